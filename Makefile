@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: demo test lint
+
+demo: $(READY)
+	@echo "== How often does a Klondike deal have no move at all? Counted, then simulated."
+	$(BIN)/ulam odds klondike --of no-move
+	$(BIN)/ulam odds klondike --of no-move --method simulate --deals 2e8
+	@echo "== How often does Captive Queens come out? A blog said 1/256."
+	$(BIN)/ulam odds captive-queens --claim 1/256
+	@echo "== The game for which 1/256 is right."
+	$(BIN)/ulam odds captive-queens --set waste.uncovers=false
+
+test: $(READY)
+	$(BIN)/pytest -q -n 2 --dist loadfile
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(READY): pyproject.toml
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check -e ".[cluster,web,dev]"
+	touch $@

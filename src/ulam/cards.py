@@ -1,0 +1,91 @@
+"""Ranks, suits, decks and their spelling. A card is the int `rank << 8 | suit`."""
+
+import re
+from functools import cache
+
+from ulam.errors import UlamError, clip
+
+Card = int
+
+RANKS = "A23456789TJQK"
+SUITS = "CDHS"
+SYMBOLS = "♣♦♥♠"
+ACE = 1
+
+_SUIT_OF = {mark: i % 4 for i, mark in enumerate(SUITS + SYMBOLS + "♧♢♡♤")}
+_EMOJI_SELECTORS = dict.fromkeys(map(ord, "\ufe0e\ufe0f"))
+
+
+def card(rank: int, suit: int) -> Card:
+    return rank << 8 | suit
+
+
+def rank(card: Card) -> int:
+    """A card's rank, from 1 for an ace."""
+    return card >> 8
+
+
+def suit(card: Card) -> int:
+    """A card's suit, from 0: clubs, diamonds, hearts, spades."""
+    return card & 255
+
+
+def is_red(card: Card) -> bool:
+    return (card & 3) == 1 or (card & 3) == 2
+
+
+@cache
+def pack(suits: int, ranks: int, copies: int = 1) -> tuple[Card, ...]:
+    """The sorted deck that every shuffle starts from: suit by suit, each from its ace."""
+    return tuple(card(r, s) for s in range(suits) for r in range(1, ranks + 1)) * copies
+
+
+def rank_name(rank: int) -> str:
+    return RANKS[rank - 1] if rank <= len(RANKS) and rank != 10 else str(rank)
+
+
+@cache
+def code(card: Card) -> str:
+    """`TH` for the ten of hearts. A card beyond the usual deck is `rank/suit`, both from 1."""
+    if rank(card) > len(RANKS) or suit(card) >= len(SUITS):
+        return f"{rank(card)}/{suit(card) + 1}"
+    return RANKS[rank(card) - 1] + SUITS[suit(card)]
+
+
+def pretty(card: Card) -> str:
+    """`10♥` for the ten of hearts."""
+    return code(card) if "/" in code(card) else rank_name(rank(card)) + SYMBOLS[suit(card)]
+
+
+def parse_rank(text: str) -> int:
+    if len(text) == 1 and text.upper() in RANKS:
+        return RANKS.index(text.upper()) + 1
+    if re.fullmatch("[1-9][0-9]{0,3}", text):
+        return int(text)
+    raise UlamError(f"unknown rank {clip(text)}")
+
+
+def parse_suit(text: str) -> int:
+    mark = text.translate(_EMOJI_SELECTORS).upper()
+    if mark not in _SUIT_OF:
+        raise UlamError(f"unknown suit {clip(text)}")
+    return _SUIT_OF[mark]
+
+
+_BY_CODE = {code(each): each for each in pack(len(SUITS), len(RANKS))}
+
+
+def parse(text: str) -> Card:
+    """Read `TH`, `10h`, `10♥` or `10/3`."""
+    if text in _BY_CODE:
+        return _BY_CODE[text]
+    plain = text.strip().translate(_EMOJI_SELECTORS)
+    if numbered := re.fullmatch("([1-9][0-9]{0,3})/([1-9][0-9]?|100)", plain):
+        return card(int(numbered[1]), int(numbered[2]) - 1)
+    try:
+        found = card(parse_rank(plain[:-1]), parse_suit(plain[-1:]))
+        if rank(found) <= len(RANKS):
+            return found
+    except UlamError:
+        pass
+    raise UlamError(f"unknown card {clip(text)}")

@@ -1,0 +1,1 @@
+"""Shuffles, layouts, and other programs' deal numbers and files."""

@@ -1,0 +1,74 @@
+"""From a shuffled deck to the opening position."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from ulam import cards
+from ulam.cards import Card
+from ulam.deals.position import Position, home_piles
+from ulam.deals.shuffle import Dealer
+from ulam.rules.schema import Rules
+from ulam.rules.shape import shape_of
+
+Place = tuple[str, int]  # A pile, and a height in it.
+STARTER: Place = ("starter", 0)
+
+
+def stock_places(rules: Rules) -> list[Place]:
+    """In the order in which they are turned."""
+    return [("S", height) for height in reversed(range(shape_of(rules).stock))]
+
+
+def cell_places(rules: Rules) -> list[Place]:
+    return [(name, 0) for name in shape_of(rules).names["C"][: rules.cells.filled]]
+
+
+def reserve_places(rules: Rules) -> list[Place]:
+    if rules.reserve.stacked:
+        return [("R1", height) for height in range(rules.reserve.size)]
+    return [(name, 0) for name in shape_of(rules).names["R"]]
+
+
+@lru_cache(maxsize=256)
+def places(rules: Rules, by_hand: bool) -> tuple[Place, ...]:
+    """Where each card of the deck goes. Deal numbers rest on this, so it never changes.
+
+    A perfect shuffle gives the piles' top cards first and the stock next, so that a kernel can
+    stop dealing early. A poor shuffle is dealt by hand, in rows, as then the order matters.
+    """
+    shape = shape_of(rules)
+    piles = list(zip(shape.names["T"], shape.depths, strict=True))
+    heights = range(max(shape.depths, default=0))
+    rows = [(name, height) for height in heights for name, depth in piles if height < depth]
+    others = cell_places(rules) + reserve_places(rules) + [STARTER] * shape.starter
+    if by_hand:
+        return (*rows, *others, *stock_places(rules))
+    tops = [(name, depth - 1) for name, depth in piles if depth]
+    return (*tops, *stock_places(rules), *(place for place in rows if place not in tops), *others)
+
+
+def lay_out(rules: Rules, deck: Sequence[Card], order: Sequence[Place]) -> Position:
+    """Put out the laid-out cards, and deal the others to their places."""
+    shape, position, deck = shape_of(rules), Position.empty(rules), list(deck)
+    piles = position.piles
+    for card in shape.laid_out:
+        deck.remove(card)
+        piles[next(name for name in home_piles(rules, card) if not piles[name])].append(card)
+    for (name, _), card in sorted(zip(order, deck, strict=True)):
+        if name == STARTER[0]:
+            name = home_piles(rules, card)[0]
+            position.base = cards.ACE if name == "H" else cards.rank(card)
+        piles[name].append(card)
+    if rules.tableau.hidden:
+        hide_all_but_tops(position)
+    return position
+
+
+def hide_all_but_tops(position: Position) -> None:
+    tableau = [(name, pile) for name, pile in position.piles.items() if name[0] == "T"]
+    position.hidden = {name: len(pile) - 1 for name, pile in tableau if len(pile) > 1}
+
+
+def deal(rules: Rules, dealer: Dealer, number: int) -> Position:
+    deck = dealer.deck(shape_of(rules).pack, number)
+    return lay_out(rules, deck, places(rules, by_hand=dealer.riffles is not None))

@@ -1,0 +1,49 @@
+"""The errors that users are meant to read."""
+
+import difflib
+from collections.abc import Iterable
+from pathlib import Path
+
+MAX_FILE_BYTES = 1_000_000
+
+
+class UlamError(ValueError):
+    """Bad input, or a question that no engine covers. The message names the cause."""
+
+
+class IllegalMove(UlamError):
+    """A well-formed move that the rules forbid."""
+
+
+def clip(value: object) -> str:
+    """Quote a user's value, short enough for one line."""
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def unknown(kind: str, given: object, known: Iterable[str], otherwise: str = "") -> UlamError:
+    """The error for a misspelt name, with its nearest match."""
+    names = list(known)
+    nearest = difflib.get_close_matches(str(given)[:100], names, n=1)
+    advice = f"Did you mean '{nearest[0]}'?" if nearest else otherwise
+    return UlamError(
+        f"unknown {kind} {clip(given)}. {advice or 'Choose from: ' + ', '.join(names)}"
+    )
+
+
+def unreadable(path: object, error: OSError | UnicodeError) -> UlamError:
+    if isinstance(error, OSError):
+        return UlamError(f"{path}: {error.strerror}")
+    return UlamError(f"{path}: not UTF-8 text. Save it with the encoding UTF-8.")
+
+
+def read_text(path: Path) -> str:
+    """A small text file, or the reason why it can't be read."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, UnicodeError) as error:
+        raise unreadable(path, error) from None
+    if len(text) > MAX_FILE_BYTES:
+        raise UlamError(f"{path}: larger than the limit of 1 MB")
+    return text

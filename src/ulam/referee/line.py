@@ -1,0 +1,71 @@
+"""Write down a line of play, from steps that name piles but not cards."""
+
+from ulam.cards import Card
+from ulam.deals.position import Position
+from ulam.errors import IllegalMove
+from ulam.referee.moves import Move, referee_for
+from ulam.rules.schema import Rules
+
+
+class Line:
+    """Every move is checked by the referee as it is made."""
+
+    def __init__(self, rules: Rules, start: Position) -> None:
+        self.referee = referee_for(rules)
+        self.position = start.copy()
+        self.moves: list[Move] = []
+
+    def play(self, move: Move) -> None:
+        self.referee.play(self.position, move)
+        self.moves.append(move)
+
+    def move(self, source: str, target: str, count: int = 1) -> None:
+        """The target `F` is whichever foundation fits. A run goes card by card if it must."""
+        cards = tuple(self.position.piles[source][-count:])
+        if target == "F":
+            target = self.referee.foundation_for(self.position, cards[0])
+        elif count > 1 and self.referee.rules.tableau.groups == "none":
+            cells, spaces = self._empty("C"), [p for p in self._empty("T") if p != target]
+            takes_any = self.referee.rules.tableau.spaces == "any"
+            self._supermove(source, target, count, cells, spaces if takes_any else [])
+            return
+        self.play(Move(cards, source, target))
+
+    def turn(self) -> None:
+        move = self.referee.stock_move(self.position)
+        if move is None:
+            raise IllegalMove("the stock is empty")
+        self.play(move)
+
+    def turn_to(self, place: int) -> None:
+        """Turn the stock until the waste holds so many cards, with the top one free."""
+        position, last_pass = self.position, self.position.passes + 2
+        while len(position.piles["W"]) != place or position.covered:
+            self.turn()
+            if position.passes > last_pass:
+                raise IllegalMove("turning the stock never brings up that card")
+
+    def foundation_with(self, card: Card) -> str:
+        piles = self.position.piles
+        return next(name for name in self.referee.names["F"] if piles[name][-1:] == [card])
+
+    def _empty(self, letter: str) -> list[str]:
+        return [name for name in self.referee.names[letter] if not self.position.piles[name]]
+
+    def _supermove(
+        self, source: str, target: str, count: int, cells: list[str], spaces: list[str]
+    ) -> None:
+        if count <= len(cells) + 1:
+            for cell in cells[: count - 1]:
+                self.move(source, cell)
+            self.move(source, target)
+            for cell in reversed(cells[: count - 1]):
+                self.move(cell, target)
+        elif not spaces:
+            raise IllegalMove(f"too few free cells and spaces to move {count} cards")
+        else:
+            space, *others = spaces
+            parked = max(1, count - ((len(cells) + 1) << len(others)))
+            self._supermove(source, space, parked, cells, others)
+            self._supermove(source, target, count - parked, cells, others)
+            self._supermove(space, target, parked, cells, others)

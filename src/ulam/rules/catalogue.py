@@ -1,0 +1,81 @@
+"""Find a game by name, path or value."""
+
+import os
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ulam.errors import UlamError, clip, unknown
+from ulam.rules import classics
+from ulam.rules.checks import check
+from ulam.rules.files import from_data, read_rules
+from ulam.rules.function import Function, GameFunction, game, read_game
+from ulam.rules.schema import Rules
+from ulam.rules.settings import changed, slug
+
+Game = Rules | GameFunction
+GameLike = Game | str | os.PathLike[str] | Mapping[str, Any] | Function
+Changes = Mapping[str, Any] | None
+
+_FOLDER = Path(__file__).parent / "games"
+_CLASSICS = {each.name: each for each in vars(classics).values() if isinstance(each, GameFunction)}
+
+
+@cache
+def _names() -> dict[str, str]:
+    """Built-in names by their letters alone, so that `FreeCell` finds `free-cell`."""
+    names = sorted([*(path.stem for path in _FOLDER.glob("*.toml")), *_CLASSICS])
+    return {name.replace("-", ""): name for name in names}
+
+
+def games() -> list[str]:
+    """The names of the built-in games."""
+    return list(_names().values())
+
+
+def built_in(name: str) -> Game:
+    found = _names().get(re.sub("[-.]", "", slug(name)))
+    if found is None:
+        raise unknown("game", slug(name), games(), "`ulam games` lists the built-in ones.")
+    return _CLASSICS.get(found) or _read_built_in(found)
+
+
+@cache
+def _read_built_in(name: str) -> Rules:
+    return read_rules(_FOLDER / f"{name}.toml")
+
+
+def split_python_path(text: str) -> tuple[Path, str] | None:
+    """`games.py` or `games.py:name`, as the file and the name."""
+    found = re.fullmatch(r"(.*\.py)(?::(\w+))?", text, re.IGNORECASE)
+    return (Path(found[1]), found[2] or "") if found else None
+
+
+def load(game: GameLike, set: Changes = None) -> Game:
+    """A game from a built-in name, a `.toml` or `.py` file, rules as a mapping, or a function.
+
+    `set` changes rules by key, as in `{"stock.draw": 1}`.
+    """
+    found = _find(game)
+    if not set:
+        return found
+    return found.changed(set) if isinstance(found, GameFunction) else check(changed(found, set))
+
+
+def _find(given: GameLike) -> Game:
+    if isinstance(given, Rules | GameFunction):
+        return given
+    if isinstance(given, Mapping):
+        return from_data(given)
+    if callable(given):
+        return game(given)
+    if not isinstance(given, str | os.PathLike):
+        raise UlamError(f"a game is a name, a file, rules or a function, not {clip(given)}")
+    text = os.fspath(given)
+    if python := split_python_path(text):
+        return read_game(*python)
+    if text.lower().endswith(".toml") or os.sep in text or not isinstance(given, str):
+        return read_rules(Path(text))
+    return built_in(text)

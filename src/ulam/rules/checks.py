@@ -1,0 +1,73 @@
+"""Refuse rules that contradict each other, pass a limit, or would be ignored."""
+
+from ulam.errors import UlamError
+from ulam.rules.schema import KEYS, MAX_CARDS, MAX_TABLEAU_CARDS, Deck, Rules, value_of
+from ulam.rules.shape import is_captive, shape_of
+
+
+def check_deck(deck: Deck) -> None:
+    if deck.size > MAX_CARDS:
+        raise UlamError(f"a deck of {deck.size:,} cards is past the limit of {MAX_CARDS:,}")
+
+
+def check(rules: Rules) -> Rules:
+    deck = rules.deck
+    check_deck(deck)
+    if not is_captive(rules) and (
+        deck.suits > 4 or deck.ranks > 13 or deck.size > MAX_TABLEAU_CARDS
+    ):
+        raise UlamError(
+            f"a game with a tableau has a limit of 4 suits, 13 ranks and {MAX_TABLEAU_CARDS} cards"
+        )
+    for keys, holds, condition in _preconditions(rules):
+        for key in keys.split():
+            if not holds and value_of(rules, key) != KEYS[key].default:
+                value = str(value_of(rules, key))
+                shown = value.lower() if value in ("True", "False") else value
+                raise UlamError(f"{key} = {shown} needs {condition}")
+    if rules.cells.filled > rules.cells.count:
+        raise UlamError(
+            f"cells.filled ({rules.cells.filled}) is more than cells.count ({rules.cells.count})"
+        )
+    if not rules.tableau.piles and rules.stock.to != "waste":
+        raise UlamError("a game needs tableau.piles, or a stock with stock.to = waste")
+    shape_of(rules)
+    return rules
+
+
+def _preconditions(rules: Rules) -> list[tuple[str, bool, str]]:
+    """Keys that may leave their default only if a condition holds."""
+    tableau, kind, to = rules.tableau, rules.foundations.kind, rules.stock.to
+    has_piles = tableau.piles > 0
+    return [
+        (
+            "tableau.depth tableau.hidden tableau.build tableau.groups tableau.spaces "
+            "foundations.kind foundations.base foundations.removable",
+            has_piles,
+            "a tableau (tableau.piles)",
+        ),
+        ("foundations.sequences", is_captive(rules), "a game without tableau, cells or reserve"),
+        (
+            "foundations.base foundations.laid_out foundations.removable",
+            kind == "cards",
+            "foundations.kind = cards",
+        ),
+        ("foundations.laid_out", rules.foundations.base == "ace", "foundations.base = ace"),
+        (
+            "foundations.kind",
+            not kind.startswith("whole") or rules.deck.ranks > 1,
+            "two ranks or more",
+        ),
+        ("hole.start hole.wraps", kind == "hole", "foundations.kind = hole"),
+        ("stock.to", to != "hole" or kind == "hole", "foundations.kind = hole"),
+        ("stock.size", to != "none", "a stock (stock.to)"),
+        ("stock.draw stock.passes waste.uncovers", to == "waste", "stock.to = waste"),
+        ("stock.needs_full_piles", to == "tableau", "stock.to = tableau"),
+        ("reserve.stacked", rules.reserve.size > 0, "a reserve (reserve.size)"),
+        (
+            "tableau.spaces",
+            not tableau.spaces.startswith("reserve") or rules.reserve.stacked,
+            "reserve.stacked = true",
+        ),
+        ("tableau.spaces", "waste" not in tableau.spaces or to == "waste", "stock.to = waste"),
+    ]

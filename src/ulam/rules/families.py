@@ -1,0 +1,58 @@
+"""Families of games that special engines cover, told apart by their rules alone."""
+
+from ulam import cards
+from ulam.cards import Card
+from ulam.errors import UlamError
+from ulam.rules.schema import Rules
+from ulam.rules.shape import is_captive, shape_of, suits_fit
+
+
+def require_no_choices(rules: Rules) -> None:
+    """In a captive game, playing at once is best only at draw 1 with one copy of each card."""
+    if rules.stock.draw > 1 or rules.deck.copies > 1:
+        key = "stock.draw" if rules.stock.draw > 1 else "deck.copies"
+        raise UlamError(
+            f"with {key} above 1, holding a card back can help, and no engine covers the choices "
+            f"of a captive game. Set {key}=1, or write your way of playing as an @ulam.game."
+        )
+
+
+def captive_piles(rules: Rules) -> list[list[Card]]:
+    """The cards of a captive game that must be played, pile by pile.
+
+    A pile with one card left is omitted: that card goes as soon as it is turned.
+    """
+    shape, laid_out = shape_of(rules), set(shape_of(rules).laid_out)
+    piles = [
+        [card for rank in ranks if (card := cards.card(rank, suit)) not in laid_out]
+        for ranks in shape.sequences
+        for suit in range(rules.deck.suits)
+    ]
+    return [pile for pile in piles if len(pile) > 1]
+
+
+def opens_like_klondike(rules: Rules) -> bool:
+    """Is the first move always an ace, or one seen card onto a pile's top card?"""
+    tableau, shape = rules.tableau, shape_of(rules)
+    one_card_shows = tableau.hidden or max(shape.depths, default=0) <= 1
+    return (
+        not is_captive(rules)
+        and all(shape.depths)
+        and not (rules.cells.count or rules.reserve.size or shape.laid_out or shape.starter)
+        and rules.foundations.kind == "cards"
+        and (one_card_shows or tableau.groups == "none")
+        and tableau.groups != "whole-pile"
+    )
+
+
+def seen_cards(rules: Rules) -> tuple[int, int]:
+    """How many cards show on the piles, and how many one pass turns to the top of the waste."""
+    stock = shape_of(rules).stock if rules.stock.to == "waste" else 0
+    return rules.tableau.piles, -(-stock // rules.stock.draw)
+
+
+def host_suits(rules: Rules) -> list[frozenset[int]]:
+    """For each suit, the suits on which it may be built."""
+    suits = range(rules.deck.suits)
+    build = rules.tableau.build
+    return [frozenset(low for low in suits if suits_fit(build, up, low)) for up in suits]

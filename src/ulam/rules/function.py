@@ -1,0 +1,164 @@
+"""Games written as a Python function of the shuffled deck."""
+
+import inspect
+import sys
+import traceback
+import types
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, overload
+
+import msgspec
+
+from ulam.errors import UlamError, clip, read_text, unknown
+from ulam.rules.checks import check_deck
+from ulam.rules.schema import FORMAT_VERSION, Deck
+from ulam.rules.settings import checked_value, convert, flatten, plain_key
+
+Function = Callable[..., Any]
+_DECK_FACTS = Deck.__struct_fields__
+
+
+@dataclass(frozen=True)
+class GameFunction:
+    function: Function
+    name: str
+    deck: Deck
+    parameters: dict[str, Any] = field(default_factory=dict)
+
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        return self.function(*args, **keywords)
+
+    @property
+    def about(self) -> str:
+        return inspect.getdoc(self.function) or ""
+
+    def arguments(self) -> dict[str, Any]:
+        """What the function gets after the deck, in the order of its signature."""
+        known = msgspec.structs.asdict(self.deck) | self.parameters
+        return {name: known[name] for name in list(inspect.signature(self.function).parameters)[1:]}
+
+    def changed(self, changes: Mapping[str, Any]) -> "GameFunction":
+        deck, parameters = self.deck, dict(self.parameters)
+        keys = {plain_key(name): name for name in parameters}
+        for key, value in flatten(changes).items():
+            fact = key.removeprefix("deck.")
+            if fact in _DECK_FACTS:
+                deck = msgspec.structs.replace(deck, **{fact: checked_value(f"deck.{fact}", value)})
+            elif key in keys:
+                parameters[keys[key]] = _like(parameters[keys[key]], key, value)
+            else:
+                raise unknown("parameter", key, [*keys, *(f"deck.{fact}" for fact in _DECK_FACTS)])
+        check_deck(deck)
+        return replace(self, deck=deck, parameters=parameters)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "version": FORMAT_VERSION,
+            "name": self.name,
+            "about": self.about,
+            "deck": msgspec.structs.asdict(self.deck),
+            "parameters": msgspec.to_builtins(self.parameters, enc_hook=repr),
+        }
+
+
+def _like(default: Any, key: str, value: Any) -> Any:
+    if not isinstance(default, bool | int | float | str):
+        return value
+    try:
+        return convert(value, type(default))
+    except msgspec.ValidationError:
+        raise UlamError(f"{key} takes a value like {default!r}, not {clip(value)}") from None
+
+
+@overload
+def game(function: Function, /) -> GameFunction: ...
+@overload
+def game(
+    *, suits: int = ..., ranks: int = ..., copies: int = ...
+) -> Callable[[Function], GameFunction]: ...
+def game(
+    function: Function | None = None, /, *, suits: int = 4, ranks: int = 13, copies: int = 1
+) -> Any:
+    """Mark a function of the shuffled deck as a game. It returns True for a win, or a score.
+
+    Further parameters need defaults, and `set` changes them. Parameters named `suits`, `ranks`
+    or `copies` are given the size of the deck.
+    """
+
+    def mark(function: Function) -> GameFunction:
+        if not inspect.isfunction(function) or not function.__code__.co_argcount:
+            raise UlamError("a game is a function whose first parameter is the deck")
+        parameters = {}
+        for name, parameter in list(inspect.signature(function).parameters.items())[1:]:
+            if name not in _DECK_FACTS:
+                if parameter.default is parameter.empty:
+                    raise UlamError(f"parameter '{name}' of {function.__name__} needs a default")
+                parameters[name] = parameter.default
+        marked = GameFunction(function, function.__name__.replace("_", "-"), Deck(), parameters)
+        return marked.changed({"deck": {"suits": suits, "ranks": ranks, "copies": copies}})
+
+    return mark if function is None else mark(function)
+
+
+def run_file(path: Path) -> dict[str, Any]:
+    """Run a user's Python file, which may import its neighbours, and return what it defines."""
+    source = read_text(path)
+    # The name is in no import table, so cloudpickle sends these functions to a cluster by value.
+    names: dict[str, Any] = {"__name__": "__ulam_file__", "__file__": str(path)}
+    sys.modules["__ulam_file__"] = types.ModuleType("__ulam_file__")  # Dataclasses look it up.
+    sys.path.append(str(path.parent))
+    try:
+        exec(compile(source, str(path), "exec"), names)
+    except SyntaxError as error:
+        raise UlamError(f"{path}, line {error.lineno}: {error.msg}") from None
+    except (Exception, SystemExit) as error:
+        raise UlamError(locate(error, str(path))) from None
+    finally:
+        sys.path.pop()
+        del sys.modules["__ulam_file__"]
+    return names
+
+
+def read_game(path: Path, name: str = "") -> GameFunction:
+    found = {k: v for k, v in run_file(path).items() if isinstance(v, GameFunction)}
+    if not found:
+        raise UlamError(f"{path}: no function is marked with @ulam.game")
+    if name and name not in found:
+        raise unknown("game function", name, found)
+    if not name and len(found) > 1:
+        raise UlamError(f"{path} holds several games. Name one: {path}:{next(iter(found))}")
+    return found[name or next(iter(found))]
+
+
+def locate(error: BaseException, file: str) -> str:
+    """An error in a user's code, with the last line of theirs that ran."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if frame.filename == file] or frames
+    return f"{own[-1].filename}, line {own[-1].lineno}: {type(error).__name__}: {error}"
+
+
+def names_used(code: types.CodeType) -> list[str]:
+    nested = [each for each in code.co_consts if isinstance(each, types.CodeType)]
+    return [*code.co_names, *(name for each in nested for name in names_used(each))]
+
+
+def source_of(function: Function) -> str:
+    """The text of a function with the helpers and constants that it uses, to tell it from others."""
+    functions, parts = [function], []
+    for each in functions:
+        try:
+            parts.append(inspect.getsource(each))
+        except OSError:  # Typed at a prompt.
+            constants = [c for c in each.__code__.co_consts if not inspect.iscode(c)]
+            parts.append(f"{each.__code__.co_code.hex()} {constants}")
+        used = {n: each.__globals__[n] for n in names_used(each.__code__) if n in each.__globals__}
+        for name, value in (used | dict(inspect.getclosurevars(each).nonlocals)).items():
+            value = value.function if isinstance(value, GameFunction) else value
+            if isinstance(value, int | float | str | tuple):
+                parts.append(f"{name} = {value!r}")
+            elif inspect.isfunction(value) and value not in functions:
+                if value.__module__ == function.__module__:
+                    functions.append(value)
+    return "\n".join(parts)

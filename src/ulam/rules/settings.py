@@ -1,0 +1,100 @@
+"""Change rules by key, as `--set` and rules files do."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import msgspec
+
+from ulam.errors import UlamError, clip, unknown
+from ulam.rules.schema import KEYS, Rules, describe_key
+
+_TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def slug(text: str) -> str:
+    """`Baker's Game` and `bakers_game` are both `bakers-game`."""
+    return re.sub(r"[\s_-]+", "-", re.sub("['’]", "", text.strip().lower()))
+
+
+def plain_key(key: object) -> str:
+    return slug(str(key)).replace("-", "_")
+
+
+def parse_assignments(assignments: Iterable[str]) -> dict[str, str]:
+    """`["stock.draw=1"]` as a mapping."""
+    changes = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise UlamError(f"expected KEY=VALUE, such as stock.draw=1, not {clip(assignment)}")
+        changes[key.strip()] = value.strip()
+    return changes
+
+
+def flatten(changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Take `{"stock": {"draw": 1}}` for `{"stock.draw": 1}`."""
+    if not isinstance(changes, Mapping):
+        raise UlamError(f"expected rule keys with their values, not {clip(changes)}")
+    flat: dict[str, Any] = {}
+    for key, value in changes.items():
+        entries = value.items() if isinstance(value, Mapping) else [(None, value)]
+        for name, each in entries:
+            full = plain_key(key if name is None else f"{key}.{name}")
+            if full in flat:
+                raise UlamError(f"{full} is given twice")
+            flat[full] = each
+    return flat
+
+
+def convert(value: Any, kind: Any) -> Any:
+    """A value as it was typed, in the type that `kind` asks for."""
+    if hasattr(value, "item"):  # A NumPy scalar.
+        value = value.item()
+    if isinstance(value, str):
+        value = value.strip().strip("\"'")
+        if _bare(kind) is bool:
+            value = _TRUTH.get(value.lower(), value)
+        elif _bare(kind) not in (str, float):
+            value = int(value) if re.fullmatch("[+-]?[0-9]{1,18}", value) else slug(value)
+    elif _bare(kind) is str and type(value) is int:
+        value = str(value)
+    return msgspec.convert(value, kind, strict=False)
+
+
+def _bare(kind: Any) -> Any:
+    return kind.__origin__ if hasattr(kind, "__metadata__") else kind
+
+
+def checked_value(key: str, value: Any) -> Any:
+    if key not in KEYS:
+        by_last_word = [known for known in KEYS if known.endswith(f".{key}")]
+        advice = f"Did you mean '{by_last_word[0]}'?" if by_last_word else ""
+        raise unknown("rule key", key, [] if advice else KEYS, advice)
+    try:
+        return convert(value, KEYS[key].type)
+    except msgspec.ValidationError:
+        raise UlamError(f"{key} must be {allowed(key)}, not {clip(value)}") from None
+
+
+def allowed(key: str) -> str:
+    """What a key takes, in words."""
+    facts = describe_key(key)
+    if isinstance(facts["default"], bool):
+        return "true or false"
+    options = list(facts["choices"])
+    if facts["range"]:
+        options.insert(0, "a whole number from {} to {}".format(*facts["range"]))
+    if len(options) < 2:
+        return options[0] if options else "a short text"
+    return f"{', '.join(options[:-1])} or {options[-1]}"
+
+
+def changed(rules: Rules, changes: Mapping[str, Any]) -> Rules:
+    """The rules with some keys replaced. The caller checks them as a whole."""
+    for key, given in flatten(changes).items():
+        value = checked_value(key, given)
+        section, name = key.split(".")
+        new = msgspec.structs.replace(getattr(rules, section), **{name: value})
+        rules = msgspec.structs.replace(rules, **{section: new})
+    return rules

@@ -1,0 +1,1 @@
+"""Compiled play of games without choices. Each engine gives one outcome for each deal."""

@@ -1,0 +1,100 @@
+"""Tune the general search's weights by an evolution strategy, and rewrite weights.toml.
+
+Each generation plays fresh deals of a seed that no benchmark uses. The cost is the logarithm of
+the positions searched, plus a little for the solution's length.
+"""
+
+import argparse
+import itertools
+import math
+import time
+from collections.abc import Iterator
+
+import numpy as np
+
+from ulam.deals.layout import deal
+from ulam.deals.position import Position
+from ulam.deals.shuffle import Dealer
+from ulam.rules.catalogue import load
+from ulam.rules.schema import Rules
+from ulam.search.frontier import DEPTH
+from ulam.search.general.engine import search_encoded
+from ulam.search.general.plan import Pruning, encode
+from ulam.search.general.weights import FEATURES, LEVEL_MOVES, WEIGHTS_FILE, weight_tables
+from ulam.search.workspace import Limits, workspace
+
+GAMES = {
+    "cells": "free-cell free-cell free-cell-2-cell bakers-game",
+    "open": "somerset beleaguered-castle king-albert stronghold american-canister flower-garden",
+    "narrow-spaces": "fore-cell seahaven-towers eight-off fan northwest-territory",
+    "endless-stock": "canfield canfield trigon double-klondike canfield-strict",
+    "limited-stock": "forty-thieves lucas limited streets thirty-six gargantua american-toad",
+    "whole-suits-with-stock": "spider spider-2-suits spiderette will-o-the-wisp",
+    "whole-suits": "simple-simon simple-simon mrs-mop",
+    "dealt-rows": "east-haven",
+    "hole": "black-hole worm-hole",
+    "hole-with-stock": "golf",
+}
+POPULATION, PARENTS, DEALS = 14, 5, 12
+MEMORY = 1 << 28
+
+
+def cost(rules: Rules, position: Position, weights: np.ndarray, states: int) -> tuple[float, bool]:
+    plans, root = encode(rules, position, Pruning())
+    plans["weights"] = np.round(weights)
+    found = search_encoded(rules, position, plans, root, Limits(5, MEMORY, states=states), False)
+    if not found.won:
+        return math.log(5 * states) + 1, found.won is False
+    space = workspace(MEMORY, len(root) // 8)
+    moves = space.links[space.progress["last_node"][0], DEPTH]
+    return math.log(found.states + 1500) + moves / 150, False
+
+
+def open_deals(family: str, mean: np.ndarray, states: int) -> Iterator[tuple[Rules, Position]]:
+    """Deals that are not quickly proved lost, as the order of search matters little to those."""
+    dealer = Dealer(seed=int(time.time()))
+    for number, name in enumerate(itertools.cycle(GAMES[family].split())):
+        rules = load(name)
+        position = deal(rules, dealer, number)
+        if not cost(rules, position, mean, states)[1]:
+            yield rules, position
+
+
+def tune(family: str, seconds: float, states: int) -> dict[str, int]:
+    mean = np.array([weight_tables()[family].get(name, 0) for name in FEATURES], float)
+    random, deadline = np.random.default_rng(), time.monotonic() + seconds
+    deals, shares = (
+        open_deals(family, mean, states),
+        np.log((PARENTS + 0.5) / np.r_[1 : PARENTS + 1]),
+    )
+    while (left := deadline - time.monotonic()) > 0:
+        sample = list(itertools.islice(deals, DEALS))
+        spread = (3 + 0.25 * abs(mean)) * (0.5 + left / seconds)
+        spread[LEVEL_MOVES:] *= 0.6
+        steps = random.normal(size=(POPULATION // 2, len(mean))) * spread
+        tried = mean + np.vstack([steps, -steps])
+        tried[:, LEVEL_MOVES:] = tried[:, LEVEL_MOVES:].clip(0)
+        costs = [np.mean([cost(*each, weights, states)[0] for each in sample]) for weights in tried]
+        mean[:] = np.average(tried[np.argsort(costs)[:PARENTS]], axis=0, weights=shares)
+        print(f"{family}: about {math.exp(np.median(costs)):,.0f}", flush=True)
+    return {name: round(weight) for name, weight in zip(FEATURES, mean, strict=True)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("families", nargs="*", default=list(GAMES))
+    parser.add_argument("--seconds", type=float, default=120, help="for each family")
+    parser.add_argument("--states", type=int, default=50_000, help="for each deal")
+    options = parser.parse_args()
+    for family in options.families:
+        tuned = tune(family, options.seconds, options.states)
+        weight_tables.cache_clear()
+        tables = weight_tables() | {family: tuned}
+        text = "# Written by benchmarks/tune_search.py. weights.py says what each weight is for.\n"
+        for name, table in tables.items():
+            text += f"\n[{name}]\n" + "".join(f"{key} = {value}\n" for key, value in table.items())
+        WEIGHTS_FILE.write_text(text)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,119 @@
+"""A short depth-first search with a memory, for questions asked of many related states."""
+
+import threading
+
+import numpy as np
+
+from ulam.jit import Array, Record, inline, inner
+from ulam.search.klondike.deadlock import is_deadlocked
+from ulam.search.klondike.moves import list_children, promise, settled
+from ulam.search.klondike.plan import MAX_CHILDREN, NODE_WORDS, State, is_won, state_at, store
+from ulam.search.workspace import LOST, PAUSED, WON, mixed
+
+MEMORY = 1 << 19
+STACK = 4096
+MAX_PATH = 256
+MARK = 3  # A memory row is a state without its hidden cards, which follow from it, then a mark.
+PROBE = np.dtype(
+    [
+        # Marks are only ever counted up, so a new deal needs no clearing.
+        ("deal", np.int64),  # deal + WON and deal + LOST mark what is known of this deal.
+        ("call", np.int64),  # Marks the states that this call has met but not decided.
+        ("memory", np.int64, (MEMORY, 4)),
+        ("waiting", np.int64, (STACK, NODE_WORDS)),  # Children not yet tried, the best on top.
+        ("met", np.int64, (STACK, NODE_WORDS)),
+        ("path", np.int64, (MAX_PATH, 2)),  # Each state's row in `met`, and its children's start.
+        ("visits", np.int64),
+    ],
+    align=True,
+)
+
+
+_per_thread = threading.local()
+
+
+def this_threads_probe() -> Array:
+    if not hasattr(_per_thread, "probes"):
+        _per_thread.probes = np.zeros(1, PROBE)
+    return _per_thread.probes
+
+
+@inline
+def forget(probe: Record) -> None:
+    probe.deal, probe.visits = probe.call + 1, 0
+    probe.call += 4
+
+
+@inline
+def _slot(state: State) -> int:
+    return mixed(mixed(state.unmoved, 0), state.home + state.clock) & (MEMORY - 1)
+
+
+@inline
+def _mark_of(probe: Record, state: State) -> int:
+    row = probe.memory[_slot(state)]
+    is_same = row[0] == state.unmoved and row[1] == state.home and row[2] == state.clock
+    return int(row[MARK]) if is_same else 0
+
+
+@inline
+def _mark(probe: Record, state: State, mark: int) -> None:
+    row = probe.memory[_slot(state)]
+    row[0], row[1], row[2], row[MARK] = state.unmoved, state.home, state.clock, mark
+
+
+@inner
+def try_to_win(plan: Record, probe: Record, start: State, budget: int) -> int:
+    """WON, LOST, or PAUSED if `budget` expansions were not enough.
+
+    Only states with the same unmoved cards can lead back to each other. So when the search
+    backs out of a move that changed them, all that it met since is lost for certain.
+    """
+    probe.call += 1
+    store(probe.waiting[0], settled(plan, start), 0)
+    waiting, met, depth = 1, 0, 0
+    while waiting or depth:
+        if depth and waiting == probe.path[depth - 1, 1]:
+            depth -= 1
+            row = probe.path[depth, 0]
+            if depth == 0 or probe.met[row, 0] != probe.met[probe.path[depth - 1, 0], 0]:
+                for each in range(row, met):
+                    _mark(probe, state_at(probe.met[each]), probe.deal + LOST)
+                met = row
+            continue
+        waiting -= 1
+        state = state_at(probe.waiting[waiting])
+        mark = _mark_of(probe, state)
+        if mark == probe.deal + LOST or mark == probe.call:
+            continue
+        if mark == probe.deal + WON or is_won(plan, state):
+            for step in range(depth):
+                _mark(probe, state_at(probe.met[probe.path[step, 0]]), probe.deal + WON)
+            return WON
+        if is_deadlocked(plan, state):
+            _mark(probe, state, probe.deal + LOST)
+            continue
+        count = list_children(plan, state)
+        budget -= 1
+        probe.visits += 1
+        no_room = count == MAX_CHILDREN or waiting + count > STACK or met == STACK
+        if budget < 0 or no_room or depth == MAX_PATH:
+            return PAUSED
+        _mark(probe, state, probe.call)
+        store(probe.met[met], state, 0)
+        probe.path[depth, 0], probe.path[depth, 1] = met, waiting
+        _stack_children(plan, probe, waiting, count)
+        met, depth, waiting = met + 1, depth + 1, waiting + count
+    return LOST
+
+
+@inline
+def _stack_children(plan: Record, probe: Record, start: int, count: int) -> None:
+    """An insertion sort, with each child's score in the spare word of its row."""
+    for i in range(count):
+        child, row = state_at(plan.children[i]), start + i
+        score = promise(plan, child)
+        while row > start and probe.waiting[row - 1, -1] < score:
+            store(probe.waiting[row], state_at(probe.waiting[row - 1]), probe.waiting[row - 1, -1])
+            row -= 1
+        store(probe.waiting[row], child, score)

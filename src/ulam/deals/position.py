@@ -25,6 +25,11 @@ class Position:
         piles = {name: pile.copy() for name, pile in self.piles.items()}
         return replace(self, piles=piles, hidden=self.hidden.copy())
 
+    def face_down(self) -> dict[str, int]:
+        """Besides the tableau's hidden cards: the stock, and all but the top of a reserve pile."""
+        counts = {"S": len(self.piles.get("S", ())), "R1": len(self.piles.get("R1", ())) - 1}
+        return self.hidden | {name: count for name, count in counts.items() if count > 0}
+
     def of_kind(self, letter: str) -> list[list[Card]]:
         return [pile for name, pile in self.piles.items() if name[0] == letter]
 

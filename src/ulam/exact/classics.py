@@ -5,8 +5,6 @@ from math import comb, factorial
 
 from ulam.rules.schema import Deck
 
-FRUSTRATION_MAX_CARDS = 1500
-
 
 def clock_odds(deck: Deck) -> Fraction:
     """The cards turned, followed by the others, are a uniformly random order of the deck.

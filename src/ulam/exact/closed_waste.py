@@ -6,16 +6,23 @@ whatever the other piles do. So the piles are independent, and Eulerian numbers 
 
 from collections import Counter
 from fractions import Fraction
-from math import comb, factorial, prod
+from functools import lru_cache
+from itertools import accumulate
 
 
 def won_within(lengths: list[int], passes: int) -> Fraction:
-    piles = Counter(lengths).items()
-    return prod((_pile_within(length, passes) ** n for length, n in piles), start=Fraction(1))
+    chance = Fraction(1)
+    for length, piles in Counter(lengths).items():
+        orders = _orders_within(length)
+        chance *= Fraction(orders[min(passes, length) - 1], orders[-1]) ** piles
+    return chance
 
 
-def _pile_within(length: int, passes: int) -> Fraction:
-    """The first `passes` Eulerian numbers, summed in closed form."""
-    passes = min(passes, length)
-    orders = sum((-1) ** j * comb(length, j) * (passes - j) ** length for j in range(passes))
-    return Fraction(orders, factorial(length))
+@lru_cache(maxsize=16)
+def _orders_within(length: int) -> list[int]:
+    """How many orders of one pile need at most 1, 2, 3 and so on passes."""
+    eulerian = [1]
+    for size in range(2, length + 1):
+        pairs = enumerate(zip([*eulerian, 0], [0, *eulerian], strict=True))
+        eulerian = [(k + 1) * same + (size - k) * fewer for k, (same, fewer) in pairs]
+    return list(accumulate(eulerian))

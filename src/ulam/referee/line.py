@@ -19,6 +19,12 @@ class Line:
         self.referee.play(self.position, move)
         self.moves.append(move)
 
+    def play_through(self, move: Move) -> None:
+        """Make a move, and those that it forces."""
+        self.play(move)
+        while forced := self.referee.forced_move(self.position):
+            self.play(forced)
+
     def move(self, source: str, target: str, count: int = 1) -> None:
         """The target `F` is whichever foundation fits. A run goes card by card if it must."""
         cards = tuple(self.position.piles[source][-count:])

@@ -111,10 +111,10 @@ class Referee:
             return f"the stock's next move is {shown} from {expected.source} to {expected.target}"
         if move.target == "S" and stock.passes != "unlimited" and position.passes >= stock.passes:
             return "no pass through the stock is left"
-        if stock.needs_full_piles and not all(position.of_kind("T")):
-            # With fewer cards than piles the rule could never be met, so it lapses.
-            if sum(map(len, position.of_kind("T"))) >= len(self.names["T"]):
-                return "no row is dealt while a pile is empty"
+        piles = position.of_kind("T") if stock.needs_full_piles else []
+        # With fewer cards than piles the rule could never be met, so it lapses.
+        if not all(piles) and sum(map(len, piles)) >= len(piles):
+            return "no row is dealt while a pile is empty"
         return None
 
     def _why_not_lift(self, position: Position, move: Move) -> str | None:

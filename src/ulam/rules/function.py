@@ -145,7 +145,7 @@ def names_used(code: types.CodeType) -> list[str]:
 
 
 def source_of(function: Function) -> str:
-    """The text of a function with the helpers and constants that it uses, to tell it from others."""
+    """A function's text with the helpers and constants that it uses, to tell it from others."""
     functions, parts = [function], []
     for each in functions:
         try:
@@ -155,10 +155,18 @@ def source_of(function: Function) -> str:
             parts.append(f"{each.__code__.co_code.hex()} {constants}")
         used = {n: each.__globals__[n] for n in names_used(each.__code__) if n in each.__globals__}
         for name, value in (used | dict(inspect.getclosurevars(each).nonlocals)).items():
-            value = value.function if isinstance(value, GameFunction) else value
-            if isinstance(value, int | float | str | tuple):
+            if isinstance(value, GameFunction):
+                value = value.function
+            elif type(value).__name__ == "ndarray":
+                value = value.tolist()
+            is_helper = inspect.isfunction(value) and not is_library(value)
+            if isinstance(value, int | float | str | tuple | list | dict):
                 parts.append(f"{name} = {value!r}")
-            elif inspect.isfunction(value) and value not in functions:
-                if value.__module__ == function.__module__:
-                    functions.append(value)
+            elif is_helper and value not in functions:
+                functions.append(value)
     return "\n".join(parts)
+
+
+def is_library(function: Function) -> bool:
+    package = str(function.__module__).partition(".")[0]
+    return package in ("ulam", "numpy", "numba") or package in sys.stdlib_module_names

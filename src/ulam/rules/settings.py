@@ -21,10 +21,10 @@ def plain_key(key: object) -> str:
     return slug(str(key)).replace("-", "_")
 
 
-def parse_assignments(assignments: Iterable[str]) -> dict[str, str]:
+def parse_assignments(assignments: Iterable[str] | None) -> dict[str, str]:
     """`["stock.draw=1"]` as a mapping."""
     changes = {}
-    for assignment in assignments:
+    for assignment in assignments or ():
         key, equals, value = assignment.partition("=")
         if not equals:
             raise UlamError(f"expected KEY=VALUE, such as stock.draw=1, not {clip(assignment)}")

@@ -70,6 +70,13 @@ def workspace(memory: int, node_words: int) -> Workspace:
     return _per_thread.space
 
 
+def release_if_large() -> None:
+    """Give back the pages that a hard deal touched."""
+    space = getattr(_per_thread, "space", None)
+    if space and states_in(space) > 1_000_000:
+        _per_thread.shape = _per_thread.space = None
+
+
 def run_slices(advance: Callable[[int], int], space: Workspace, limits: Limits) -> bool | None:
     """Call `advance(expansions)` until it decides, or time or memory runs out."""
     deadline = time.monotonic() + limits.seconds

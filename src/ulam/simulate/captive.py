@@ -60,10 +60,10 @@ def _play_decks(
                 left += 1
                 while left:
                     top = at(deck[left - 1])
-                    pile = at(pile_and_place[top, 0])
-                    if pile_and_place[top, 1] != heights[pile]:
+                    goal = at(pile_and_place[top, 0])
+                    if pile_and_place[top, 1] != heights[goal]:
                         break
-                    heights[pile] += 1
+                    heights[goal] += 1
                     left -= 1
                     if not uncovers:
                         break

@@ -7,7 +7,7 @@ from ulam.jit import Array, Record, inline, inner, kernel, prefetch
 from ulam.rules.schema import Rules
 from ulam.search.frontier import DEPTH, MOVE, PARENT, clear, pop, push
 from ulam.search.general.moves import list_moves
-from ulam.search.general.nodes import byte, stock_size
+from ulam.search.general.nodes import byte, copy_node, hash_of, stock_size
 from ulam.search.general.plan import (
     CARDS,
     MAX_MOVES,
@@ -31,7 +31,6 @@ from ulam.search.workspace import (
     Found,
     Limits,
     enter,
-    mixed,
     resize_table,
     run_slices,
     states_in,
@@ -39,12 +38,13 @@ from ulam.search.workspace import (
     workspace,
 )
 
+ALL_PRUNING = Pruning()
 SCORE_SHIFT = 2  # Scores are filed in steps of four.
 ROOT_BUCKET = 1500  # Scores are filed relative to the root's, and mostly fall.
 
 
 def search(
-    rules: Rules, start: Position, limits: Limits, moves: bool, pruning: Pruning = Pruning()
+    rules: Rules, start: Position, limits: Limits, moves: bool, pruning: Pruning = ALL_PRUNING
 ) -> Found:
     plans, root = encode(rules, start, pruning)
     return search_encoded(rules, start, plans, root, limits, moves)
@@ -85,7 +85,7 @@ def _advance(
         if cards_out(plan, nodes[ROOT]) == 0:
             return WON
         plan.root_score, links[ROOT, DEPTH] = score_of(plan, nodes[ROOT], nodes[ROOT], True), 0
-        enter(progress, table, _hash(plan, words[ROOT]), ROOT)
+        enter(progress, table, hash_of(plan, words[ROOT]), ROOT)
         push(frontier, links, ROOT, 0, 0)
     for _ in range(budget):
         if frontier.size == 0:
@@ -99,9 +99,9 @@ def _advance(
         # All children are made first, so that their table slots load from memory together.
         first = progress.nodes
         for i in range(count):
-            _copy(plan, words[first + i], words[parent])
+            copy_node(plan, words[first + i], words[parent])
             play(plan, nodes[first + i], plan.moves[i])
-            plan.hashes[i] = _hash(plan, words[first + i])
+            plan.hashes[i] = hash_of(plan, words[first + i])
             prefetch(table, plan.hashes[i] & (progress.table_size - 1))
         out = cards_out(plan, nodes[parent])
         for i in range(count):
@@ -111,7 +111,7 @@ def _advance(
                 continue
             child = progress.nodes
             progress.nodes += 1
-            _copy(plan, words[child], words[first + i])
+            copy_node(plan, words[child], words[first + i])
             enter(progress, table, plan.hashes[i], child)
             links[child, PARENT], links[child, MOVE] = parent, plan.moves[i]
             links[child, DEPTH] = links[parent, DEPTH] + 1
@@ -138,20 +138,6 @@ def _level(plan: Record, node: Array, moves: int, out: int, score: int) -> int:
 
 
 @inline
-def _copy(plan: Record, target: Array, source: Array) -> None:
-    for word in range(plan.node_words):
-        target[word] = source[word]
-
-
-@inline
-def _hash(plan: Record, words: Array) -> int:
-    state = 0
-    for word in range(plan.key_words):
-        state = mixed(state, words[word])
-    return mixed(state, 0)
-
-
-@inline
 def _is_known(
     plan: Record, progress: Record, table: Array, words: Array, node: int, hashed: int
 ) -> bool:
@@ -171,4 +157,4 @@ def _is_known(
 def _grow_table(plan: Record, progress: Record, table: Array, words: Array) -> None:
     resize_table(progress, table, 4 * progress.table_size)
     for node in range(ROOT, progress.nodes):
-        enter(progress, table, _hash(plan, words[node]), node)
+        enter(progress, table, hash_of(plan, words[node]), node)

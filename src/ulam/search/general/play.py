@@ -92,6 +92,16 @@ def _log(plan: Record, card: int, source: int, target: int, detail: int) -> None
 
 
 @inline
+def flush_log(plan: Record, steps: Array, count: int) -> int:
+    """Append the logged steps to the `count` rows of `steps`, and return the new count."""
+    for step in range(plan.logged):
+        for field in range(4):
+            steps[count + step, field] = plan.log[step, field]
+    count, plan.logged = count + plan.logged, 0
+    return count
+
+
+@inline
 def _cover_waste(node: Array, covered: bool) -> None:
     put(node, EXTRA, byte(node, EXTRA) & ~COVERED | COVERED * covered)
 
@@ -204,9 +214,9 @@ def _make_safe_move(plan: Record, node: Array) -> bool:
         if under(node, card) == IN_STOCK:
             place += 1
             in_reach = plan.stock_at_hand or place == byte(node, POINTER)
-            if in_reach and wanted >> face_of(plan, card) & 1:
-                if _send_if_safe(plan, node, card, WASTE):
-                    return True
+            fits = in_reach and wanted >> face_of(plan, card) & 1
+            if fits and _send_if_safe(plan, node, card, WASTE):
+                return True
     return False
 
 

@@ -7,14 +7,23 @@ from ulam.jit import Array, kernel
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.search.general.plan import FOUNDATION, HOLE, MAX_STEPS, STOCK, WASTE, slot_names
-from ulam.search.general.play import play, settle
+from ulam.search.general.play import flush_log, play, settle
 
 
 def unfold(rules: Rules, start: Position, plans: Array, root: Array, path: Array) -> Line:
-    steps = np.empty((len(path) * rules.tableau.piles + len(path) + 2 * MAX_STEPS, 4), np.int32)
+    steps = room_for_steps(rules, len(path))
     count = _trace(plans, root.copy(), path.astype(np.int64), steps)
-    line, names, faces = Line(rules, start), slot_names(rules), plans["face"][0].tolist()
-    for card, source, target, detail in steps[:count].tolist():
+    return take_steps(Line(rules, start), plans, steps[:count])
+
+
+def room_for_steps(rules: Rules, moves: int) -> Array:
+    return np.empty((moves * (rules.tableau.piles + 1) + 2 * MAX_STEPS, 4), np.int32)
+
+
+def take_steps(line: Line, plans: Array, steps: Array) -> Line:
+    rules, faces = line.referee.rules, plans["face"][0].tolist()
+    names = slot_names(rules)
+    for card, source, target, detail in steps.tolist():
         goal = names[target] if target < FOUNDATION else "H" if target == HOLE else "F"
         if source < FOUNDATION:
             line.move(names[source], goal, detail)
@@ -23,7 +32,7 @@ def unfold(rules: Rules, start: Position, plans: Array, root: Array, path: Array
                 line.turn_to(detail)
             line.move("W", goal)
         elif source != STOCK:
-            rank = ((faces[card] >> 2) + start.base - 1) % rules.deck.ranks + 1
+            rank = ((faces[card] >> 2) + line.position.base - 1) % rules.deck.ranks + 1
             line.move(line.foundation_with(rank << 8 | faces[card] & 3), goal)
         elif target == WASTE:
             line.turn()
@@ -35,16 +44,12 @@ def unfold(rules: Rules, start: Position, plans: Array, root: Array, path: Array
 @kernel
 def _trace(plans: Array, node: Array, path: Array, steps: Array) -> int:
     """Play the path again with the log switched on."""
-    plan, count = plans[0], 0
-    for i in range(-1, len(path)):
-        plan.logged = 0
-        if i < 0:
-            settle(plan, node)
-        else:
-            play(plan, node, path[i])
-        for step in range(plan.logged):
-            for field in range(4):
-                steps[count, field] = plan.log[step, field]
-            count += 1
+    plan = plans[0]
+    plan.logged = 0
+    settle(plan, node)
+    count = flush_log(plan, steps, 0)
+    for move in path:
+        play(plan, node, move)
+        count = flush_log(plan, steps, count)
     plan.logged = -1
     return count

@@ -40,12 +40,13 @@ from ulam.search.workspace import (
     workspace,
 )
 
+ALL_PRUNING = Pruning()
 PROBE_AFTER = 500  # Smaller searches end sooner without it.
 PROBE_BUDGET = 3000
 
 
 def search(
-    rules: Rules, start: Position, limits: Limits, moves: bool, pruning: Pruning = Pruning()
+    rules: Rules, start: Position, limits: Limits, moves: bool, pruning: Pruning = ALL_PRUNING
 ) -> Found:
     plans, root = encode(rules, start, pruning)
     space = workspace(limits.memory - PROBE.itemsize, NODE_WORDS)
@@ -155,7 +156,7 @@ def _is_known(
 
 @inline
 def _is_no_later(plan: Record, known: int, clock: int) -> bool:
-    """Does turning lead from the known place in the stock to this one, or to it with more passes?"""
+    """Does turning lead from the known place in the stock to this one, with no later pass?"""
     if plan.redeals == UNLIMITED and clock == 0:
         return True
     if known >= clock:

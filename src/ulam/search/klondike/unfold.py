@@ -20,9 +20,13 @@ def unfold(
     rules: Rules, start: Position, plans: Array, root: State, path: list[tuple[int, int]]
 ) -> Line:
     """`path` has each move of a win, with the cards brought out for it."""
+    return take_steps(Line(rules, start), steps_of(plans, root, path, to_the_end=True))
+
+
+def steps_of(plans: Array, root: State, path: Array, to_the_end: bool) -> list[int]:
     steps = np.empty(110 * (len(path) + 1), np.int64)
-    count = _trace(plans, root, np.array(path, np.int64).reshape(-1, 2), steps)
-    return take_steps(Line(rules, start), steps[:count].tolist())
+    count = _trace(plans, root, np.array(path, np.int64).reshape(-1, 2), to_the_end, steps)
+    return steps[:count].tolist()
 
 
 def take_steps(line: Line, steps: Iterable[int]) -> Line:
@@ -53,16 +57,17 @@ def _host_for(line: Line, tableau: tuple[str, ...], card: Card) -> str:
 
 
 @kernel
-def _trace(plans: Array, root: State, path: Array, steps: Array) -> int:
+def _trace(plans: Array, root: State, path: Array, to_the_end: bool, steps: Array) -> int:
     plan = plans[0]
     state, count = _settle_into(plan, root, steps, 0)
     for i in range(len(path)):
-        count = spell_out(plan, state, path[i, 0], path[i, 1], steps, count)
+        count = _spell_out(plan, state, path[i, 0], path[i, 1], steps, count)
         state = moved(plan, state, path[i, 0], path[i, 1], 0)
         state, count = _settle_into(plan, state, steps, count)
-    count = _in_rank_order(plan.deck & ~state.home, TO_HOME, steps, count)
-    if plan.lazy_stock:
-        _spare_turns(plan, root, steps[:count])
+    if to_the_end:
+        count = _in_rank_order(plan.deck & ~state.home, TO_HOME, steps, count)
+        if plan.lazy_stock:
+            _spare_turns(plan, root, steps[:count])
     return count
 
 
@@ -77,7 +82,9 @@ def _settle_into(plan: Record, state: State, steps: Array, count: int) -> tuple[
 
 
 @inner
-def spell_out(plan: Record, state: State, move: int, brought: int, steps: Array, count: int) -> int:
+def _spell_out(
+    plan: Record, state: State, move: int, brought: int, steps: Array, count: int
+) -> int:
     """Append a move's steps: the hosts that it needs, the stock cards before it, and its own."""
     count = _in_rank_order(brought, 0, steps, count)
     if move & TO_HOME:

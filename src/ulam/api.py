@@ -1,0 +1,53 @@
+"""The public functions, with results that know how to print themselves."""
+
+from ulam.cards import is_red, rank, suit
+from ulam.errors import IllegalMove, UlamError
+from ulam.report import odds_text, play_text, tables
+from ulam.report.plots import plot
+from ulam.report.rules_text import describe
+from ulam.rules.catalogue import games, load
+from ulam.rules.function import game
+from ulam.study.bank import bank
+from ulam.study.compare import compare
+from ulam.study.dealing import deal
+from ulam.study.odds import odds
+from ulam.study.results import Answer, Interrupted, Solution, in_words
+from ulam.study.solving import hint, solve, verify
+from ulam.study.sweep import sweep
+from ulam.study.table import play
+
+__all__ = [
+    "Answer",
+    "IllegalMove",
+    "Interrupted",
+    "Solution",
+    "UlamError",
+    "bank",
+    "compare",
+    "deal",
+    "describe",
+    "game",
+    "games",
+    "hint",
+    "is_red",
+    "load",
+    "odds",
+    "play",
+    "plot",
+    "rank",
+    "solve",
+    "suit",
+    "sweep",
+    "verify",
+]
+
+for _wording in (
+    odds_text.answer_text,
+    odds_text.comparison_text,
+    tables.sweep_text,
+    play_text.deal_text,
+    play_text.hint_text,
+    play_text.solution_text,
+    play_text.verification_text,
+):
+    in_words.register(_wording)

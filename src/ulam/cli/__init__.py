@@ -1,0 +1,46 @@
+"""The `ulam` command."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from ulam.cli import card_commands, odds_commands, other_commands
+from ulam.cli.terminal import status
+from ulam.errors import UlamError
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    help="What are the odds? Exact counts, simulation and solvers for solitaire games.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _command in (
+    other_commands.games,
+    odds_commands.odds,
+    card_commands.deal,
+    card_commands.solve,
+    card_commands.verify,
+    odds_commands.compare,
+    odds_commands.sweep,
+    card_commands.bank,
+    other_commands.serve,
+):
+    app.command()(_command)
+
+
+def main() -> None:
+    logging.getLogger("ulam").addHandler(status)
+    try:
+        app(prog_name="ulam")
+    except UlamError as error:
+        print(f"ulam: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+    except OSError as error:  # Such as a full disk behind standard output.
+        print(f"ulam: {error}", file=sys.stderr)
+        os._exit(BAD_INPUT)

@@ -1,0 +1,1 @@
+"""Players who choose their moves from what a person at the table can see."""

@@ -1,0 +1,93 @@
+"""The lookahead player for any game: try each move, then play on greedily on guessed cards."""
+
+from ulam.jit import Array, inner, kernel
+from ulam.players.playout import (
+    MAX_GAME,
+    NO_MOVE,
+    NOW,
+    PATIENCE,
+    ROOT,
+    Seat,
+    begin,
+    make,
+    play_out,
+    rank_moves,
+    take_best,
+)
+from ulam.players.scratch import seed_dice, shuffle
+from ulam.search.general.nodes import copy_node
+from ulam.search.general.plan import UNKNOWN
+from ulam.search.general.score import cards_out
+
+CANDIDATES = 6  # The moves that the greedy player likes best.
+GUESSES = 16
+MARGIN = 4  # A move must beat a better liked one by this many cards, over all the guesses.
+MOVE, COST = range(2)
+
+
+@kernel
+def play_game(real: Seat, imagined: Seat, scratch: Array, seed: int, number: int) -> bool:
+    """`scratch` has three rows of 256: the candidates, their costs, and the unseen faces."""
+    plan = real.plans[0]
+    seed_dice(imagined.dice, seed, number)
+    begin(real)
+    fewest, idle, made = cards_out(plan, real.nodes[NOW]), 0, 0
+    while fewest and idle < PATIENCE and made < MAX_GAME:
+        move = _choose(real, imagined, scratch, made)
+        if move == NO_MOVE:
+            break
+        shown, real.path[made], made = make(real, move), move, made + 1
+        out = cards_out(plan, real.nodes[NOW])
+        idle, fewest = 0 if shown or out < fewest else idle + 1, min(out, fewest)
+    real.path[made] = NO_MOVE
+    return bool(fewest == 0)
+
+
+@inner
+def _choose(real: Seat, imagined: Seat, scratch: Array, made: int) -> int:
+    plan, listed, count = real.plans[0], rank_moves(real, False), 0
+    moves, costs = scratch[MOVE], scratch[COST]
+    while count < CANDIDATES:
+        moves[count], costs[count] = take_best(real, listed), 0
+        if moves[count] == NO_MOVE:
+            break
+        count += 1
+    copy_node(plan, imagined.words[ROOT], real.words[NOW])
+    for _ in range(GUESSES if count > 1 else 0):
+        _guess(real, imagined, scratch[-1])
+        for i in range(count):
+            begin(imagined)
+            make(imagined, moves[i])
+            costs[i] += _cost(imagined, play_out(imagined, 0, made + 1))
+    best = 0
+    for i in range(count):
+        best = i if costs[i] + MARGIN <= costs[best] else best
+    return int(moves[best])
+
+
+@inner
+def _guess(real: Seat, imagined: Seat, faces: Array) -> None:
+    """Deal the unseen faces afresh. Sorting them first leaves nothing of their true order."""
+    plan, count = real.plans[0], 0
+    for card in range(plan.cards):
+        if plan.face[card] == UNKNOWN:
+            place = count
+            while place and faces[place - 1] > real.truth[card]:
+                faces[place], place = faces[place - 1], place - 1
+            faces[place], count = real.truth[card], count + 1
+    shuffle(imagined.dice, faces, count)
+    for card in range(plan.cards):
+        imagined.first_faces[card] = imagined.truth[card] = plan.face[card]
+        if plan.face[card] == UNKNOWN:
+            count -= 1
+            imagined.truth[card] = faces[count]
+
+
+@inner
+def _cost(seat: Seat, out: int) -> int:
+    """Cards that stayed out or unseen, and a pack more for a loss."""
+    plan = seat.plans[0]
+    cost = out + plan.cards * (out > 0)
+    for card in range(plan.cards):
+        cost += plan.face[card] == UNKNOWN
+    return int(cost)

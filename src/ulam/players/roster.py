@@ -1,0 +1,55 @@
+"""The players by name. Kernels are imported on use, so that naming one does not load Numba."""
+
+import inspect
+from collections.abc import Callable
+
+from ulam.deals.position import Position
+from ulam.errors import UlamError, unknown
+from ulam.players import own
+from ulam.referee.line import Line
+from ulam.rules.catalogue import split_python_path
+from ulam.rules.function import Function, run_file
+from ulam.rules.schema import Rules
+from ulam.rules.settings import slug
+
+Player = str | Function
+PLAYERS = ("random", "greedy", "lookahead")
+
+
+def find_player(given: Player) -> Player:
+    """A built-in name, or the function that `FILE.py` or `FILE.py:name` stands for."""
+    if inspect.isfunction(given):
+        return given
+    if python := split_python_path(str(given)):
+        path, name = python
+        defined = {
+            key: value
+            for key, value in run_file(path).items()
+            if inspect.isfunction(value) and value.__code__.co_filename == str(path)
+        }
+        name = name or (next(iter(defined)) if len(defined) == 1 else "player")
+        if name not in defined:
+            raise UlamError(f"{path} has no function named {name}. Name one: {path}:NAME")
+        return defined[name]
+    if slug(str(given)) not in PLAYERS:
+        raise unknown("player", given, PLAYERS, f"Choose {', '.join(PLAYERS)} or a .py file.")
+    return slug(str(given))
+
+
+def player_name(player: Player) -> str:
+    return player if isinstance(player, str) else player.__name__
+
+
+def play(
+    rules: Rules, start: Position, player: Player, seed: int, number: int
+) -> tuple[bool, Callable[[], Line]]:
+    """Whether the player wins, and a way to get the moves. `seed` and `number` set its dice."""
+    if isinstance(player, str):
+        from ulam.players import built_in
+
+        return built_in.play(rules, start, player, seed, number)
+    try:
+        line = own.play(rules, start, player)
+    except UlamError as error:
+        raise UlamError(f"{error}, on deal {number} of seed {seed}") from None
+    return line.referee.is_won(line.position), lambda: line

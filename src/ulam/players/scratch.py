@@ -1,0 +1,49 @@
+"""The two things that every compiled player keeps: dice, and the positions already met."""
+
+from ulam.deals.shuffle_kernels import hashed
+from ulam.jit import Array, inline
+
+PLAYERS_WORD = -2  # No shuffle uses this word of a deal's key, so dice say nothing of the deal.
+
+
+@inline
+def seed_dice(dice: Array, seed: int, number: int) -> None:
+    """`dice` is a single word of state."""
+    dice[0] = hashed(hashed(hashed(seed, 0), number), PLAYERS_WORD)
+
+
+@inline
+def roll(dice: Array, sides: int) -> int:
+    dice[0] = hashed(dice[0], 0)
+    return int((dice[0] & 0xFFFF_FFFF) * sides >> 32)
+
+
+@inline
+def shuffle(dice: Array, items: Array, count: int) -> None:
+    for place in range(count - 1, 0, -1):
+        other = roll(dice, place + 1)
+        items[place], items[other] = items[other], items[place]
+
+
+@inline
+def forget_all(met: Array) -> None:
+    for slot in range(len(met)):
+        met[slot] = 0
+
+
+@inline
+def slot_for(met: Array, key: int) -> int:
+    """Where a hash is, or belongs, in a set whose size is a power of two. Zero is free."""
+    slot = key >> 8 & len(met) - 1
+    while met[slot] and met[slot] != key:
+        slot = slot + 1 & len(met) - 1
+    return slot
+
+
+@inline
+def is_new(met: Array, key: int) -> bool:
+    """Also adds the hash to the set."""
+    slot = slot_for(met, key | 1)
+    was_free = met[slot] == 0
+    met[slot] = key | 1
+    return bool(was_free)

@@ -1,0 +1,102 @@
+"""Numbers with only as many digits as are known."""
+
+import math
+from decimal import Decimal
+from fractions import Fraction
+
+from ulam.study.intervals import Interval
+
+EXACT_DIGITS = 5
+_SMALLEST_PERCENT = 1e-4  # Chances below this read better as powers of ten.
+
+
+def last_place(reach: float) -> int:
+    """The power of ten of the last digit worth showing: that of the uncertainty's first."""
+    return math.floor(math.log10(max(reach, 1e-15) / 0.95))
+
+
+def at_place(value: float | Decimal, place: int, rounding: str = "ROUND_HALF_EVEN") -> Decimal:
+    exact = value if isinstance(value, Decimal) else Decimal(f"{value:.15g}")
+    return exact.quantize(Decimal(1).scaleb(place), rounding)
+
+
+def _chance(value: Decimal, small: bool) -> str:
+    if not value:
+        return "0"
+    return f"{value:e}" if small else f"{value.scaleb(2):f}%"
+
+
+def _to_decimal(value: Fraction) -> Decimal:
+    return Decimal(value.numerator) / Decimal(value.denominator)  # A float would underflow.
+
+
+def exact_chance(value: Fraction) -> str:
+    """Near certainty, it takes more digits, so that it never reads 100% unless it is."""
+    if value in (0, 1):
+        return f"{100 * value}%"
+    nearest_end = _to_decimal(min(value, 1 - value))
+    place = min(_to_decimal(value).adjusted() - EXACT_DIGITS + 1, nearest_end.adjusted() - 1)
+    if value > 0.5 and place < -20:
+        return f"1 - {nearest_end:.2e}"
+    whole = at_place(_to_decimal(value), place - 2)
+    rounded = whole.normalize() if whole == value else at_place(_to_decimal(value), place)
+    return _chance(rounded, value < _SMALLEST_PERCENT)
+
+
+def estimate(value: float, interval: Interval, finer: int = 0) -> str:
+    place = min(last_place((interval[1] - interval[0]) / 2) - finer, -2)
+    if 0 < value < 1:
+        place = min(place, last_place(min(value, 1 - value)))
+    return _chance(at_place(value, place), 0 < value < _SMALLEST_PERCENT) + "%" * (value == 0)
+
+
+def chance_range(interval: Interval) -> str:
+    """Rounded outward, so that the printed interval covers the computed one."""
+    low, high = interval
+    place = min(last_place((high - low) / 2) - 1, -2)
+    small = max(-low, high) < _SMALLEST_PERCENT
+    ends = at_place(low, place, "ROUND_FLOOR"), at_place(high, place, "ROUND_CEILING")
+    return " to ".join(_chance(end, small) for end in ends)
+
+
+def one_in(chance: float | Fraction, interval: Interval | None = None) -> str:
+    """`1 in 400`, or for a likely event how seldom it fails. Empty at 0 and 1."""
+    if chance in (0, 1):
+        return ""
+    fails = chance > 0.9
+    rare = Fraction(1 - chance if fails else chance)
+    times = _to_decimal(1 / rare)
+    place = times.adjusted() - 3
+    if interval:
+        relative = (interval[1] - interval[0]) / 2 / float(rare)
+        place = min(max(place, last_place(relative * float(times))), times.adjusted())
+    rounded = at_place(times, place)
+    if not interval and rounded == 1 / rare:
+        rounded = rounded.normalize()
+    shown = f"{rounded:,f}" if times < 10**12 else f"{rounded:e}"
+    return f"{'all but ' * fails}1 in {shown}"
+
+
+def measure(value: float, interval: Interval | None) -> str:
+    """A mean, or a difference of means."""
+    if interval is None:
+        return f"{value:.6g}"
+    place = min(last_place((interval[1] - interval[0]) / 2), 0)
+    return f"{at_place(value, place):f}"
+
+
+def measure_range(interval: Interval) -> str:
+    place = min(last_place((interval[1] - interval[0]) / 2) - 1, 0)
+    low, high = interval
+    return f"{at_place(low, place, 'ROUND_FLOOR'):f} to {at_place(high, place, 'ROUND_CEILING'):f}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 0.9995:
+        return f"{1000 * seconds:.2g} ms" if seconds < 0.01 else f"{1000 * seconds:.0f} ms"
+    return f"{seconds:,.1f} s"
+
+
+def counted(count: int, noun: str) -> str:
+    plural = noun + ("es" if noun.endswith("s") else "s")
+    return f"{count:,} {noun if count == 1 else plural}"

@@ -1,0 +1,1 @@
+"""From a question to an answer: engines, batches, intervals, workers and saved runs."""

@@ -1,0 +1,113 @@
+"""Show a deal by its number, or find the first with some outcome."""
+
+import logging
+import time
+from dataclasses import replace
+
+from ulam import cards
+from ulam.deals import layout
+from ulam.deals.json_format import write_json
+from ulam.deals.numberings import numbered_deal
+from ulam.deals.position import Position
+from ulam.deals.shuffle import Dealer, parse_shuffle
+from ulam.errors import UlamError
+from ulam.rules.catalogue import Changes, Game, GameLike, load
+from ulam.rules.function import GameFunction
+from ulam.rules.schema import Rules
+from ulam.rules.settings import slug
+from ulam.study import inputs
+from ulam.study.inputs import Number
+from ulam.study.results import Deal
+from ulam.study.run import DEAL_SECONDS, opened
+from ulam.study.trials import Effort, Question, trial_for
+
+OUTCOMES = ("win", "loss", "no-move")
+SEARCH_SECONDS = 60
+
+
+def deal(
+    game: GameLike,
+    number: Number | None = None,
+    *,
+    set: Changes = None,
+    seed: Number = 0,
+    numbering: str | None = None,
+    shuffle: str = "perfect",
+    where: str | None = None,
+    seconds: Number = SEARCH_SECONDS,
+    workers: int | None = None,
+    memory: Number | None = None,
+) -> Deal:
+    """Deal `number` (by default 1) of a seed, or of another program's `numbering`.
+
+    With `where` ("win", "loss" or "no-move"), the first such deal of the seed, if one turns up
+    within `seconds`.
+    """
+    found, dealer = load(game, set), dealer_for(seed, shuffle, numbering)
+    if where is None:
+        return deal_of(found, dealer, deal_number(number, numbering), numbering)
+    if number is not None or numbering is not None:
+        raise UlamError("where searches the deals of a seed, so it takes no number or numbering")
+    where, count = inputs.choice("outcome", where, OUTCOMES), inputs.worker_count(workers)
+    of = "no-move" if where == "no-move" else "win"
+    question = Question(found, of, dealer, None, inputs.memory(memory, count)).check()
+    return deal_of(
+        found, dealer, _first(question, where, inputs.seconds("seconds", seconds), count)
+    )
+
+
+def dealer_for(seed: Number, shuffle: str, numbering: str | None) -> Dealer:
+    dealer = Dealer(inputs.whole("seed", seed, 0, inputs.MAX_SEED), parse_shuffle(shuffle))
+    if numbering is not None and dealer != Dealer():
+        raise UlamError("a numbering has its own shuffle, so it takes no seed or shuffle")
+    return dealer
+
+
+def deal_number(number: Number | None, numbering: str | None) -> int:
+    most = inputs.MAX_DEALS if numbering is None else 10**70
+    return 1 if number is None else inputs.whole("the deal's number", number, 0, most)
+
+
+def position_of(rules: Rules, dealer: Dealer, number: int, numbering: str | None) -> Position:
+    if numbering is None:
+        return layout.deal(rules, dealer, number)
+    return numbered_deal(rules, numbering, number)
+
+
+def deal_of(game: Game, dealer: Dealer, number: int, numbering: str | None = None) -> Deal:
+    named = Deal(
+        game=game.name,
+        number=number,
+        seed=None if numbering else dealer.seed,
+        numbering=numbering and slug(numbering),
+        deal={},
+        dealt=(game, []),
+    )
+    if not isinstance(game, GameFunction):
+        position = position_of(game, dealer, number, numbering)
+        return replace(named, deal=write_json(game, position), dealt=(game, position))
+    if numbering is not None:
+        raise UlamError("a numbering needs a rules file, not a game function")
+    deck = dealer.deck(cards.pack(game.deck.suits, game.deck.ranks, game.deck.copies), number)
+    return replace(named, deal={"deck": [*map(cards.code, deck)]}, dealt=(game, deck))
+
+
+def _first(question: Question, where: str, seconds: float, workers: int) -> int:
+    if trial_for(question).is_score:
+        raise UlamError("this game gives a score, so no deal is won or lost")
+    with opened(question, workers) as run:
+
+        def matches() -> list[int]:
+            found = run.tally.first_with.items()
+            return [n for outcome, n in found if question.is_hit(outcome) != (where == "loss")]
+
+        effort = Effort(min(DEAL_SECONDS, seconds / 10), time.time() + seconds)
+        run.extend(inputs.MAX_DEALS, effort, until=lambda: bool(matches()))
+    if not matches():
+        raise UlamError(
+            f"none of the first {run.tally.deals:,} deals is known to be a {where}. "
+            f"The search stopped after {seconds:g} s; --seconds allows more."
+        )
+    if skipped := [number for number in run.tally.undecided if number < min(matches())]:
+        logging.getLogger("ulam").warning("%d earlier deals stayed undecided.", len(skipped))
+    return min(matches())

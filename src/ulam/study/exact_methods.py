@@ -1,0 +1,143 @@
+"""Which exact method, if any, covers a question."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from typing import NamedTuple
+
+from ulam import cards
+from ulam.deals.shuffle import Dealer, count_orders
+from ulam.errors import UlamError
+from ulam.exact import classics as classic_counts
+from ulam.exact import closed_waste, small_captive
+from ulam.exact.no_move import no_move_odds
+from ulam.rules import classics
+from ulam.rules.families import captive_piles, opens_like_klondike
+from ulam.rules.function import GameFunction
+from ulam.rules.schema import Rules
+from ulam.study.run import DEAL_SECONDS, opened
+from ulam.study.trials import Effort, Question, trial_for
+
+# The most work that `auto` takes on, and that `exact` does.
+FOREST_PRODUCTS = 5 * 10**7, 2 * 10**9
+COMPILED_ORDERS = 4 * 10**6, 10**10
+INTERPRETED_ORDERS = 40320, 4 * 10**7
+REFEREED_ORDERS = 5040, 4 * 10**6
+
+
+class Exact(NamedTuple):
+    how: str
+    chance: Fraction | None  # None for a score.
+    distribution: Mapping[int, Fraction] | None = None
+
+
+Method = Callable[[], Exact]
+
+
+def exact_method(question: Question, workers: int, quick: bool) -> Method | None:
+    """Choosing a method compiles what it needs, so calling it takes only the computing time."""
+    if not question.dealer.is_perfect or question.player is not None:
+        return None
+    game, patience, method = question.game, 0 if quick else 1, formula_for(question)
+    if not method and isinstance(game, Rules) and question.pass_limit is not None:
+        method = _open_waste(game, question, patience)
+    return method or _enumeration(question, workers, patience)
+
+
+def formula_for(question: Question) -> Method | None:
+    """The methods that take milliseconds at any usual size."""
+    game = question.game
+    if not question.dealer.is_perfect:
+        return None
+    if isinstance(game, GameFunction):
+        return _classic(game)
+    if question.of == "no-move" and opens_like_klondike(game):
+        return lambda: Exact("by counting the deals rank by rank", no_move_odds(game))
+    if question.pass_limit is not None and not game.waste.uncovers:
+        return lambda: _closed_waste(game, question)
+    return None
+
+
+def no_exact_method(question: Question) -> UlamError:
+    if not question.dealer.is_perfect:
+        why = "exact methods need a perfect shuffle, not a riffle"
+    elif question.player is not None:
+        why = "no exact method covers a player"
+    else:
+        why = (
+            f"no exact method is known for {question.game.name} under these rules, and its "
+            f"{question.game.deck.size} cards have too many orders to try them all"
+        )
+    other = ""
+    if question.pass_limit is not None and question.dealer.is_perfect:
+        other = " Exact odds exist for small decks, stock.passes=1 and waste.uncovers=false."
+    return UlamError(f"{why}. Use --method simulate for an estimate with its interval.{other}")
+
+
+def _classic(game: GameFunction) -> Method | None:
+    """Each count is a theorem about one function, so it is tied to the function itself."""
+    if game.function is classics.clock.function:
+        return lambda: Exact("by a symmetry argument", classic_counts.clock_odds(game.deck))
+    if game.function is classics.frustration.function:
+        return lambda: Exact(
+            "by inclusion and exclusion", classic_counts.frustration_odds(game.deck)
+        )
+    return None
+
+
+def _lengths_and_passes(rules: Rules, question: Question) -> tuple[list[int], int]:
+    """Each pass plays a card of every pile, so the longest pile bounds the passes that matter."""
+    lengths = [len(pile) for pile in captive_piles(rules)]
+    return lengths, int(min(question.pass_limit or 1, max(lengths, default=1)))
+
+
+def _closed_waste(rules: Rules, question: Question) -> Exact:
+    lengths, passes = _lengths_and_passes(rules, question)
+    every = range(1, max(lengths, default=1) + 1) if question.of == "passes" else ()
+    within = [Fraction(0), *(closed_waste.won_within(lengths, n) for n in every)]
+    distribution = {n: within[n] - within[n - 1] for n in every}
+    return Exact("by Eulerian numbers", closed_waste.won_within(lengths, passes), distribution)
+
+
+def _open_waste(rules: Rules, question: Question, patience: int) -> Method | None:
+    lengths, passes = _lengths_and_passes(rules, question)
+
+    def small() -> Exact:
+        distribution = small_captive.passes_distribution(lengths)
+        chance = sum((p for n, p in distribution.items() if n <= passes), Fraction(0))
+        return Exact("by counting every order", chance, distribution)
+
+    if sum(lengths) <= small_captive.MAX_CARDS and (passes > 1 or question.of == "passes"):
+        return small
+    if question.of == "win" and passes == max(lengths, default=1):
+        return lambda: Exact("as each pass plays a card of every pile", Fraction(1))
+    if question.of == "win" and passes == 1:
+        from ulam.exact import one_pass
+
+        if one_pass.work(lengths) <= FOREST_PRODUCTS[patience]:
+            return lambda: Exact("by counting forests", one_pass.one_pass_odds(lengths))
+    return None
+
+
+def _enumeration(question: Question, workers: int, patience: int) -> Method | None:
+    deck = question.game.deck
+    orders = count_orders(cards.pack(deck.suits, deck.ranks, deck.copies))
+    if orders > COMPILED_ORDERS[patience]:
+        return None
+    every_order = replace(question, dealer=Dealer(every_order=True))
+    trial = trial_for(every_order)
+    slow_limits = REFEREED_ORDERS if isinstance(question.game, Rules) else INTERPRETED_ORDERS
+    if not trial.is_fast and orders > slow_limits[patience]:
+        return None
+
+    def enumerate_orders() -> Exact:
+        with opened(every_order, workers) as run:
+            run.extend(orders, Effort(DEAL_SECONDS))
+        if run.tally.undecided:
+            raise UlamError("some deals stayed undecided. Use --method simulate.")
+        distribution = {n: Fraction(count, orders) for n, count in run.tally.counts.items()}
+        chance = sum((p for n, p in distribution.items() if question.is_hit(n)), Fraction(0))
+        how = f"by playing all {orders:,} orders"
+        return Exact(how, None if trial.is_score else chance, distribution)
+
+    return enumerate_orders

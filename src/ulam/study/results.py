@@ -1,0 +1,174 @@
+"""What the public functions return: frozen objects with the fields of the command's JSON."""
+
+import html
+from dataclasses import dataclass, field, fields
+from decimal import Decimal
+from fractions import Fraction
+from functools import singledispatch
+from typing import Any
+
+from ulam.deals.position import Position
+from ulam.referee.moves import Move
+from ulam.rules.catalogue import Game
+from ulam.rules.schema import Rules
+from ulam.study.intervals import Interval
+
+MoveData = dict[str, Any]
+
+
+def _unlisted(**options: Any) -> Any:
+    """A field that reports need, but that is no part of the JSON or the public interface."""
+    return field(repr=False, compare=False, metadata={"unlisted": True}, **options)
+
+
+@singledispatch
+def in_words(result: "Result") -> str:
+    """The report layer registers the wording of each kind."""
+    return repr(result)
+
+
+def fraction_text(value: Fraction) -> str:
+    return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}"  # str() stops at 4300 digits.
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Result):
+        return value.to_dict()
+    if isinstance(value, Fraction):
+        return fraction_text(value)
+    if isinstance(value, tuple):
+        return [_plain(each) if not isinstance(each, dict) else each for each in value]
+    return {str(k): _plain(v) for k, v in value.items()} if isinstance(value, dict) else value
+
+
+@dataclass(frozen=True)
+class Result:
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        listed = [each.name for each in fields(self) if "unlisted" not in each.metadata]
+        return {name: _plain(getattr(self, name)) for name in listed}
+
+    def __str__(self) -> str:
+        return in_words(self)
+
+    def _repr_html_(self) -> str:
+        title, _, rest = html.escape(str(self)).partition("\n")
+        return f'<strong>{title}</strong><pre style="white-space: pre-wrap">{rest}</pre>'
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer(Result):
+    game: str
+    rules: dict[str, Any] = field(repr=False)
+    question: str
+    method: str
+    probability: float | None = None
+    exact: Fraction | None = None
+    interval: Interval | None = None
+    confidence: float | None = None
+    deals: int | None = None
+    hits: int | None = None
+    undecided: int | None = None
+    seed: int | None = None
+    distribution: dict[int, float] | None = None
+    claim: dict[str, Any] | None = None
+    seconds: float = 0.0
+    mean: float | None = None
+    mean_interval: Interval | None = None
+    shuffle: str = "perfect"
+    player: str | None = None
+    all_known: "Answer | None" = None
+    how: str = _unlisted(default="")  # The exact method, in words.
+    changes: dict[str, Any] = _unlisted(default_factory=dict)
+    trace: tuple[tuple[int, int, int], ...] = _unlisted(default=())  # Deals, hits, undecided.
+    done: float = _unlisted(default=1.0)  # The share of the budget that is spent.
+    known: Fraction | None = _unlisted(default=None)  # The exact value, if it comes at once.
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the result so far."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__(f"the answer so far:\n{result}")
+        self.result = result
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solution(Result):
+    verdict: str
+    moves: tuple[MoveData, ...] | None = field(repr=False)
+    states: int
+    seconds: float
+    played: tuple[Rules, Position, list[Move]] = _unlisted()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hint(Result):
+    verdict: str
+    best: MoveData | None  # The first move of a win.
+    options: tuple[dict[str, Any], ...]  # Each legal `move`, with the `verdict` after it.
+    seconds: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verification(Result):
+    valid: bool
+    legal_moves: int  # How many were made before the end, or before the first illegal one.
+    illegal_move: int | None  # Counted from 1.
+    reason: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Deal(Result):
+    game: str
+    number: int
+    seed: int | None
+    numbering: str | None
+    deal: dict[str, Any]  # The layout, or for a game function {"deck": [...]}.
+    dealt: tuple[Game, Position | list[int]] = _unlisted()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison(Result):
+    first: Answer
+    second: Answer
+    difference: float  # The second less the first.
+    interval: Interval
+    exact: Fraction | None
+    confidence: float
+    deals: int
+    only_first: int  # Deals on which the first does better.
+    only_second: int
+    undecided: int
+    seed: int
+    same_cards: bool
+    first_disagreement: dict[str, Any] | None
+    smallest_disagreement: dict[str, Any] | None
+    seconds: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sweep(Result):
+    game: str
+    keys: tuple[str, ...]
+    rows: tuple[dict[str, Any], ...]  # Each has the `set` of its cell and its `answer`.
+
+    def to_dict(self) -> dict[str, Any]:
+        rows = [{"set": row["set"], **row["answer"].to_dict()} for row in self.rows]
+        return {"game": self.game, "keys": list(self.keys), "rows": rows}
+
+
+BANK_VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class BankDeal(Result):
+    version: int = BANK_VERSION
+    game: str
+    seed: int
+    number: int
+    grade: str
+    player_wins: float  # The share of the simple players' games that won.
+    deal: dict[str, Any] = field(repr=False)
+    moves: tuple[MoveData, ...] = field(repr=False)
+    rules: dict[str, Any] = field(repr=False)

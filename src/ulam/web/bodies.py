@@ -1,0 +1,107 @@
+"""What the routes take: the Python API's arguments, without files or code, and within limits."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StrictFloat, StrictInt
+
+from ulam import api
+from ulam.errors import UlamError, clip
+from ulam.players.roster import PLAYERS
+from ulam.rules.catalogue import Game, built_in
+from ulam.rules.files import from_data
+from ulam.study import inputs
+from ulam.web import limits
+
+Number = StrictInt | StrictFloat | str
+
+
+class GameBody(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    game: str | dict[str, Any] = Field(description="A built-in name, or rules as data")
+    set: dict[str, Any] | None = Field(None, examples=[{"stock.draw": 2}])
+
+    def arguments(self) -> dict[str, Any]:
+        """For the API function of the same name."""
+        given = self.model_dump(exclude_none=True) | {"game": self._base()}
+        if self.load().deck.size > limits.CARDS:
+            raise UlamError(f"this server has a limit of {limits.CARDS} cards")
+        return given
+
+    def load(self) -> Game:
+        return api.load(self._base(), self.set)
+
+    def _base(self) -> Game:
+        if isinstance(self.game, dict):
+            return from_data(self.game)
+        if any(mark in self.game.lower() for mark in ("/", "\\", ".py", ".toml")):
+            raise UlamError("the server takes a built-in name or rules as data, never a file")
+        return built_in(self.game)
+
+
+class SearchBody(GameBody):
+    seed: Number | None = None
+    memory: Number | None = Field(None, description=f"At most {limits.MEMORY // 10**6}MB")
+
+    def arguments(self) -> dict[str, Any]:
+        memory = inputs.memory(limits.MEMORY if self.memory is None else self.memory)
+        if memory > limits.MEMORY:
+            raise UlamError(f"memory has a limit of {limits.MEMORY // 10**6}MB on this server")
+        return super().arguments() | {"memory": memory}
+
+
+def _seconds(name: str, value: Number | None, most: float) -> float:
+    seconds = inputs.seconds(name, most if value is None else value)
+    if seconds > most:
+        raise UlamError(f"{name} has a limit of {most} on this server")
+    return seconds
+
+
+class OddsBody(SearchBody):
+    of: str = "win"
+    method: str = "auto"
+    deals: Number | None = Field(None, description=f"At most {limits.DEALS:,}")
+    precision: Number | None = None
+    seconds: Number | None = Field(None, description=f"At most {limits.SECONDS}")
+    deal_seconds: Number | None = Field(None, description=f"At most {limits.SOLVE_SECONDS}")
+    confidence: Number | None = None
+    claim: Number | None = None
+    shuffle: str = "perfect"
+    player: str | None = Field(None, description=", ".join(PLAYERS))
+    all_known: bool = False
+    workers: StrictInt | None = Field(None, ge=1, description="Each job gets one")
+
+    def arguments(self) -> dict[str, Any]:
+        if self.deals is not None:
+            inputs.whole("deals", self.deals, 1, limits.DEALS)
+        _seconds("seconds", self.seconds, limits.SECONDS)
+        if self.player is not None and self.player.lower() not in PLAYERS:
+            raise UlamError(
+                f"the server's players are {', '.join(PLAYERS)}, not {clip(self.player)}"
+            )
+        each = _seconds("deal_seconds", self.deal_seconds, limits.SOLVE_SECONDS)
+        return super().arguments() | {"deal_seconds": each, "workers": 1}
+
+
+class NumberedBody(SearchBody):
+    number: Number | None = None
+    numbering: str | None = None
+    seconds: Number | None = Field(None, description=f"At most {limits.SOLVE_SECONDS}")
+
+    def arguments(self) -> dict[str, Any]:
+        seconds = _seconds("seconds", self.seconds, limits.SOLVE_SECONDS)
+        return super().arguments() | {"seconds": seconds}
+
+
+class DealBody(NumberedBody):
+    shuffle: str = "perfect"
+    where: Literal["win", "loss", "no-move"] | None = None
+
+
+class SolveBody(NumberedBody):
+    deal: dict[str, Any] | str | None = Field(None, description="A layout, or a deal file's text")
+
+
+class PlayBody(GameBody):
+    deal: dict[str, Any] | str
+    moves: list[dict[str, Any]] = Field([], max_length=limits.MOVES)

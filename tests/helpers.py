@@ -1,0 +1,108 @@
+"""Plain twins and generators that several tests share."""
+
+import random
+
+from ulam.errors import UlamError
+from ulam.referee.moves import referee_for
+from ulam.rules.catalogue import load
+from ulam.search.workspace import Limits
+
+LIMITS = Limits(seconds=60, memory=1 << 28)
+
+
+def brute_force(rules, start, most=20_000):
+    """Is the position winnable, by every legal move of the referee? None if it is too large."""
+    referee = referee_for(rules)
+    unlimited, rows = rules.stock.passes == "unlimited", rules.stock.to == "tableau"
+
+    def key(position):
+        piles = [
+            (name if rows and name[0] == "T" else name[0], position.hidden.get(name, 0), *pile)
+            for name, pile in position.piles.items()
+            if name != "H"
+        ]
+        hole = tuple(position.piles.get("H", [])[-1:])
+        passes = unlimited or position.passes
+        return tuple(sorted(piles)), hole, passes, position.covered, position.dealing
+
+    seen, stack = {key(start)}, [start]
+    while stack:
+        position = stack.pop()
+        if referee.is_won(position):
+            return True
+        if len(seen) > most:
+            return None
+        for move in sorted(referee.legal_moves(position), key=lambda move: move.target[0] in "FH"):
+            after = referee.replay(position, [move])
+            if (found := key(after)) not in seen:
+                seen.add(found)
+                stack.append(after)
+    return False
+
+
+def random_rules(rng: random.Random):
+    """Any valid mix of rules, on a deck small enough for brute force."""
+    pick = rng.choice
+    while True:
+        suits, ranks, copies = pick(
+            [(4, 3, 1), (4, 4, 1), (4, 4, 1), (3, 5, 1), (2, 7, 1), (2, 4, 2), (1, 5, 2)]
+        )
+        kind = pick(["cards"] * 8 + ["whole-suits", "whole-piles", "hole", "hole"])
+        to = pick(["none", "waste", "waste", "tableau"] + ["hole"] * 2 * (kind == "hole"))
+        reserve = pick([0, 0, 2, 4])
+        data = {
+            "deck": {"suits": suits, "ranks": ranks, "copies": copies},
+            "tableau": {
+                "piles": pick([1, 2, 2, 3, 3, 4]),
+                "depth": "rest" if to == "none" else pick([1, 2, 3, 4, "stair"]),
+                "hidden": pick([True, False]),
+                "build": pick(
+                    ["red-black"] * 3
+                    + ["same-suit", "any-suit", "same-colour", "other-suit", "none"]
+                ),
+                "groups": pick(
+                    ["none", "runs"] * 2 + ["same-suit", "whole-pile", "top-or-whole-pile"]
+                ),
+                "spaces": pick(
+                    ["any", "kings", "none"]
+                    + ["reserve-then-any", "reserve-then-waste", "waste-then-stock"] * 2
+                ),
+            },
+            "foundations": {"kind": kind},
+            "stock": {"to": to},
+            "cells": pick([{}, {}, {}, {"count": 1}, {"count": 2, "filled": 1}]),
+            "reserve": {"size": reserve, "stacked": bool(reserve) and pick([True, True, False])},
+        }
+        if kind == "cards":
+            data["foundations"] |= pick([{}, {}, {"base": "dealt"}, {"laid_out": "A"}])
+            data["foundations"]["removable"] = pick([True, False])
+        if kind == "hole":
+            data["hole"] = {"start": pick(["ace", "dealt"]), "wraps": pick([True, False])}
+        if to == "waste":
+            data["stock"] |= {
+                "draw": pick([1, 1, 2, 3]),
+                "passes": pick([1, 2, *["unlimited"] * 2]),
+            }
+            data["waste"] = {"uncovers": rng.random() < 0.85}
+        if to == "tableau":
+            data["stock"]["needs_full_piles"] = pick([True, False])
+        try:
+            return load(data)
+        except UlamError:
+            continue
+
+
+def wander(rules, start, rng, steps):
+    """The position after some random legal moves."""
+    referee, position = referee_for(rules), start.copy()
+    for _ in range(steps):
+        if moves := referee.legal_moves(position):
+            referee.play(position, rng.choice(moves))
+    while forced := referee.forced_move(position):
+        referee.play(position, forced)
+    return position
+
+
+def wins(rules, start, moves):
+    referee = referee_for(rules)
+    return referee.is_won(referee.replay(start, moves))

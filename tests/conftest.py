@@ -1,6 +1,34 @@
+import sys
+from typing import NamedTuple
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+from ulam.cli import main
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def command(monkeypatch, capsys, tmp_path):
+    """Run the command in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments, stdin=""):
+        monkeypatch.setattr(sys, "argv", ["ulam", *map(str, arguments)])
+        (tmp_path / "stdin").write_text(stdin)
+        with open("stdin") as piped, pytest.raises(SystemExit) as ended:
+            monkeypatch.setattr(sys, "stdin", piped)
+            main()
+        return Outcome(ended.value.code or 0, *capsys.readouterr())
+
+    return call

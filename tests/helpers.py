@@ -1,12 +1,16 @@
 """Plain twins and generators that several tests share."""
 
 import random
+import subprocess
+import sys
 
 from ulam.errors import UlamError
 from ulam.referee.moves import referee_for
 from ulam.rules.catalogue import load
 from ulam.search.workspace import Limits
+from ulam.study.solving import find_position
 
+ULAM = [sys.executable, "-m", "ulam"]
 LIMITS = Limits(seconds=60, memory=1 << 28)
 
 
@@ -106,3 +110,18 @@ def wander(rules, start, rng, steps):
 def wins(rules, start, moves):
     referee = referee_for(rules)
     return referee.is_won(referee.replay(start, moves))
+
+
+def run(*arguments, stdin=None, **options):
+    """The command, as a process of its own."""
+    command = [*ULAM, *map(str, arguments)]
+    return subprocess.run(command, input=stdin, capture_output=True, text=True, **options)
+
+
+def position(rules, text):
+    """The position on a board given as text, with / between its lines."""
+    return find_position(rules, text.replace("/", "\n"))
+
+
+def agrees(answer, value):
+    return answer.interval[0] <= value <= answer.interval[1]

@@ -1,6 +1,5 @@
 """The commands that deal with single deals."""
 
-import io
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -89,7 +88,8 @@ def _board(dealt: Deal) -> str:
 
 
 def _standard_input() -> TextIO:
-    return io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig")
+    """A reader of its own, as Python aborts if it exits while a thread waits on `sys.stdin`."""
+    return open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False)
 
 
 def _positions(rules: Rules, file: str) -> Iterator[Position]:

@@ -1,6 +1,7 @@
 """Pictures of answers and sweeps."""
 
 import os
+import textwrap
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +45,7 @@ def plot(result: Answer | Sweep, path: str | os.PathLike[str]) -> None:
         else:
             answer = result
             _draw_answer(axes, answer)
-        axes.set_title(title_of(answer), wrap=True)
+        axes.set_title(textwrap.fill(title_of(answer), 84))
         try:
             picture.savefig(path)
         except OSError as error:

@@ -28,7 +28,7 @@ for _helper in (cards.rank, cards.suit, cards.is_red):
 
 class FunctionEngine:
     def __init__(self, game: GameFunction, dealer: Dealer) -> None:
-        self._game, self._dealer = game, dealer
+        self._game, self._dealer, self._arguments = game, dealer, game.arguments()
         self._pack = cards.pack(game.deck.suits, game.deck.ranks, game.deck.copies)
         self._wants_list = False
         self._loop: Function | None = None
@@ -76,9 +76,10 @@ class FunctionEngine:
             return self._plainly(1, self._deck(1))
 
     def _plainly(self, number: int, deck: Array) -> int:
-        game = self._game
+        game, given = self._game, deck.tolist() if self._wants_list else deck
         try:
-            result = game.function(deck.tolist() if self._wants_list else deck, **game.arguments())
+            with np.errstate(divide="raise", invalid="raise"):
+                result = game.function(given, **self._arguments)
         except (Exception, SystemExit) as error:
             raise self._failure(locate(error, game.function.__code__.co_filename), number) from None
         if isinstance(result, bool | np.bool_):
@@ -101,7 +102,7 @@ class FunctionEngine:
         return UlamError(f"{what}, on {series.format(number)}: {shown}")
 
     def _compile(self) -> None:
-        function, arguments = self._game.function, tuple(self._game.arguments().values())
+        function, arguments = self._game.function, tuple(self._arguments.values())
         play, loop = _compiled_loop(function, self._wants_list, source_of(function))
         nothing = np.zeros(0, np.int64)
         with warnings.catch_warnings():

@@ -7,7 +7,7 @@ Interval = tuple[float, float]
 
 # Stopping at a precision lets the data choose the number of deals, which costs a little coverage.
 # Spending only this share of the allowed error wins it back: tests/test_intervals.py sums it up.
-SEQUENTIAL_SHARE = 0.8
+SEQUENTIAL_SHARE = 0.5
 
 
 def next_checkpoint(deals: int) -> int:

@@ -1,0 +1,78 @@
+"""The manual's tables of win rates. Published figures are Blake and Gent's (arXiv 1906.12314)."""
+
+import argparse
+from typing import Any
+
+from common import heading, row
+
+import ulam
+
+PUBLISHED = {
+    "alpha-star": 47.794,
+    "bakers-game": 75.053,
+    "black-hole": 86.944,
+    "canfield": 71.245,
+    "delta-star": 34.413,
+    "east-haven": 82.844,
+    "eight-off": 99.8805,
+    "fore-cell": 85.617,
+    "free-cell-1-cell": 19.348,
+    "free-cell-2-cell": 79.544,
+    "seahaven-towers": 89.332,
+    "trigon": 15.996,
+}
+# By draw, with foundations removable and not.
+KLONDIKE = {
+    1: (90.480, 90.204),
+    2: (88.620, 88.289),
+    3: (81.945, 81.524),
+    4: (69.337, 68.723),
+    5: (53.434, 52.638),
+    6: (35.854, 34.982),
+    7: (23.779, 22.952),
+}
+COLUMNS = "Deals", "Undecided", "Won, %", "Interval, %", "Seconds"
+
+
+def cells(game: str, **arguments: Any) -> list[str]:
+    answer = ulam.odds(game, **arguments)
+    interval = "{:.2f} to {:.2f}".format(*(100 * end for end in answer.interval))
+    rate, took = f"{100 * answer.probability:.2f}", f"{answer.seconds:.0f}"
+    return [f"{answer.deals:,}", str(answer.undecided), rate, interval, took]
+
+
+def games() -> None:
+    heading("Game", "Published, %", *COLUMNS)
+    for game, rate in PUBLISHED.items():
+        row(game, rate, *cells(game, deals=5000, deal_seconds=2, confidence=0.99))
+
+
+def draws() -> None:
+    heading("Draw", "Removable", "Published, %", *COLUMNS)
+    for draw, rates in KLONDIKE.items():
+        for removable, rate in zip((True, False), rates, strict=True):
+            changes = {"stock.draw": draw, "foundations.removable": removable}
+            deals = 200_000 if removable and draw in (1, 3) else 5000
+            found = cells("klondike", set=changes, deals=deals, confidence=0.99)
+            row(draw, "yes" if removable else "no", f"{rate:.3f}", *found)
+
+
+def passes() -> None:
+    heading("Draw", "Passes", *COLUMNS)
+    for draw in (1, 3):
+        for limit in (1, 2, 3, "unlimited"):
+            changes = {"stock.draw": draw, "stock.passes": limit}
+            row(draw, limit, *cells("klondike", set=changes, deals=3000, deal_seconds=2))
+
+
+def players() -> None:
+    heading("Player", *COLUMNS)
+    for player, deals in (("random", 100_000), ("greedy", 100_000), ("lookahead", 3000)):
+        row(player, *cells("klondike", player=player, deals=deals))
+
+
+if __name__ == "__main__":
+    tables = {each.__name__: each for each in (games, draws, passes, players)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("table", choices=tables)
+    tables[parser.parse_args().table]()

@@ -1,0 +1,80 @@
+import random
+from dataclasses import fields, replace
+
+import pytest
+from helpers import LIMITS, brute_force, random_rules, wander, wins
+
+import ulam
+from ulam.deals.layout import deal
+from ulam.deals.shuffle import Dealer
+from ulam.rules.schema import Rules
+from ulam.search.general.engine import search
+from ulam.search.general.plan import Pruning
+from ulam.search.shorten import shorten
+from ulam.search.solver import solve_position
+
+BRIEF = replace(LIMITS, states=20_000)
+NO_PRUNING = Pruning(*[False] * len(fields(Pruning)))
+WITH_CHOICES = [
+    name
+    for name in ulam.games()
+    if isinstance(rules := ulam.load(name), Rules) and rules.tableau.piles
+]
+
+
+def test_agrees_with_brute_force_on_random_rules():
+    rng, verdicts = random.Random(2), []
+    for number in range(400):
+        rules = random_rules(rng)
+        start = wander(rules, deal(rules, Dealer(), number), rng, rng.choice([0, 0, 3, 8]))
+        found = search(rules, start, LIMITS, True)
+        assert found.won is not None
+        if found.won:  # A replayed win needs no second opinion.
+            assert wins(rules, start, shorten(rules, start, found.line.moves))
+        else:
+            assert not brute_force(rules, start, 1500), (rules, number)
+        verdicts.append(found.won)
+    assert 100 < sum(verdicts) < 300
+
+
+def test_no_pruning_rule_changes_a_verdict():
+    rng, compared = random.Random(3), 0
+    each_off = [Pruning(**{field.name: False}) for field in fields(Pruning)]
+    for _ in range(150):
+        rules = random_rules(rng)
+        for number in range(6):
+            start = deal(rules, Dealer(1), number)
+            prunings = Pruning(), NO_PRUNING, each_off[number % len(each_off)]
+            verdicts = {search(rules, start, BRIEF, False, each).won for each in prunings}
+            assert not verdicts >= {True, False}, (rules, number)
+            compared += None not in verdicts
+    assert compared > 800
+
+
+def test_the_catalogue_has_forty_games_with_choices():
+    assert len(WITH_CHOICES) >= 40
+    assert {"spider", "forty-thieves", "klondike-draw-1"} <= set(WITH_CHOICES)
+
+
+@pytest.mark.parametrize("name", WITH_CHOICES)
+def test_every_game_is_searched_and_its_wins_replay(name):
+    rules = ulam.load(name)
+    for number in (1, 2, 3):
+        start = deal(rules, Dealer(), number)
+        found = solve_position(rules, start, BRIEF, True)
+        assert found.states >= 1
+        assert wins(rules, start, found.line.moves) if found.won else found.line is None
+
+
+def test_microsoft_deal_11982_is_the_loss_among_its_neighbours():
+    found = {n: ulam.solve("freecell", number=n, numbering="ms") for n in range(11970, 11991)}
+    assert [n for n, each in found.items() if each.verdict != "winnable"] == [11982]
+    assert found[11982].verdict == "unwinnable"
+
+
+def test_the_search_visits_the_same_positions_each_time():
+    first = ulam.solve("freecell", number=617, numbering="ms")
+    ulam.solve("spiderette", seconds=0.05)
+    assert (
+        replace(ulam.solve("freecell", number=617, numbering="ms"), seconds=first.seconds) == first
+    )

@@ -1,0 +1,99 @@
+import random
+from dataclasses import fields, replace
+
+import pytest
+from helpers import LIMITS, wander, wins
+
+import ulam
+from ulam.deals.layout import deal
+from ulam.deals.shuffle import Dealer
+from ulam.rules.files import from_data
+from ulam.search.general import engine as general
+from ulam.search.klondike import engine as klondike
+from ulam.search.klondike.plan import Pruning
+from ulam.search.solver import engine_for
+
+BRIEF = replace(LIMITS, states=100_000)
+
+
+def small_klondike(rng):
+    ranks, piles = rng.choice([(5, 4), (6, 4), (6, 5), (7, 5), (8, 6)])
+    changes = {
+        "deck.ranks": ranks,
+        "tableau.piles": piles,
+        "tableau.depth": rng.choice(["stair", 3, 4]),
+        "stock.draw": rng.choice([1, 1, 2, 3, 3, 4]),
+        "stock.passes": rng.choice([1, 2, 3, "unlimited", "unlimited"]),
+        "foundations.removable": rng.random() < 0.6,
+    }
+    return ulam.load("klondike", changes)
+
+
+def test_agrees_with_the_general_search_on_deals_and_mid_game_positions():
+    rng, verdicts = random.Random(4), []
+    for number in range(1200):
+        rules = small_klondike(rng)
+        start = wander(rules, deal(rules, Dealer(), number), rng, rng.choice([0, 0, 10, 40]))
+        found = klondike.search(rules, start, LIMITS, True)
+        if found.won:
+            assert wins(rules, start, found.line.moves)
+        else:
+            assert found.won is False
+            assert not general.search(rules, start, BRIEF, False).won, (rules, number)
+        verdicts.append(found.won)
+    assert 200 < sum(verdicts) < 1000
+
+
+@pytest.mark.parametrize("rule", [field.name for field in fields(Pruning)])
+def test_no_pruning_rule_changes_a_verdict(rule):
+    rng, without, changed_the_work = random.Random(5), Pruning(**{rule: False}), 0
+    full_size = [ulam.load("klondike"), ulam.load("klondike", {"stock.passes": 3})]
+    for number in range(300):
+        rules = small_klondike(rng) if number % 8 else rng.choice(full_size)
+        start = deal(rules, Dealer(2), number)
+        usual, other = (
+            klondike.search(rules, start, BRIEF, False, p) for p in (Pruning(), without)
+        )
+        assert {usual.won, other.won} != {True, False}, (rules, number)
+        changed_the_work += usual.states != other.states
+    assert changed_the_work
+
+
+def test_the_engine_is_picked_by_the_rules():
+    def picked(rules):
+        return engine_for(rules, deal(rules, Dealer(), 1))
+
+    assert picked(from_data(ulam.load("klondike").to_dict() | {"name": "patience"})) is klondike
+    assert picked(ulam.load("klondike", {"stock.draw": 5, "stock.passes": 2})) is klondike
+    assert picked(ulam.load("klondike", {"tableau.build": "same-suit"})) is general
+
+
+@pytest.mark.parametrize(
+    ("numbering", "number", "at_three", "at_one"),
+    [
+        ("greenfelt", 1492773577, "winnable", "winnable"),
+        ("klondike-solver", 1, "winnable", "winnable"),
+        ("ms-collection", int(("1234567890" * 7)[:68]), "unwinnable", "winnable"),
+        ("solvitaire", 1, "unwinnable", "unwinnable"),
+    ],
+)
+def test_published_deals(numbering, number, at_three, at_one):
+    for game, verdict in (("klondike", at_three), ("klondike-draw-1", at_one)):
+        dealt = ulam.deal(game, number, numbering=numbering)
+        found = ulam.solve(game, dealt)
+        assert found.verdict == verdict
+        assert found.moves is None or ulam.verify(game, dealt, found).valid
+
+
+def test_a_hint_names_the_moves_that_keep_the_win():
+    rng, losing = random.Random(6), 0
+    for number in range(1, 60):
+        rules = ulam.load(small_klondike(rng), {"stock.passes": 1})
+        dealt = ulam.deal(rules, number)
+        hint = ulam.hint(rules, dealt)
+        assert [option["move"] for option in hint.options] == list(ulam.play(rules, dealt).legal)
+        for option in hint.options:
+            after = ulam.play(rules, dealt, [option["move"]])
+            assert ulam.solve(rules, after.deal).verdict == option["verdict"]
+            losing += option["verdict"] != hint.verdict
+    assert losing

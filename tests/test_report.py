@@ -1,0 +1,88 @@
+import csv
+import io
+from fractions import Fraction
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import ulam
+from ulam.report import digits
+from ulam.report.tables import csv_line
+from ulam.study.intervals import proportion
+
+
+@pytest.mark.parametrize(
+    ("chance", "text", "ratio"),
+    [
+        (Fraction(1, 256), "0.390625%", "1 in 256"),
+        (Fraction(1, 13), "7.6923%", "1 in 13"),
+        (Fraction(1, 3 * 10**400), "3.3333e-401", "1 in 3.000e+400"),
+        (1 - Fraction(1, 3 * 10**8), "99.99999967%", "all but 1 in 300,000,000"),
+        (Fraction(1), "100%", ""),
+    ],
+)
+def test_exact_chances(chance, text, ratio):
+    assert digits.exact_chance(chance) == text
+    assert digits.one_in(chance).replace("3e+", "3.000e+") == ratio
+
+
+@pytest.mark.parametrize(
+    ("hits", "deals", "text"),
+    [
+        (59, 100, "59%"),
+        (58_712_078, 10**8, "58.71%"),
+        (177, 10**9, "1.8e-7"),
+        (9999, 10**4, "99.99%"),
+    ],
+)
+def test_estimates_show_only_known_digits(hits, deals, text):
+    assert digits.estimate(hits / deals, proportion(hits, 0, deals, 0.05)) == text
+
+
+@given(st.integers(1, 10**15), st.floats(0, 1))
+def test_a_printed_interval_covers_the_computed_one(deals, share):
+    def number(text):
+        return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+
+    interval = proportion(int(share * deals), 0, deals, 0.05)
+    low, high = map(number, digits.chance_range(interval).split(" to "))
+    assert low - 1e-15 <= interval[0] <= interval[1] <= high + 1e-15
+
+
+def test_mostly_undecided_deals_give_a_range_and_no_figure():
+    assert "0% to 100%" in str(ulam.odds("spider", deals=2, deal_seconds=1e-6))
+
+
+def test_users_text_stays_text_in_a_spreadsheet():
+    (row,) = csv.reader(io.StringIO(csv_line(["=1+1", "@x", 'a,"b"\nc', -1])))
+    assert row == ["'=1+1", "'@x", 'a,"b"\nc', "-1"]
+
+
+@pytest.mark.parametrize(
+    ("result", "texts"),
+    [
+        (
+            lambda: ulam.odds("clock", method="simulate", deals=1e5, claim="1/12"),
+            ["exact: 7.6923%", "claim: 8.3333333%, rejected", "95% interval"],
+        ),
+        (lambda: ulam.odds("captive-queens", of="passes", deals=1e4), ["passes needed"]),
+        (
+            lambda: ulam.odds(ulam.load("klondike").to_dict() | {"name": "$x^$"}, of="no-move"),
+            ["$x^$"],
+        ),
+        (lambda: ulam.sweep("klondike", {"stock.draw": [1, 2, 3]}, of="no-move"), ["stock.draw"]),
+        (
+            lambda: ulam.sweep("frustration", {"deck.suits": [1, 2], "deck.ranks": range(2, 8)}),
+            ["deck.suits", "deck.ranks", "50%"],
+        ),
+    ],
+)
+def test_plots(tmp_path, result, texts):
+    found = result()
+    for name in ("p.svg", "p.png"):
+        ulam.plot(found, tmp_path / name)
+    assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
+    drawn = " ".join(ElementTree.parse(tmp_path / "p.svg").getroot().itertext())
+    assert [text for text in texts if text not in drawn] == []

@@ -1,0 +1,126 @@
+import json
+from contextlib import ExitStack
+
+import httpx
+import pytest
+
+import ulam
+from ulam.web import limits
+
+ENDLESS = {"game": "captive-queens", "seconds": 60}
+
+
+@pytest.fixture
+def client(site):
+    with httpx.Client(base_url=site.address, timeout=120, trust_env=False) as opened:
+        yield opened
+
+
+def test_routes_return_the_commands_json(client, command):
+    def timeless(data):
+        return data | {"seconds": 0}
+
+    assert client.get("/api/games").json() == json.loads(command("games", "--json").out)
+    asked = {"game": "klondike", "of": "no-move", "set": {"stock.draw": 2}}
+    printed = command("odds", "klondike", "--of", "no-move", "--set", "stock.draw=2", "--json").out
+    assert timeless(client.post("/api/odds", json=asked).json()) == timeless(json.loads(printed))
+    solved = client.post(
+        "/api/solve", json={"game": "klondike", "deal": ulam.deal("klondike", 3).deal}
+    )
+    assert timeless(solved.json()) == timeless(ulam.solve("klondike", number=3).to_dict())
+    assert {"/api/games", "/api/odds", "/api/solve"} <= set(
+        client.get("/openapi.json").json()["paths"]
+    )
+
+
+def test_rules_as_data(client):
+    asked = {"game": ulam.load("captive-nulls").to_dict(), "deals": "1e4", "seed": 2}
+    assert client.post("/api/odds", json=asked).json()["hits"] == ulam.odds(**asked).hits
+
+
+def test_no_file_is_read_written_or_run(client, tmp_path):
+    code, saved = tmp_path / "g.py", tmp_path / "run.db"
+    code.write_text(f"open({str(saved)!r}, 'w')")
+    (tmp_path / "deal.json").write_text(json.dumps(ulam.deal("klondike").deal))
+    for route, body in [
+        ("odds", {"game": str(code)}),
+        ("odds", {"game": "klondike", "player": str(code)}),
+        ("odds", {"game": "klondike", "save": str(saved)}),
+        ("odds", {"game": "klondike", "cluster": "local"}),
+        ("solve", {"game": "klondike", "deal": str(tmp_path / "deal.json")}),
+    ]:
+        assert client.post(f"/api/{route}", json=body).status_code in (400, 422)
+    assert not saved.exists()
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "other.example"}, 403),
+        ({"Host": "localhost.other.example:80"}, 403),
+        ({"Origin": "http://other.example"}, 403),
+        ({"Origin": "http://127.0.0.1:1"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Host": "localhost:8000", "Origin": "http://localhost:8000"}, 200),
+    ],
+)
+def test_a_foreign_host_or_origin_is_refused(client, headers, status):
+    assert client.get("/api/games", headers=headers).status_code == status
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "cause"),
+    [
+        ("odds", {"deals": 1e11}, "deals"),
+        ("odds", {"seconds": 61}, "seconds"),
+        ("odds", {"deal_seconds": 11}, "deal_seconds"),
+        ("odds", {"memory": "1GB"}, "memory"),
+        ("odds", {"deals": [1]}, "deals"),
+        ("odds", {"game": "captive-nulls", "set": {"deck.ranks": 999}}, "416 cards"),
+        ("odds", {"game": "mousetrap", "method": "exact"}, "time limit"),
+        ("odds", {"game": "klondyke\ud800"}, "Did you mean"),
+        ("solve", {"seconds": 11}, "seconds"),
+        ("solve", {"memory": "1GB"}, "memory"),
+        ("deal", {"where": "win", "seconds": 99}, "seconds"),
+        ("play", {"deal": {}, "moves": [{}] * 5001}, "moves"),
+    ],
+)
+def test_limits_get_a_4xx_that_names_the_cause(client, route, body, cause):
+    text = json.dumps({"game": "klondike"} | body)
+    response = client.post(
+        f"/api/{route}", content=text, headers={"Content-Type": "application/json"}
+    )
+    assert response.status_code in (400, 422)
+    assert cause in response.json()["detail"]
+
+
+def test_a_large_body_is_refused_with_or_without_its_length(client):
+    large = b" " * (limits.BODY_BYTES + 1)
+    for content in (large, iter([large])):
+        assert client.post("/api/odds", content=content).status_code == 413
+
+
+def test_an_estimate_ends_at_the_time_limit(client, monkeypatch):
+    monkeypatch.setattr(limits, "SECONDS", 0.1)
+    answer = client.post("/api/odds", json={"game": "captive-queens", "precision": 1e-9}).json()
+    assert 0 < answer["hits"] < answer["deals"]
+
+
+def test_busy_with_twenty_estimates_it_answers_until_the_limit_of_jobs(client, site, monkeypatch):
+    exact = {"game": "klondike", "of": "no-move"}
+    with ExitStack() as visitors:
+        for _ in range(20):
+            visitors.enter_context(client.stream("POST", "/page/odds", json=ENDLESS))
+        assert client.post("/api/odds", json=exact).json()["method"] == "exact"
+        monkeypatch.setattr(limits, "JOBS", 20)
+        refused = client.post("/api/odds", json=exact)
+        assert (refused.status_code, "20 jobs" in refused.json()["detail"]) == (429, True)
+    site.wait_for_jobs(0)
+
+
+def test_an_estimate_stops_when_its_caller_leaves(client, site):
+    with pytest.raises(httpx.ReadTimeout):
+        client.post("/api/odds", json=ENDLESS, timeout=0.5)
+    (job,) = site.jobs.running or [None]
+    site.wait_for_jobs(0)
+    assert job is None or job.abandoned

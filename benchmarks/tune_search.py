@@ -18,7 +18,7 @@ from ulam.deals.shuffle import Dealer
 from ulam.rules.catalogue import load
 from ulam.rules.schema import Rules
 from ulam.search.frontier import DEPTH
-from ulam.search.general.engine import search_encoded
+from ulam.search.general.engine import EXTRA_MOVE, search_encoded
 from ulam.search.general.plan import Pruning, encode
 from ulam.search.general.weights import FEATURES, LEVEL_MOVES, WEIGHTS_FILE, weight_tables
 from ulam.search.workspace import Limits, workspace
@@ -46,8 +46,8 @@ def cost(rules: Rules, position: Position, weights: np.ndarray, states: int) -> 
     if not found.won:
         return math.log(5 * states) + 1, found.won is False
     space = workspace(MEMORY, len(root) // 8)
-    moves = space.links[space.progress["last_node"][0], DEPTH]
-    return math.log(found.states + 1500) + moves / 150, False
+    parked, moves = divmod(space.links[space.progress["last_node"][0], DEPTH], EXTRA_MOVE)
+    return math.log(found.states + 1500) + (moves + 2 * parked) / 80, False
 
 
 def open_deals(family: str, mean: np.ndarray, states: int) -> Iterator[tuple[Rules, Position]]:
@@ -60,6 +60,27 @@ def open_deals(family: str, mean: np.ndarray, states: int) -> Iterator[tuple[Rul
             yield rules, position
 
 
+def idle_features(family: str) -> set[str]:
+    """Those that none of the family's games has. They would drift, and mislead other rules."""
+
+    def lacks(rules: Rules) -> set[str]:
+        tableau, stock = rules.tableau, rules.stock
+        has = {
+            "hidden": tableau.hidden,
+            "reserve": rules.reserve.size,
+            "cells": rules.cells.count,
+            "stock level_turned": stock.to != "none",
+            "waste low_waste": stock.to == "waste",
+            "passes": stock.passes not in (1, "unlimited"),
+            "wanted_depth": rules.foundations.kind == "cards",
+            "off_suit": tableau.build not in ("same-suit", "none"),
+            "supermoves": tableau.groups == "none" and tableau.build != "none",
+        }
+        return {name for names, present in has.items() if not present for name in names.split()}
+
+    return set.intersection(*(lacks(load(name)) for name in GAMES[family].split()))
+
+
 def tune(family: str, seconds: float, states: int) -> dict[str, int]:
     mean = np.array([weight_tables()[family].get(name, 0) for name in FEATURES], float)
     random, deadline = np.random.default_rng(), time.monotonic() + seconds
@@ -67,10 +88,12 @@ def tune(family: str, seconds: float, states: int) -> dict[str, int]:
         open_deals(family, mean, states),
         np.log((PARENTS + 0.5) / np.r_[1 : PARENTS + 1]),
     )
+    idle = [FEATURES.index(name) for name in idle_features(family)]
     while (left := deadline - time.monotonic()) > 0:
         sample = list(itertools.islice(deals, DEALS))
         spread = (3 + 0.25 * abs(mean)) * (0.5 + left / seconds)
         spread[LEVEL_MOVES:] *= 0.6
+        spread[idle] = 0
         steps = random.normal(size=(POPULATION // 2, len(mean))) * spread
         tried = mean + np.vstack([steps, -steps])
         tried[:, LEVEL_MOVES:] = tried[:, LEVEL_MOVES:].clip(0)

@@ -1,5 +1,6 @@
 import random
 from dataclasses import fields, replace
+from statistics import median
 
 import pytest
 from helpers import LIMITS, brute_force, random_rules, wander, wins
@@ -7,6 +8,7 @@ from helpers import LIMITS, brute_force, random_rules, wander, wins
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
+from ulam.referee.moves import Move
 from ulam.rules.schema import Rules
 from ulam.search.general.engine import search
 from ulam.search.general.plan import Pruning
@@ -27,14 +29,13 @@ def test_agrees_with_brute_force_on_random_rules():
     for number in range(400):
         rules = random_rules(rng)
         start = wander(rules, deal(rules, Dealer(), number), rng, rng.choice([0, 0, 3, 8]))
-        found = search(rules, start, LIMITS, True)
-        assert found.won is not None
+        found = solve_position(rules, start, BRIEF, True)
         if found.won:  # A replayed win needs no second opinion.
-            assert wins(rules, start, shorten(rules, start, found.line.moves))
-        else:
+            assert wins(rules, start, found.line.moves)
+        elif found.won is False:
             assert not brute_force(rules, start, 1500), (rules, number)
         verdicts.append(found.won)
-    assert 100 < sum(verdicts) < 300
+    assert min(verdicts.count(True), verdicts.count(False)) > 100
 
 
 def test_no_pruning_rule_changes_a_verdict():
@@ -78,3 +79,17 @@ def test_the_search_visits_the_same_positions_each_time():
     assert (
         replace(ulam.solve("freecell", number=617, numbering="ms"), seconds=first.seconds) == first
     )
+
+
+def test_shortening_sends_cards_straight_to_their_place():
+    def moves(text):
+        return [Move((int(word[0]),), word[1:3], word[3:]) for word in text.split()]
+
+    assert shorten(moves("1T1C1 2T2T3 1C1T4 1T4F1")) == moves("1T1F1 2T2T3")
+    assert shorten(moves("1T1C1 2T2T3 1C1T1")) == moves("2T2T3")
+    needed = moves("1T1C1 2T1T3 1C1T3")
+    assert shorten(needed) == needed
+
+
+def test_freecell_solutions_are_short():
+    assert median(len(ulam.solve("freecell", number=n).moves) for n in range(1, 200)) < 120

@@ -1,9 +1,8 @@
 """The lookahead player for Klondike with an endless stock.
 
 Nothing is learned until a card turns up, so a decision is a whole route to the next one. The
-routes are tried on guesses of the face-down cards, each with a short search. A guess counts for
-more the sooner that search wins, as a win that needs much backtracking is one that a real
-player would miss. After each round the worse half of the routes is dropped.
+shortest routes are tried on guesses of the face-down cards, each with a short search for a win.
+After each round of guesses, the half of the routes that won least is dropped.
 """
 
 import numpy as np
@@ -32,8 +31,9 @@ from ulam.search.klondike.unfold import steps_of, take_steps
 from ulam.search.workspace import WON, Limits, mixed
 
 MAX_NODES = 4096
-MAX_ROUTES = 64
-P = np.array([400, 32, 150, 100, 1, 0, 0, 0], np.int64)
+MAX_ROUTES = 16
+TRIES = 400  # In each round, shared among the routes that are left.
+SEARCH_BUDGET = 250
 _ENDGAME = Limits(seconds=float("inf"), memory=1 << 26)
 _ROUTES = np.dtype(
     [
@@ -43,7 +43,6 @@ _ROUTES = np.dtype(
         ("met", np.int64, 2 * MAX_NODES),
         ("unseen", np.int64, 64),
         ("dice", np.int64, 1),
-        ("p", np.int64, 8),
     ],
     align=True,
 )
@@ -51,7 +50,6 @@ _ROUTES = np.dtype(
 
 def play(rules: Rules, start: Position, seed: int, number: int) -> Line:
     line, routes, path = Line(rules, start), np.zeros(1, _ROUTES), np.zeros((64, 2), np.int64)
-    routes["p"] = P
     while hidden := dict(line.position.hidden):
         plans, root = encode(rules, disguised(rules, line.position), Pruning())
         length = _decide(plans, routes, this_threads_probe(), root, path, seed, number)
@@ -80,13 +78,12 @@ def _decide(
         return -1
     seed_dice(routes.dice, seed, number + root.hidden)
     plans[1] = plans[0]  # The second plan holds each guess.
-    plans[1].deadlocks = routes.p[4]
     while count > 1:
-        for _ in range(max(1, routes.p[0] // count)):
+        for _ in range(TRIES // count):
             _guess(plans[1], routes, start)
             forget(probes[0])
             for i in range(count):
-                routes.score[i] += _worth(plans[1], routes, probes[0], routes.leaf[i])
+                routes.score[i] += _wins(plans[1], routes, probes[0], routes.leaf[i])
         _sort(routes, count)
         count = (count + 1) // 2
     node, length = routes.leaf[0], 0
@@ -113,7 +110,7 @@ def _find_routes(plan: Record, routes: Record, start: State) -> int:
             child = state_at(plan.children[i])
             turned = start.hidden & ~child.hidden
             routes.turning[node] |= turned
-            if nodes == MAX_NODES or count == routes.p[1]:
+            if nodes == MAX_NODES or count == MAX_ROUTES:
                 return count
             if turned & before or not is_new(routes.met, _hash(child)):
                 continue
@@ -151,12 +148,12 @@ def _guess(plan: Record, routes: Record, start: State) -> None:
 
 
 @inner
-def _worth(plan: Record, routes: Record, probe: Record, leaf: int) -> int:
+def _wins(plan: Record, routes: Record, probe: Record, leaf: int) -> bool:
     unmoved, home, hidden, clock = state_at(routes.words[routes.parent[leaf]])
     before = State((unmoved | hidden) & ~(hidden & plan.floors & plan.kings), home, hidden, clock)
     words = routes.words[leaf]
     after = moved(plan, before, routes.move[leaf], words[BROUGHT], words[CLOCK])
-    return int(try_to_win(plan, probe, after, routes.p[2]) == WON)
+    return try_to_win(plan, probe, after, SEARCH_BUDGET) == WON
 
 
 @inline

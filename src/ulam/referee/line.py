@@ -8,15 +8,16 @@ from ulam.rules.schema import Rules
 
 
 class Line:
-    """Every move is checked by the referee as it is made."""
+    """The referee judges each move as it is made, unless the line is a draft to replay later."""
 
-    def __init__(self, rules: Rules, start: Position) -> None:
+    def __init__(self, rules: Rules, start: Position, is_draft: bool = False) -> None:
         self.referee = referee_for(rules)
+        self._make = self.referee.apply if is_draft else self.referee.play
         self.position = start.copy()
         self.moves: list[Move] = []
 
     def play(self, move: Move) -> None:
-        self.referee.play(self.position, move)
+        self._make(self.position, move)
         self.moves.append(move)
 
     def play_through(self, move: Move) -> None:

@@ -37,6 +37,10 @@ class Referee:
         """Make a move, or raise IllegalMove with the reason."""
         if reason := self.why_not(position, move):
             raise IllegalMove(reason)
+        self.apply(position, move)
+
+    def apply(self, position: Position, move: Move) -> None:
+        """Make a move without judging it."""
         cards, source, target = move
         left = position.piles[source]
         del left[-len(cards) :]

@@ -1,12 +1,14 @@
 """Pick a search by the rules, and hand over only solutions that the referee has replayed."""
 
+from contextlib import suppress
 from functools import cache
 from types import ModuleType
 
 from ulam.deals.layout import deal
 from ulam.deals.position import Position
 from ulam.deals.shuffle import Dealer
-from ulam.referee.moves import referee_for
+from ulam.errors import IllegalMove
+from ulam.referee.moves import Move, referee_for
 from ulam.rules.catalogue import load
 from ulam.rules.schema import Rules
 from ulam.search.general import engine as general
@@ -23,12 +25,19 @@ def engine_for(rules: Rules, start: Position) -> ModuleType:
 def solve_position(rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
     found = engine_for(rules, start).search(rules, start, limits, moves)
     release_if_large()
-    if found.line is None:
-        return found
-    if not referee_for(rules).is_won(found.line.position):
-        raise AssertionError("a solution stopped short of the win")
-    found.line.moves = shorten(rules, start, found.line.moves)
+    if found.line is not None:
+        found.line.moves = _approved(rules, start, found.line.moves)
     return found
+
+
+def _approved(rules: Rules, start: Position, draft: list[Move]) -> list[Move]:
+    """Forced moves and the rules for spaces can forbid a shortcut, and then the draft stands."""
+    referee = referee_for(rules)
+    for moves in (shorten(draft), draft):
+        with suppress(IllegalMove):
+            if referee.is_won(referee.replay(start, moves)):
+                return moves
+    raise AssertionError("the referee rejected a solution")
 
 
 def warm_up(rules: Rules, start: Position) -> None:
@@ -42,3 +51,4 @@ def _win_a_trivial_game(engine: ModuleType) -> None:
     rules = load({"deck": {"ranks": 1}, "tableau": tableau, "stock": {"to": "waste"}})
     assert isinstance(rules, Rules)
     engine.search(rules, deal(rules, Dealer(), 1), Limits(1, 1 << 25), True)
+    shorten([])

@@ -7,11 +7,12 @@ from ulam.jit import Array, Record, inline, inner, kernel, prefetch
 from ulam.rules.schema import Rules
 from ulam.search.frontier import DEPTH, MOVE, PARENT, clear, pop, push
 from ulam.search.general.moves import list_moves
-from ulam.search.general.nodes import byte, copy_node, hash_of, stock_size
+from ulam.search.general.nodes import byte, copy_node, hash_of, stock_size, top, under
 from ulam.search.general.plan import (
     CARDS,
     MAX_MOVES,
     POINTER,
+    SINGLES,
     TO_WASTE,
     Pruning,
     encode,
@@ -19,7 +20,14 @@ from ulam.search.general.plan import (
 from ulam.search.general.play import play, settle
 from ulam.search.general.score import cards_out, is_dead_end, score_of
 from ulam.search.general.unfold import unfold
-from ulam.search.general.weights import LEVEL_HOME, LEVEL_MOVES, LEVEL_SCORE, LEVEL_TURNED, MOVES
+from ulam.search.general.weights import (
+    LEVEL_HOME,
+    LEVEL_MOVES,
+    LEVEL_SCORE,
+    LEVEL_TURNED,
+    MOVES,
+    SUPERMOVES,
+)
 from ulam.search.workspace import (
     FIRST_TABLE,
     FULL,
@@ -39,6 +47,7 @@ from ulam.search.workspace import (
 )
 
 ALL_PRUNING = Pruning()
+EXTRA_MOVE = 1 << 16  # A node's DEPTH is its moves, plus this for each card parked.
 SCORE_SHIFT = 2  # Scores are filed in steps of four.
 ROOT_BUCKET = 1500  # Scores are filed relative to the root's, and mostly fall.
 
@@ -114,17 +123,29 @@ def _advance(
             copy_node(plan, words[child], words[first + i])
             enter(progress, table, plan.hashes[i], child)
             links[child, PARENT], links[child, MOVE] = parent, plan.moves[i]
-            links[child, DEPTH] = links[parent, DEPTH] + 1
+            links[child, DEPTH] = links[parent, DEPTH] + _cost(plan, nodes[parent], plan.moves[i])
+            moves, extras = links[child, DEPTH] % EXTRA_MOVE, links[child, DEPTH] // EXTRA_MOVE
             child_out = cards_out(plan, nodes[child])
             if child_out == 0:
                 progress.last_node = child
                 return WON
             afresh = plan.kind == CARDS and child_out != out
             score = score_of(plan, nodes[child], nodes[parent], afresh) - plan.root_score
-            level = _level(plan, nodes[child], links[child, DEPTH], child_out, score)
-            score += plan.weights[MOVES] * links[child, DEPTH] >> 2
+            level = _level(plan, nodes[child], moves, child_out, score)
+            score += plan.weights[MOVES] * moves + plan.weights[SUPERMOVES] * extras >> 2
             push(frontier, links, child, level, ROOT_BUCKET + (score >> SCORE_SHIFT))
     return PAUSED
+
+
+@inline
+def _cost(plan: Record, node: Array, move: int) -> int:
+    """One move, and for a supermove the cards that must be parked on the way."""
+    card, source, cost = move & 255, move >> 8 & 255, 1
+    if plan.groups == SINGLES and source < plan.piles and move >> 16 < plan.piles:
+        rider = top(plan, node, source)
+        while rider != card:
+            rider, cost = under(node, rider), cost + EXTRA_MOVE
+    return cost
 
 
 @inline

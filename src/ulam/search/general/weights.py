@@ -30,6 +30,7 @@ FEATURES = [
     "passes",
     "uneven",  # Between the foundations; or for a hole, between neighbouring ranks left.
     "moves",
+    "supermoves",  # Cards parked by the supermoves made so far.
     "level_moves",  # The last four make the level, not the score.
     "level_turned",
     "level_home",
@@ -38,7 +39,7 @@ FEATURES = [
 (
     OUT, HIDDEN, BLOCKERS, INVERSIONS, SUIT_INVERSIONS, WANTED_DEPTH, LOW_DEPTH, UNBUILT, OFF_SUIT,
     TALL, LOW_FLOOR, PILES, CELLS, CRAMPED, RESERVE, STOCK_LEFT, WASTE_SIZE, LOW_WASTE, PASSES_USED,
-    UNEVEN, MOVES, LEVEL_MOVES, LEVEL_TURNED, LEVEL_HOME, LEVEL_SCORE,
+    UNEVEN, MOVES, SUPERMOVES, LEVEL_MOVES, LEVEL_TURNED, LEVEL_HOME, LEVEL_SCORE,
 ) = range(len(FEATURES))  # fmt: skip
 
 

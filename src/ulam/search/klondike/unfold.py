@@ -20,7 +20,9 @@ def unfold(
     rules: Rules, start: Position, plans: Array, root: State, path: list[tuple[int, int]]
 ) -> Line:
     """`path` has each move of a win, with the cards brought out for it."""
-    return take_steps(Line(rules, start), steps_of(plans, root, path, to_the_end=True))
+    return take_steps(
+        Line(rules, start, is_draft=True), steps_of(plans, root, path, to_the_end=True)
+    )
 
 
 def steps_of(plans: Array, root: State, path: Array, to_the_end: bool) -> list[int]:

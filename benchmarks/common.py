@@ -1,10 +1,8 @@
 """What the benchmarks share."""
 
 import json
-import os
 import subprocess
 import sys
-import time
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -12,6 +10,15 @@ from typing import Any
 import psutil
 
 ULAM = [str(Path(sys.executable).with_name("ulam"))]
+
+# A child starts with its parent's peak of memory, so a small process does the watching.
+_WATCH = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+print(time.perf_counter() - start)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, end="")
+"""
 
 
 def row(*cells: object) -> None:
@@ -30,12 +37,11 @@ def records(path: Path) -> list[dict[str, Any]]:
 
 def measured(arguments: Iterable[object]) -> tuple[str, float, float]:
     """A command's output, its seconds from start to end, and its peak memory in MB."""
-    start = time.perf_counter()
-    with subprocess.Popen([*map(str, arguments)], stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout
-        output = process.stdout.read()
-        peak = os.wait4(process.pid, 0)[2].ru_maxrss * 1024 / 1e6
-    return output, time.perf_counter() - start, peak
+    printed = subprocess.check_output(
+        [sys.executable, "-c", _WATCH, *map(str, arguments)], text=True
+    )
+    output, seconds, kilobytes = printed.rsplit("\n", 2)
+    return output, float(seconds), int(kilobytes) * 1024 / 1e6
 
 
 def megabytes(pid: int) -> float:

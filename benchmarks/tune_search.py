@@ -24,7 +24,7 @@ from ulam.search.general.weights import FEATURES, LEVEL_MOVES, WEIGHTS_FILE, wei
 from ulam.search.workspace import Limits, workspace
 
 GAMES = {
-    "cells": "free-cell free-cell free-cell-2-cell bakers-game",
+    "cells": "free-cell " * 6 + "free-cell-3-cell bakers-game",
     "open": "somerset beleaguered-castle king-albert stronghold american-canister flower-garden",
     "narrow-spaces": "fore-cell seahaven-towers eight-off fan northwest-territory",
     "endless-stock": "canfield canfield trigon double-klondike canfield-strict",
@@ -35,7 +35,7 @@ GAMES = {
     "hole": "black-hole worm-hole",
     "hole-with-stock": "golf",
 }
-POPULATION, PARENTS, DEALS = 14, 5, 12
+POPULATION, PARENTS = 14, 5
 MEMORY = 1 << 28
 
 
@@ -47,7 +47,7 @@ def cost(rules: Rules, position: Position, weights: np.ndarray, states: int) -> 
         return math.log(5 * states) + 1, found.won is False
     space = workspace(MEMORY, len(root) // 8)
     parked, moves = divmod(space.links[space.progress["last_node"][0], DEPTH], EXTRA_MOVE)
-    return math.log(found.states + 1500) + (moves + 2 * parked) / 80, False
+    return math.log(found.states + 1500) + (moves + 2 * parked) / 150, False
 
 
 def open_deals(family: str, mean: np.ndarray, states: int) -> Iterator[tuple[Rules, Position]]:
@@ -81,7 +81,7 @@ def idle_features(family: str) -> set[str]:
     return set.intersection(*(lacks(load(name)) for name in GAMES[family].split()))
 
 
-def tune(family: str, seconds: float, states: int) -> dict[str, int]:
+def tune(family: str, seconds: float, states: int, sample_size: int) -> dict[str, int]:
     mean = np.array([weight_tables()[family].get(name, 0) for name in FEATURES], float)
     random, deadline = np.random.default_rng(), time.monotonic() + seconds
     deals, shares = (
@@ -90,7 +90,7 @@ def tune(family: str, seconds: float, states: int) -> dict[str, int]:
     )
     idle = [FEATURES.index(name) for name in idle_features(family)]
     while (left := deadline - time.monotonic()) > 0:
-        sample = list(itertools.islice(deals, DEALS))
+        sample = list(itertools.islice(deals, sample_size))
         spread = (3 + 0.25 * abs(mean)) * (0.5 + left / seconds)
         spread[LEVEL_MOVES:] *= 0.6
         spread[idle] = 0
@@ -108,9 +108,10 @@ def main() -> None:
     parser.add_argument("families", nargs="*", default=list(GAMES))
     parser.add_argument("--seconds", type=float, default=120, help="for each family")
     parser.add_argument("--states", type=int, default=50_000, help="for each deal")
+    parser.add_argument("--deals", type=int, default=12, help="in each generation")
     options = parser.parse_args()
     for family in options.families:
-        tuned = tune(family, options.seconds, options.states)
+        tuned = tune(family, options.seconds, options.states, options.deals)
         weight_tables.cache_clear()
         tables = weight_tables() | {family: tuned}
         text = "# Written by benchmarks/tune_search.py. weights.py says what each weight is for.\n"

@@ -3,6 +3,7 @@ import io
 import json
 import os
 import pty
+import re
 import signal
 import subprocess
 import sys
@@ -152,12 +153,11 @@ def test_the_memory_limit_holds_on_a_deal_too_hard_to_finish():
     ulam.solve("freecell")  # Compiling takes memory too.
 
     def peak(*arguments):
-        with subprocess.Popen(
-            [*ULAM, "solve", *arguments, "--json"], stdout=subprocess.PIPE
-        ) as child:
-            verdict = json.loads(child.stdout.read())["verdict"]
-            return verdict, os.wait4(child.pid, 0)[2].ru_maxrss * 1024
+        code = "import atexit, ulam.cli as c\n"
+        code += "atexit.register(lambda: print(open('/proc/self/status').read())); c.main()"
+        text = subprocess.check_output([sys.executable, "-c", code, "solve", *arguments], text=True)
+        return text, 1024 * int(re.search(r"VmHWM:\s*(\d+)", text)[1])
 
-    verdict, most = peak("forty-thieves", "--memory", "60MB")
-    assert verdict == "undecided"
-    assert most - peak("freecell")[1] < 60e6
+    text, most = peak("forty-thieves", "--memory", "60MB")
+    assert "undecided" in text
+    assert 20e6 < most - peak("freecell")[1] < 60e6

@@ -1,6 +1,5 @@
 """Results to standard output; progress and messages to standard error."""
 
-import json
 import logging
 import re
 import sys
@@ -9,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import msgspec
 import typer
 
 from ulam.study.results import Interrupted, Result
@@ -26,7 +26,8 @@ def show(text: str) -> None:
 
 def show_json(data: Any) -> None:
     status.hide()
-    print(json.dumps(data), flush=True)
+    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(data), indent=0) + b"\n")
+    sys.stdout.flush()
 
 
 def show_result(result: Result, as_json: bool) -> None:

@@ -25,7 +25,8 @@ _KLONDIKE_DEPTHS = (1, 2, 3, 4, 5, 6, 7)
 
 
 def _by_suit(order: str) -> list[Card]:
-    return [cards.parse(rank + suit) for suit in order for rank in cards.RANKS]
+    pack = cards.pack(4, 13)
+    return [card for suit in map(cards.SUITS.index, order) for card in pack[13 * suit :][:13]]
 
 
 def _stacked(rules: Rules, piles: list[int]) -> list[Place]:

@@ -1,7 +1,7 @@
 """Which moves are legal, and what they do."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -28,6 +28,7 @@ class Referee:
         self.names = shape.names
         self._first_ranks = {ranks[0] for ranks in shape.sequences}
         self._rank_before = {s[i]: s[i - 1] for s in shape.sequences for i in range(len(s))}
+        self._homes = cache(partial(home_piles, rules))
         self._may_force = rules.stock.to == "tableau" or "then" in rules.tableau.spaces
 
     def is_won(self, position: Position) -> bool:
@@ -213,7 +214,7 @@ class Referee:
 
     def foundation_for(self, position: Position, card: Card) -> str:
         """The foundation that takes this card if any does, by preference one of its own suit."""
-        own, piles = _home_piles(self.rules, card), position.piles
+        own, piles = self._homes(card), position.piles
         if own[0] == "H":
             return "H"
         whole = self.rules.foundations.kind != "cards"
@@ -241,9 +242,6 @@ class Referee:
                     yield Move(cards, source, target)
         if from_stock:
             yield from_stock
-
-
-_home_piles = lru_cache(maxsize=4096)(home_piles)
 
 
 @lru_cache(maxsize=64)

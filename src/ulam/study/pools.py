@@ -1,5 +1,6 @@
 """Workers on this machine's threads, and the loop that keeps any workers busy."""
 
+import itertools
 import queue
 import threading
 from collections import deque
@@ -91,6 +92,9 @@ def as_they_come(pool: Pool, function: Callable[..., Any], jobs: Iterable[tuple]
 
     No result waits for a later job to arrive, and an error comes after the results before it.
     """
+    if pool.workers == 1:  # Handing over between threads would cost as much as a quick deal.
+        yield from itertools.starmap(function, jobs)
+        return
     waiting: queue.Queue[Any] = queue.Queue(_MOST_WAITING * pool.workers)
 
     def feed() -> None:

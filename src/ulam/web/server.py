@@ -49,5 +49,6 @@ def run(host: str, port: int) -> None:
         raise UlamError(f"can't listen on {clip(host)}, port {port}: {error}") from None
     address = f"{f'[{host}]' if is_six else host}:{listener.getsockname()[1]}"
     print(f"Open http://{address}/ in a browser. Ctrl-C stops the server.", file=sys.stderr)
+    sys.setswitchinterval(0.001)  # A quick question waits this long for each busy thread.
     config = uvicorn.Config(create_app(host), log_level="warning", timeout_graceful_shutdown=1)
     uvicorn.Server(config).run([listener])

@@ -6,6 +6,7 @@ from ulam.deals.position import Position
 from ulam.jit import Array, Record, inline, inner, kernel, prefetch
 from ulam.rules.schema import Rules
 from ulam.search.frontier import DEPTH, MOVE, PARENT, clear, pop, push
+from ulam.search.general.dead_ends import is_dead_end
 from ulam.search.general.moves import list_moves
 from ulam.search.general.nodes import byte, copy_node, hash_of, stock_size, top, under
 from ulam.search.general.plan import (
@@ -18,7 +19,7 @@ from ulam.search.general.plan import (
     encode,
 )
 from ulam.search.general.play import play, settle
-from ulam.search.general.score import cards_out, is_dead_end, score_of
+from ulam.search.general.score import cards_out, score_of
 from ulam.search.general.unfold import unfold
 from ulam.search.general.weights import (
     LEVEL_HOME,
@@ -113,6 +114,9 @@ def _advance(
             plan.hashes[i] = hash_of(plan, words[first + i])
             prefetch(table, plan.hashes[i] & (progress.table_size - 1))
         out = cards_out(plan, nodes[parent])
+        for i in range(count):  # Most children are known, and then their twins must load too.
+            twin = table[plan.hashes[i] & (progress.table_size - 1)] & NODE_MASK
+            prefetch(words, twin * plan.node_words)
         for i in range(count):
             if _is_known(plan, progress, table, words, first + i, plan.hashes[i]):
                 continue

@@ -72,14 +72,11 @@ PLAN = np.dtype(
         ("builds_on", np.int64, (4, 4)),
         ("face", np.uint8, 256),
         ("dealt_on", np.uint8, 256),  # The face-down card beneath a card that is ON_HIDDEN.
-        ("left", np.int64, 16),
+        ("left", np.int64, 16),  # By rank: the cards still out.
+        ("to_lead", np.int64, 16),  # Those of them that the stock won't deal to the hole.
         ("moves", np.int32, MAX_MOVES),
         ("hashes", np.int64, MAX_MOVES),
-        (
-            "log",
-            np.int32,
-            (MAX_STEPS, 4),
-        ),  # Steps made: card, source, target, and a count or place.
+        ("log", np.int32, (MAX_STEPS, 4)),  # Card, source, target, and a count or place.
     ],
     align=True,
 )
@@ -87,7 +84,7 @@ PLAN = np.dtype(
 
 @dataclass(frozen=True)
 class Pruning:
-    """Switches for the rules of `moves.py` and `play.py`. None changes a verdict."""
+    """For the rules of `moves.py`, `play.py` and `dead_ends.py`. None changes a verdict."""
 
     stock_at_hand: bool = True
     safe_moves: bool = True

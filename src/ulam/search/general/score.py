@@ -13,8 +13,6 @@ from ulam.search.general.nodes import (
 )
 from ulam.search.general.plan import (
     CARDS,
-    COVERED,
-    EXTRA,
     FLOOR,
     HOME,
     IN_STOCK,
@@ -168,32 +166,3 @@ def _unevenness(plan: Record, node: Array) -> int:
         cards = height(plan, node, foundation)
         lowest, highest = min(lowest, cards), max(highest, cards)
     return int(highest - lowest)
-
-
-@inner
-def is_dead_end(plan: Record, node: Array) -> bool:
-    """In a game with a hole and no stock left to restart it: can some card never be reached?
-
-    Each card enters the hole straight after one of a neighbouring rank. So the ranks still out
-    must all be joined to the hole's by ranks still out, and no rank may have more cards than
-    its neighbours can lead in.
-    """
-    if plan.kind != ONE_HOLE or not plan.dead_ends:
-        return False
-    if plan.stock_to != TO_WASTE and byte(node, POINTER) < plan.stock:
-        return False
-    ranks_left(plan, node)
-    hole, out = byte(node, EXTRA) & ~COVERED, 0
-    for rank in range(plan.ranks):
-        leads = plan.near[hole] >> 4 * rank & 1
-        for other in ((rank + 1) % plan.ranks, (rank + plan.ranks - 1) % plan.ranks):
-            leads += plan.left[other] * (plan.near[other] >> 4 * rank & 1)
-        if plan.left[rank] > leads:
-            return True
-        out |= (plan.left[rank] > 0) << 4 * rank
-    reached, before = plan.near[hole] & out, 0
-    while reached != before:
-        before, last = reached, 4 * (plan.ranks - 1)
-        reached |= (reached << 4 | reached >> 4) & out
-        reached |= (plan.near[0] * (reached & 1) | plan.near[last >> 2] * (reached >> last)) & out
-    return bool(reached != out)

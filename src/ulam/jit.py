@@ -90,7 +90,6 @@ def _bit_instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
 _ZERO_GIVES_64 = ir.Constant(ir.IntType(1), 0)
 count_bits = _bit_instruction(lambda builder, bits: builder.ctpop(bits))
 lowest_bit = _bit_instruction(lambda builder, bits: builder.cttz(bits, _ZERO_GIVES_64))
-leading_zeros = _bit_instruction(lambda builder, bits: builder.ctlz(bits, _ZERO_GIVES_64))
 
 
 @intrinsic

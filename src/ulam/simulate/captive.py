@@ -5,12 +5,13 @@ import numpy as np
 from ulam.deals.lanes import LANES, draw_swaps, lane_records
 from ulam.deals.shuffle import Dealer
 from ulam.deals.shuffle_kernels import STOP, at, deal_key, deck_blocks, swap_plan
-from ulam.jit import Array, Record, inline, inner, kernel, leading_zeros
+from ulam.jit import Array, Record, inline, inner, kernel
 from ulam.rules.families import captive_piles
 from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
 
-MASK_CARDS = 63  # The most cards whose places fit in a mask.
+MASK_CARDS = 52  # The most cards whose masks fit in a float.
+_TWO_TO_THE_52 = int(np.float64(2**52).view(np.int64))
 NOWHERE = 63  # The place of the card that follows a pile's last.
 _FIELDS = [
     *[(name, np.int64, LANES) for name in ("alive", "ready", "cursor", "passes")],
@@ -127,6 +128,13 @@ def _set_up(lanes: Record, order: Array, leads: Array) -> None:
 
 
 @inline
+def _highest_bit(mask: int) -> int:
+    """Read from a float's exponent, as few processors count leading zeros in vectors."""
+    as_float = np.int64(mask | _TWO_TO_THE_52).view(np.float64) - 2.0**52
+    return int((np.float64(as_float).view(np.uint64) >> np.uint64(52)) - np.uint64(1023)) & 63
+
+
+@inline
 def _play_one_card(lanes: Record, uncovered: int) -> None:
     """Exactly one card leaves in each lane, without a branch.
 
@@ -135,14 +143,15 @@ def _play_one_card(lanes: Record, uncovered: int) -> None:
     """
     for lane in range(LANES):
         alive, ready, cursor = lanes.alive[lane], lanes.ready[lane], lanes.cursor[lane]
-        waste = alive & (cursor - 1)
-        top = (1 << (63 - leading_zeros(waste | 1))) & waste & ready & uncovered
-        ahead = ready & -cursor
-        lanes.passes[lane] += (top | ahead) == 0
+        waste, ahead = alive & (cursor - 1), ready & -cursor
+        behind = waste & ready & uncovered
+        top_is_ready = behind > waste ^ behind
+        lanes.passes[lane] += (ahead == 0) & (not top_is_ready)
         ahead = ahead if ahead else ready
-        played = top if top else ahead & -ahead
+        place = _highest_bit(behind if top_is_ready else ahead & -ahead)
+        played = 1 << place
         lanes.alive[lane], lanes.ready[lane] = alive ^ played, ready ^ played
-        lanes.cursor[lane], lanes.played[lane] = played, 63 - leading_zeros(played)
+        lanes.cursor[lane], lanes.played[lane] = played, place
     for lane in range(LANES):
         lanes.freed[lane] = lanes.follower[lanes.played[lane], lane]
     for lane in range(LANES):

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from pathlib import Path
 
 from ulam.deals.position import Position
 from ulam.errors import UlamError, unknown
@@ -37,7 +38,11 @@ def find_player(given: Player) -> Player:
 
 
 def player_name(player: Player) -> str:
-    return player if isinstance(player, str) else player.__name__
+    """A function named just `player` goes by its file's name."""
+    if isinstance(player, str):
+        return player
+    file = Path(player.__code__.co_filename)
+    return file.stem if (player.__name__, file.suffix) == ("player", ".py") else player.__name__
 
 
 def play(

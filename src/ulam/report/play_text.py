@@ -94,7 +94,10 @@ def solution_text(solution: Solution, title: str = "Deal", show: bool = False) -
         )
         return f"{title}: {solution.verdict}; {why} ({effort}){table}"
     steps = list(steps_of(rules, start, moves))
-    lines = [f"{title}: winnable in {counted(len(steps), 'move')} ({effort}){table}"]
+    length = counted(len(moves), "move")
+    if len(steps) < len(moves):
+        length += f", told in {counted(len(steps), 'step')}"
+    lines = [f"{title}: winnable in {length} ({effort}){table}"]
     for number, (step, position) in enumerate(steps, 1):
         lines.append(
             f"{number:>4}. {step.words}" + (f"\n\n{draw(rules, position)}\n" if show else "")

@@ -59,6 +59,13 @@ def test_no_pruning_rule_changes_a_verdict(rule):
     assert changed_the_work
 
 
+@pytest.mark.parametrize("number", [816, 1123])
+def test_fixed_foundations_are_bounded_by_removable_ones(number):
+    rules = ulam.load("klondike", {"stock.draw": 2, "foundations.removable": False})
+    limits = replace(LIMITS, states=2_000_000)
+    assert klondike.search(rules, deal(rules, Dealer(), number), limits, False).won is False
+
+
 def test_the_engine_is_picked_by_the_rules():
     def picked(rules):
         return engine_for(rules, deal(rules, Dealer(), 1))

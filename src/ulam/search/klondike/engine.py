@@ -120,7 +120,7 @@ def _advance(
 
 @inline
 def _is_refuted(plans: Array, probe: Record, state: State, nodes: int) -> bool:
-    """A state lost with every stock card always at hand, under `plans[1]`, is lost."""
+    """Under `plans[1]` all the stock is at hand and cards come back. What it loses is lost."""
     if is_deadlocked(plans[0], state):
         return True
     if not plans[0].easier_games or nodes < PROBE_AFTER:

@@ -2,7 +2,7 @@
 
 A move places a base or a stock card on the tableau, or sends a card home. Cards that come back
 from a foundation, and stock cards when all are at hand, are no moves of their own: they are
-brought out only as the hosts that a move needs.
+brought out only as the hosts that a move needs. docs/klondike.md argues for each rule here.
 """
 
 from ulam.jit import Record, count_bits, inline, inner, lowest_bit

@@ -133,6 +133,7 @@ def encode(rules: Rules, position: Position, pruning: Pruning) -> tuple[Array, S
     plan["easier_games"] = pruning.easier_games and not plan["lazy_stock"]
     easier = plans[1]
     easier["draw"], easier["redeals"], easier["lazy_stock"] = 1, UNLIMITED, True
+    easier["removable"], easier["eager_home"] = True, pruning.eager_home
     # A king at the bottom of a pile is a rider as soon as it shows.
     unmoved = (dealt | hidden) & ~(floors & kings) | sum(order)
     return plans, State(unmoved, home, hidden, len(piles["W"]))

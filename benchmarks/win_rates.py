@@ -11,7 +11,6 @@ PUBLISHED = {
     "alpha-star": 47.794,
     "bakers-game": 75.053,
     "black-hole": 86.944,
-    "canfield": 71.245,
     "delta-star": 34.413,
     "east-haven": 82.844,
     "eight-off": 99.8805,

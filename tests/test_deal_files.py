@@ -74,6 +74,7 @@ def test_boards_as_typed_read_alike(text):
         LINE.upper(),
         LINE.lower(),
         with_symbols(LINE.upper(), "\ufe0f"),
+        f"// saved today\n```json\n{LINE}\n```\n",
         "\ufeff" + json.dumps(json.loads(LINE), indent="\t").replace("\n", "\r\n"),
         f'{{"verdict": "winnable", "deal": {LINE}}}',
     ],

@@ -65,7 +65,7 @@ def test_users_text_stays_text_in_a_spreadsheet():
     [
         (
             lambda: ulam.odds("clock", method="simulate", deals=1e5, claim="1/12"),
-            ["exact: 7.6923%", "claim: 8.3333333%, rejected", "95% interval"],
+            ["exact: 7.6923%", "claim: 8.33333%, rejected", "95% interval"],
         ),
         (lambda: ulam.odds("captive-queens", of="passes", deals=1e4), ["passes needed"]),
         (
@@ -73,6 +73,7 @@ def test_users_text_stays_text_in_a_spreadsheet():
             ["$x^$"],
         ),
         (lambda: ulam.sweep("klondike", {"stock.draw": [1, 2, 3]}, of="no-move"), ["stock.draw"]),
+        (lambda: ulam.odds("clock", method="simulate", deals=100), ["deals"]),
         (
             lambda: ulam.sweep("frustration", {"deck.suits": [1, 2], "deck.ranks": range(2, 8)}),
             ["deck.suits", "deck.ranks", "50%"],
@@ -86,3 +87,4 @@ def test_plots(tmp_path, result, texts):
     assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
     drawn = " ".join(ElementTree.parse(tmp_path / "p.svg").getroot().itertext())
     assert [text for text in texts if text not in drawn] == []
+    assert "mathdefault" not in drawn

@@ -29,6 +29,7 @@ def test_names_in_any_case(typed):
 @pytest.mark.parametrize(
     "text",
     [
+        "```toml\n" + CLEAN.replace(" = ", "\u00a0=\u00a0") + "\n```\n",
         "\ufeff" + CLEAN.replace("\n", " \r\n\r\n"),
         CLEAN.replace("same-suit", "Same Suit").replace("tableau", "Tableau"),
         CLEAN.replace("8", '"8"').replace(" = ", "\t=\t"),

@@ -44,7 +44,7 @@ def _numbered_lines(file: TextIO) -> Lines:
         if len(line) > MAX_FILE_BYTES:
             raise UlamError(f"line {number}: longer than the limit of 1 MB")
         text = line.lstrip("\ufeff").strip()
-        if text.strip(",;\t ") and not text.startswith("#"):
+        if text.strip(",;\t ") and not text.startswith(("#", "//", "```")):
             yield number, text
 
 

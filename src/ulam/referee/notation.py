@@ -33,7 +33,7 @@ class Written(NamedTuple):
 
 def read_moves(given: Any) -> list[Written]:
     if isinstance(given, str):
-        text = given.strip()
+        text = re.sub("(?m)^(#|//|```).*", "", given).strip()
         if not text:
             raise UlamError("there are no moves in it")
         if text[0] not in "{[":

@@ -7,7 +7,7 @@ from typing import Any
 
 from ulam.errors import UlamError
 from ulam.report.digits import exact_chance
-from ulam.report.odds_text import binned, figure, is_score, setting, title_of
+from ulam.report.odds_text import binned, figure, is_score, name_of, setting, title_of
 from ulam.study.intervals import proportion
 from ulam.study.results import Answer, Sweep
 
@@ -45,7 +45,11 @@ def plot(result: Answer | Sweep, path: str | os.PathLike[str]) -> None:
         else:
             answer = result
             _draw_answer(axes, answer)
-        axes.set_title(textwrap.fill(title_of(answer), 84))
+        title = title_of(answer)
+        if result is answer and answer.distribution:
+            shown = "scores" if is_score(answer) else "passes needed"
+            title = f"{name_of(answer)}: the {shown}"
+        axes.set_title(textwrap.fill(title, 84))
         try:
             picture.savefig(path)
         except OSError as error:
@@ -53,7 +57,7 @@ def plot(result: Answer | Sweep, path: str | os.PathLike[str]) -> None:
 
 
 def _percent(value: float, _: object = None) -> str:
-    return f"{100 * value:.8g}%" if abs(value) >= 1e-4 or not value else f"{value:.3g}"
+    return f"{100 * value:.6g}%" if abs(value) >= 1e-4 or not value else f"{value:.3g}"
 
 
 def _draw_answer(axes: Any, answer: Answer) -> None:
@@ -97,6 +101,10 @@ def _convergence(axes: Any, answer: Answer) -> None:
     label = f"estimate: {figure(answer)}"
     axes.plot(deals, values, color=_INK, marker="o", markevery=[-1], label=label)
     axes.set(xscale="log", xlabel="deals")
+    axes.xaxis.set_major_formatter("{x:,.0f}")  # A log axis's own labels need math text.
+    axes.xaxis.set_minor_formatter("")
+    if deals[-1] < 100 * deals[0]:
+        axes.xaxis.get_major_locator().set_params(subs=(1, 2, 5))
 
 
 def _distribution(axes: Any, answer: Answer) -> None:

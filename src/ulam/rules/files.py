@@ -1,6 +1,7 @@
 """Read and write rules files."""
 
 import json
+import re
 import textwrap
 import tomllib
 from collections.abc import Mapping
@@ -31,7 +32,8 @@ def from_data(data: Mapping[str, Any], default_name: str = "game") -> Rules:
 
 
 def read_rules(path: Path) -> Rules:
-    text = read_text(path)
+    # Rules copied from a web page or a chat bring code fences and no-break spaces.
+    text = re.sub("(?m)^```.*", "", read_text(path)).replace("\u00a0", " ")
     try:
         return from_data(tomllib.loads(text), path.stem)
     except ValueError as error:  # TOML's own errors name the line.

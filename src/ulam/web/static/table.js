@@ -112,7 +112,7 @@ function goTo(index) {
   $("step").value = index;
   $("back").ariaDisabled = step() === 0;
   $("forward").ariaDisabled = step() === solution.length - 1;
-  arrive(step() ? `Move ${step()} of ${solution.length - 1}: ${solution[step()].words}.` : solution[0].words);
+  arrive(step() ? `Step ${step()} of ${solution.length - 1}: ${solution[step()].words}.` : solution[0].words);
 }
 
 const position = () => ({ ...rules(), deal: table().deal });

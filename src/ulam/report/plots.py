@@ -40,20 +40,22 @@ def plot(result: Answer | Sweep, path: str | os.PathLike[str]) -> None:
         picture = Figure(figsize=(8, 4.8), dpi=120, layout="constrained")
         axes = picture.subplots()
         if isinstance(result, Sweep):
-            answer = result.rows[0]["answer"]
+            title = title_of(result.rows[0]["answer"])
             _draw_sweep(axes, result)
         else:
-            answer = result
-            _draw_answer(axes, answer)
-        title = title_of(answer)
-        if result is answer and answer.distribution:
-            shown = "scores" if is_score(answer) else "passes needed"
-            title = f"{name_of(answer)}: the {shown}"
+            title = _title(result)
+            _draw_answer(axes, result)
         axes.set_title(textwrap.fill(title, 84))
         try:
             picture.savefig(path)
         except OSError as error:
             raise UlamError(f"{path}: {error.strerror}") from None
+
+
+def _title(answer: Answer) -> str:
+    if not answer.distribution:
+        return title_of(answer)
+    return f"{name_of(answer)}: the {'scores' if is_score(answer) else 'passes needed'}"
 
 
 def _percent(value: float, _: object = None) -> str:

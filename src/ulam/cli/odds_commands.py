@@ -11,6 +11,7 @@ from ulam.cli import options
 from ulam.cli.options import option, switch
 from ulam.cli.terminal import show, show_result, status, watched
 from ulam.errors import UlamError
+from ulam.report.digits import counted
 from ulam.report.odds_text import figure, interval_of
 from ulam.report.plots import check_path
 from ulam.report.tables import sweep_csv
@@ -21,7 +22,8 @@ from ulam.study.sweep import MAX_CELLS
 
 
 def _progress(answer: api.Answer) -> None:
-    status.update(answer.done, f"{figure(answer)} ({interval_of(answer)}), {answer.deals:,} deals")
+    deals = counted(answer.deals or 0, "deal")
+    status.update(answer.done, f"{figure(answer)} ({interval_of(answer)}), {deals}")
 
 
 def odds(
@@ -102,7 +104,7 @@ def compare(
 
     def progress(found: Comparison) -> None:
         both = f"{figure(found.first)} against {figure(found.second)}"
-        status.update(found.first.done, f"{both}, {found.deals:,} deals")
+        status.update(found.first.done, f"{both}, {counted(found.deals, 'deal')}")
 
     with watched(as_json):
         found = api.compare(

@@ -41,17 +41,20 @@ def one_handed(deck: Sequence[Card]) -> bool:
     ranks remove those four cards, and equal suits the two between. Compare again until nothing
     goes, then draw. The game is won if the row ends empty.
     """
-    row = []
+    row, length = [0] * len(deck), 0  # A list that never changes size compiles to quicker code.
     for card in deck:
-        row.append(card)
-        while len(row) >= 4:
-            if rank(row[-1]) == rank(row[-4]):
-                del row[-4:]
-            elif suit(row[-1]) == suit(row[-4]):
-                del row[-3:-1]
+        row[length] = card
+        length += 1
+        while length >= 4:
+            last, fourth = row[length - 1], row[length - 4]
+            if rank(last) == rank(fourth):
+                length -= 4
+            elif suit(last) == suit(fourth):
+                row[length - 3] = last
+                length -= 2
             else:
                 break
-    return len(row) == 0
+    return length == 0
 
 
 @game(suits=1)

@@ -152,13 +152,9 @@ def sweep(
     as_json: options.Json = False,
 ) -> None:
     """The odds over a grid of rules. A budget is for each cell."""
-    form = (
-        "json"
-        if as_json
-        else "csv"
-        if as_csv
-        else inputs.choice("format", form, ("table", "csv", "json"))
-    )
+    if as_json or as_csv:
+        form = "json" if as_json else "csv"
+    form = inputs.choice("format", form, ("table", "csv", "json"))
     axes = {key: _values(text) for key, text in parse_assignments(grid).items()}
     if len(axes) < len(grid):
         raise UlamError("a sweep takes each key once")

@@ -49,6 +49,13 @@ class Seat(NamedTuple):
     path: Array  # The moves made, and then NO_MOVE.
 
 
+class Course(NamedTuple):
+    made: int
+    fewest: int  # The fewest cards that have been out.
+    idle: int  # Moves since a card was shown or gained.
+    is_over: bool
+
+
 def seat_at(rules: Rules, start: Position) -> Seat:
     plans, root = encode(rules, start, Pruning())
     faces, counts, piles = plans["face"][0], unseen(rules, start), start.piles
@@ -86,18 +93,33 @@ def begin(seat: Seat) -> None:
 @inner
 def play_out(seat: Seat, slip: int, made: int) -> int:
     """Play to the end, after `made` moves. Returns the number of cards that are still out."""
-    plan = seat.plans[0]
-    fewest, idle = cards_out(plan, seat.nodes[NOW]), 0
-    while fewest and idle < PATIENCE and made < MAX_GAME:
+    course = course_after(seat, made)
+    while not course.is_over:
         count = rank_moves(seat, roll(seat.dice, 100) < slip)
-        move = take_best(seat, count)
-        if move == NO_MOVE:
-            break
-        shown, seat.path[made], made = make(seat, move), move, made + 1
-        out = cards_out(plan, seat.nodes[NOW])
-        idle, fewest = 0 if shown or out < fewest else idle + 1, min(out, fewest)
+        course = take_turn(seat, course, take_best(seat, count))
+    return course.fewest
+
+
+@inline
+def course_after(seat: Seat, made: int) -> Course:
+    return _course(seat, made, cards_out(seat.plans[0], seat.nodes[NOW]), 0)
+
+
+@inline
+def take_turn(seat: Seat, course: Course, move: int) -> Course:
+    """Make a move and write it down. NO_MOVE ends the game."""
+    made, fewest, idle, _ = course
+    if move == NO_MOVE:
+        return Course(made, fewest, idle, True)
+    shown, seat.path[made] = make(seat, move), move
+    out = cards_out(seat.plans[0], seat.nodes[NOW])
+    return _course(seat, made + 1, min(out, fewest), 0 if shown or out < fewest else idle + 1)
+
+
+@inline
+def _course(seat: Seat, made: int, fewest: int, idle: int) -> Course:
     seat.path[made] = NO_MOVE
-    return int(fewest)
+    return Course(made, fewest, idle, fewest == 0 or idle >= PATIENCE or made >= MAX_GAME)
 
 
 @inner

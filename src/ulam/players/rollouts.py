@@ -2,22 +2,21 @@
 
 from ulam.jit import Array, inner, kernel
 from ulam.players.playout import (
-    MAX_GAME,
     NO_MOVE,
     NOW,
-    PATIENCE,
     ROOT,
     Seat,
     begin,
+    course_after,
     make,
     play_out,
     rank_moves,
     take_best,
+    take_turn,
 )
 from ulam.players.scratch import seed_dice, shuffle
 from ulam.search.general.nodes import copy_node
 from ulam.search.general.plan import UNKNOWN
-from ulam.search.general.score import cards_out
 
 CANDIDATES = 6  # The moves that the greedy player likes best.
 GUESSES = 16
@@ -28,19 +27,12 @@ MOVE, COST = range(2)
 @kernel
 def play_game(real: Seat, imagined: Seat, scratch: Array, seed: int, number: int) -> bool:
     """`scratch` has three rows of 256: the candidates, their costs, and the unseen faces."""
-    plan = real.plans[0]
     seed_dice(imagined.dice, seed, number)
     begin(real)
-    fewest, idle, made = cards_out(plan, real.nodes[NOW]), 0, 0
-    while fewest and idle < PATIENCE and made < MAX_GAME:
-        move = _choose(real, imagined, scratch, made)
-        if move == NO_MOVE:
-            break
-        shown, real.path[made], made = make(real, move), move, made + 1
-        out = cards_out(plan, real.nodes[NOW])
-        idle, fewest = 0 if shown or out < fewest else idle + 1, min(out, fewest)
-    real.path[made] = NO_MOVE
-    return bool(fewest == 0)
+    course = course_after(real, 0)
+    while not course.is_over:
+        course = take_turn(real, course, _choose(real, imagined, scratch, course.made))
+    return course.fewest == 0
 
 
 @inner

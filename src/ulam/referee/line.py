@@ -23,6 +23,9 @@ class Line:
     def play_through(self, move: Move) -> None:
         """Make a move, and those that it forces."""
         self.play(move)
+        self.play_forced()
+
+    def play_forced(self) -> None:
         while forced := self.referee.forced_move(self.position):
             self.play(forced)
 

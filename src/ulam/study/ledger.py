@@ -46,6 +46,3 @@ class Ledger:
     def retry(self, batch: Batch, deal_seconds: float) -> None:
         """Record another attempt at one undecided deal."""
         self.tally = self.tally.retried(batch, deal_seconds)
-
-    def close(self) -> None:
-        pass

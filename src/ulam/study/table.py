@@ -35,8 +35,7 @@ def play(
     line = Line(rules, find_position(rules, deal))
     for move in read_moves(moves):
         play_written(line, move)
-    while forced := line.referee.forced_move(line.position):
-        line.play(forced)
+    line.play_forced()
     return table_of(rules, line.position, line.moves)
 
 

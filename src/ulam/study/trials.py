@@ -159,6 +159,7 @@ def _paired(one: Question, other: Question) -> Trial:
     trials = trial_for(one), trial_for(other)
     if trials[0].is_score != trials[1].is_score:
         raise UlamError("a game with a score can't be compared with one that is won or lost")
+    method = "solve" if "solve" in (trials[0].method, trials[1].method) else "simulate"
 
     def outcomes(first: int, count: int, effort: Effort) -> "Array":
         import numpy as np
@@ -171,12 +172,11 @@ def _paired(one: Question, other: Question) -> Trial:
                 raise UlamError("compared scores have a limit of one billion")
             return (a << 32) + b
         pairs = 2 * one.is_hit(a).view(np.int8) + other.is_hit(b)
-        if "solve" not in (trials[0].method, trials[1].method):
+        if method != "solve":
             return pairs
         gave_up = (a.astype(np.int64) == UNDECIDED) | (b.astype(np.int64) == UNDECIDED)
         return np.where(gave_up, UNDECIDED, pairs.astype(np.int64))
 
-    method = "solve" if "solve" in (trials[0].method, trials[1].method) else "simulate"
     return Trial(outcomes, method, trials[0].is_fast and trials[1].is_fast, trials[0].is_score)
 
 

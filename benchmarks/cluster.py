@@ -10,7 +10,7 @@ from common import heading, megabytes, row
 from distributed import Client
 
 import ulam
-from ulam.study.cluster import Cluster
+from ulam.running.cluster import Cluster
 
 ADDRESS = "tcp://127.0.0.1:8799"
 

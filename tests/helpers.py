@@ -5,10 +5,10 @@ import subprocess
 import sys
 
 from ulam.errors import UlamError
+from ulam.questions.solving import find_position
 from ulam.referee.moves import referee_for
 from ulam.rules.catalogue import load
 from ulam.search.workspace import Limits
-from ulam.study.solving import find_position
 
 ULAM = [sys.executable, "-m", "ulam"]
 LIMITS = Limits(seconds=60, memory=1 << 28)

@@ -3,7 +3,7 @@ import pytest
 from scipy.signal import fftconvolve
 from scipy.stats import beta, binom, binomtest, multinomial
 
-from ulam.study.intervals import (
+from ulam.stats.intervals import (
     SEQUENTIAL_SHARE,
     next_checkpoint,
     p_value,

@@ -5,7 +5,7 @@ import pytest
 from helpers import agrees
 
 import ulam
-from ulam.study import inputs
+from ulam import inputs
 
 
 def test_captive_queens_is_not_1_in_256():

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import ulam
 from ulam.report import digits
 from ulam.report.tables import csv_line
-from ulam.study.intervals import proportion
+from ulam.stats.intervals import proportion
 
 
 @pytest.mark.parametrize(

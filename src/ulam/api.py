@@ -2,19 +2,19 @@
 
 from ulam.cards import is_red, rank, suit
 from ulam.errors import IllegalMove, UlamError
+from ulam.questions.bank import bank
+from ulam.questions.compare import compare
+from ulam.questions.dealing import deal
+from ulam.questions.odds import odds
+from ulam.questions.results import Answer, Interrupted, Solution, in_words
+from ulam.questions.solving import hint, solve, verify
+from ulam.questions.sweep import sweep
+from ulam.questions.table import play
 from ulam.report import odds_text, play_text, tables
 from ulam.report.plots import plot
 from ulam.report.rules_text import describe
 from ulam.rules.catalogue import games, load
 from ulam.rules.function import game
-from ulam.study.bank import bank
-from ulam.study.compare import compare
-from ulam.study.dealing import deal
-from ulam.study.odds import odds
-from ulam.study.results import Answer, Interrupted, Solution, in_words
-from ulam.study.solving import hint, solve, verify
-from ulam.study.sweep import sweep
-from ulam.study.table import play
 
 __all__ = [
     "Answer",

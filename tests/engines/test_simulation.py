@@ -13,7 +13,7 @@ from ulam.deals.layout import deal, lay_out, stock_places
 from ulam.deals.shuffle import Dealer, count_orders
 from ulam.referee.moves import referee_for
 from ulam.referee.plain_play import has_no_move, play_at_once
-from ulam.rules.families import opens_like_klondike
+from ulam.rules.traits import opens_like_klondike
 from ulam.simulate.captive import passes_needed
 from ulam.simulate.no_move import stuck_deals
 from ulam.simulate.tally import tally

@@ -8,7 +8,7 @@ from typing import Annotated, TextIO
 
 import typer
 
-from ulam import api
+from ulam import api, inputs
 from ulam.cli import options
 from ulam.cli.options import option, switch
 from ulam.cli.terminal import show, show_json, show_result, status, watched
@@ -16,16 +16,15 @@ from ulam.deals.board_format import write_board
 from ulam.deals.position import Position
 from ulam.deals.reader import read_deals
 from ulam.errors import MAX_FILE_BYTES, UlamError, read_text, unreadable
+from ulam.questions.dealing import SEARCH_SECONDS, deal_number, dealer_for, position_of
+from ulam.questions.results import Deal, Hint, Solution
+from ulam.questions.solving import SOLVE_SECONDS, Solver, positions_in, rules_of
 from ulam.referee.notation import read_moves
 from ulam.report.play_text import deal_title, hint_text, solution_text
 from ulam.report.tables import BANK_COLUMNS, bank_csv, csv_line
 from ulam.rules.schema import Rules
 from ulam.rules.settings import parse_assignments
-from ulam.study import inputs
-from ulam.study.dealing import SEARCH_SECONDS, deal_number, dealer_for, position_of
-from ulam.study.pools import Threads, as_they_come
-from ulam.study.results import Deal, Hint, Solution
-from ulam.study.solving import SOLVE_SECONDS, Solver, positions_in, rules_of
+from ulam.running.pools import Threads, as_they_come
 
 _DEAL_FORMATS = {"text": "text", "json": "json", "board": "board"}
 _DEAL_FORMATS |= {"jsonl": "json", "solvitaire": "json", "fc-solve": "board", "pysol": "board"}

@@ -6,19 +6,18 @@ from typing import Annotated
 
 import typer
 
-from ulam import api
+from ulam import api, inputs
 from ulam.cli import options
 from ulam.cli.options import option, switch
 from ulam.cli.terminal import show, show_result, status, watched
 from ulam.errors import UlamError
+from ulam.questions.results import Comparison
+from ulam.questions.sweep import MAX_CELLS
 from ulam.report.digits import counted
 from ulam.report.odds_text import figure, interval_of
 from ulam.report.plots import check_path
 from ulam.report.tables import sweep_csv
 from ulam.rules.settings import parse_assignments
-from ulam.study import inputs
-from ulam.study.results import Comparison
-from ulam.study.sweep import MAX_CELLS
 
 
 def _progress(answer: api.Answer) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 import typer
 
-from ulam.study.results import Interrupted, Result
+from ulam.questions.results import Interrupted, Result
 
 QUIET_SECONDS = 0.7  # Shorter runs need no progress bar.
 LOG_SECONDS = 10  # Between lines, when standard error is a file.

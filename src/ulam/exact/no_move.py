@@ -13,8 +13,8 @@ from functools import cache
 from itertools import product
 from math import comb
 
-from ulam.rules.families import host_suits, seen_cards
 from ulam.rules.schema import Rules
+from ulam.rules.traits import host_suits, seen_cards
 
 Suits = frozenset[int]
 Ways = dict[tuple[int, int], int]  # By the number of tops and of stock cards chosen so far.

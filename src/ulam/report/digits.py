@@ -4,7 +4,7 @@ import math
 from decimal import Decimal
 from fractions import Fraction
 
-from ulam.study.intervals import Interval
+from ulam.stats.intervals import Interval
 
 EXACT_DIGITS = 5
 _SMALLEST_PERCENT = 1e-4  # Chances below this read better as powers of ten.

@@ -7,9 +7,9 @@ from fractions import Fraction
 from typing import Any
 
 from ulam import cards
+from ulam.questions.results import Answer, Comparison, fraction_text
 from ulam.report import digits
 from ulam.report.digits import counted
-from ulam.study.results import Answer, Comparison, fraction_text
 
 _LONGEST_FRACTION = 240
 _MOST_ROWS = 40

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ulam import cards
 from ulam.deals.position import Position
 from ulam.errors import IllegalMove
+from ulam.questions.results import Deal, Hint, MoveData, Solution, Verification
 from ulam.referee.line import Line
 from ulam.referee.moves import Move, referee_for
 from ulam.referee.notation import PILE_WORDS
@@ -13,7 +14,6 @@ from ulam.report.board import card_row, draw
 from ulam.report.digits import counted, duration
 from ulam.report.odds_text import labelled
 from ulam.rules.schema import Rules
-from ulam.study.results import Deal, Hint, MoveData, Solution, Verification
 
 
 class Step(NamedTuple):

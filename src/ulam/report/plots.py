@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from ulam.errors import UlamError
+from ulam.questions.results import Answer, Sweep
 from ulam.report.digits import exact_chance
 from ulam.report.odds_text import binned, figure, is_score, name_of, setting, title_of
-from ulam.study.intervals import proportion
-from ulam.study.results import Answer, Sweep
+from ulam.stats.intervals import proportion
 
 _INK, _CLAIM, _TRUTH = "#1f5fa8", "#c2410c", "#15803d"
 _MOST_LINES = 4

@@ -6,8 +6,8 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
+from ulam.questions.results import BankDeal, Sweep
 from ulam.report.odds_text import figure, interval_of, setting, title_of
-from ulam.study.results import BankDeal, Sweep
 
 _SWEEP_COLUMNS = "method probability exact low high mean deals hits undecided seed".split()
 BANK_COLUMNS = "version game seed number grade player_wins deal moves rules".split()

@@ -6,9 +6,9 @@ from ulam.deals.lanes import LANES, draw_swaps, lane_records
 from ulam.deals.shuffle import Dealer
 from ulam.deals.shuffle_kernels import STOP, at, deal_key, deck_blocks, swap_plan
 from ulam.jit import Array, Record, inline, inner, kernel
-from ulam.rules.families import captive_piles
 from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
+from ulam.rules.traits import captive_piles
 
 MASK_CARDS = 52  # The most cards whose masks fit in a float.
 _TWO_TO_THE_52 = int(np.float64(2**52).view(np.int64))

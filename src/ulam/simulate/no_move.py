@@ -9,9 +9,9 @@ from ulam.deals.layout import places
 from ulam.deals.shuffle import Dealer
 from ulam.deals.shuffle_kernels import START, STOP, at, deal_key, deck_blocks, swap_plan
 from ulam.jit import Array, Record, inline, kernel
-from ulam.rules.families import host_suits
 from ulam.rules.schema import MAX_TABLEAU_CARDS, Rules
 from ulam.rules.shape import shape_of
+from ulam.rules.traits import host_suits
 
 ACES = 0b1111  # A card's bit is 4 * (rank - 1) + suit.
 # For a card: its own bit, and the bits that fit on it.

@@ -4,12 +4,11 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictFloat, StrictInt
 
-from ulam import api
+from ulam import api, inputs
 from ulam.errors import UlamError, clip
 from ulam.players.roster import PLAYERS
 from ulam.rules.catalogue import Game, built_in
 from ulam.rules.files import from_data
-from ulam.study import inputs
 from ulam.web import limits
 
 Number = StrictInt | StrictFloat | str

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from typing import Any
 
-from ulam.study.inputs import worker_count
+from ulam.inputs import worker_count
 from ulam.web import limits
 from ulam.web.limits import Refusal
 

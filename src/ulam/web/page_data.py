@@ -4,14 +4,14 @@ from typing import Any
 
 from ulam import api
 from ulam.players.roster import PLAYERS
+from ulam.questions.results import Hint
+from ulam.questions.table import table_of
 from ulam.report.odds_text import answer_rows, distribution_rows, figure, subject_of
 from ulam.report.play_text import data_words, steps_of
 from ulam.report.plots import curve
 from ulam.rules.catalogue import Game
 from ulam.rules.schema import KEYS, Rules, describe_key, value_of
 from ulam.rules.shape import is_captive
-from ulam.study.results import Hint
-from ulam.study.table import table_of
 
 
 def rules_page(game: Game) -> dict[str, Any]:

@@ -10,9 +10,9 @@ from starlette.responses import Response, StreamingResponse
 
 from ulam import api
 from ulam.errors import UlamError
+from ulam.questions.exact_methods import exact_method
+from ulam.questions.odds import ask
 from ulam.report.rules_text import listing
-from ulam.study.exact_methods import exact_method
-from ulam.study.odds import ask
 from ulam.web import page_data
 from ulam.web.bodies import DealBody, GameBody, OddsBody, PlayBody, SolveBody
 from ulam.web.guards import reply

@@ -25,9 +25,9 @@ from ulam.cards import Card
 from ulam.deals.position import Position
 from ulam.errors import UlamError
 from ulam.jit import Array
-from ulam.rules.families import host_suits
 from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
+from ulam.rules.traits import host_suits
 from ulam.search.general.weights import FEATURES, weights_for
 
 MAX_CARDS = 156

@@ -4,22 +4,21 @@ import logging
 import time
 from dataclasses import replace
 
-from ulam import cards
+from ulam import cards, inputs
 from ulam.deals import layout
 from ulam.deals.json_format import write_json
 from ulam.deals.numberings import numbered_deal
 from ulam.deals.position import Position
 from ulam.deals.shuffle import Dealer, parse_shuffle
+from ulam.engines.trials import Effort, Question, trial_for
 from ulam.errors import UlamError
+from ulam.inputs import Number
+from ulam.questions.results import Deal
 from ulam.rules.catalogue import Changes, Game, GameLike, load
 from ulam.rules.function import GameFunction
 from ulam.rules.schema import Rules
 from ulam.rules.settings import slug
-from ulam.study import inputs
-from ulam.study.inputs import Number
-from ulam.study.results import Deal
-from ulam.study.run import DEAL_SECONDS, opened
-from ulam.study.trials import Effort, Question, trial_for
+from ulam.running.run import DEAL_SECONDS, opened
 
 OUTCOMES = ("win", "loss", "no-move")
 SEARCH_SECONDS = 60

@@ -6,17 +6,17 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from ulam import inputs
+from ulam.engines.trials import Question
 from ulam.errors import UlamError
+from ulam.inputs import Number
+from ulam.questions.odds import METHODS, Progress, ask, choose_exact, estimate, exact_answer
+from ulam.questions.results import Answer, Interrupted, Sweep
 from ulam.rules.catalogue import Changes, GameLike, load
 from ulam.rules.function import Function, GameFunction
 from ulam.rules.schema import value_of
 from ulam.rules.settings import flatten, plain_key
-from ulam.study import inputs
-from ulam.study.inputs import Number
-from ulam.study.odds import METHODS, Progress, ask, choose_exact, estimate, exact_answer
-from ulam.study.results import Answer, Interrupted, Sweep
-from ulam.study.run import Budget, opened
-from ulam.study.trials import Question
+from ulam.running.run import Budget, opened
 
 DEFAULT_BUDGET = Budget(deals=10**7, seconds=5)
 MAX_CELLS = 2500

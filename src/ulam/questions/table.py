@@ -7,13 +7,13 @@ from typing import Any
 from ulam.cards import code
 from ulam.deals.json_format import write_json
 from ulam.deals.position import Position
+from ulam.questions.results import MoveData, Result
+from ulam.questions.solving import DealLike, find_position, rules_of
 from ulam.referee.line import Line
 from ulam.referee.moves import Move, referee_for
 from ulam.referee.notation import play_written, read_moves
 from ulam.rules.catalogue import Changes, GameLike
 from ulam.rules.schema import Rules
-from ulam.study.results import MoveData, Result
-from ulam.study.solving import DealLike, find_position, rules_of
 
 
 @dataclass(frozen=True, kw_only=True)

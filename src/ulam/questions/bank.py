@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 
+from ulam import inputs
 from ulam.deals.json_format import write_json
 from ulam.deals.layout import deal
 from ulam.errors import UlamError
+from ulam.inputs import Number
+from ulam.questions.dealing import dealer_for
+from ulam.questions.results import BankDeal
+from ulam.questions.solving import Solver, rules_of
 from ulam.rules.catalogue import Changes, GameLike
 from ulam.rules.shape import is_captive
-from ulam.study import inputs
-from ulam.study.dealing import dealer_for
-from ulam.study.inputs import Number
-from ulam.study.pools import Threads, in_order
-from ulam.study.results import BankDeal
-from ulam.study.solving import Solver, rules_of
+from ulam.running.pools import Threads, in_order
 
 # The least share of the simple players' games that a deal of each grade lets them win.
 GRADES = {"easy": 0.4, "medium": 0.1, "hard": 0.01, "expert": 0.0}

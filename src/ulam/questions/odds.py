@@ -8,19 +8,20 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from ulam import inputs
+from ulam.engines.trials import QUESTIONS, Question
 from ulam.errors import UlamError
+from ulam.inputs import Number, Stated
 from ulam.players.roster import find_player, player_name
+from ulam.questions.dealing import dealer_for
+from ulam.questions.exact_methods import Method, exact_method, formula_for, no_exact_method
+from ulam.questions.results import Answer, Interrupted
 from ulam.rules.catalogue import Changes, GameLike, load
 from ulam.rules.function import Function
 from ulam.rules.settings import flatten
-from ulam.study import inputs, intervals
-from ulam.study.dealing import dealer_for
-from ulam.study.exact_methods import Method, exact_method, formula_for, no_exact_method
-from ulam.study.inputs import Number, Stated
-from ulam.study.ledger import Tally
-from ulam.study.results import Answer, Interrupted
-from ulam.study.run import Budget, Run, opened
-from ulam.study.trials import QUESTIONS, Question
+from ulam.running.run import Budget, Run, opened
+from ulam.stats import intervals
+from ulam.storage.ledger import Tally
 
 METHODS = ("auto", "exact", "simulate", "solve")
 DEFAULT_BUDGET = Budget(deals=10**8, seconds=20)

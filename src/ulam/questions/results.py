@@ -11,7 +11,7 @@ from ulam.deals.position import Position
 from ulam.referee.moves import Move
 from ulam.rules.catalogue import Game
 from ulam.rules.schema import Rules
-from ulam.study.intervals import Interval
+from ulam.stats.intervals import Interval
 
 MoveData = dict[str, Any]
 

@@ -6,8 +6,15 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from ulam import inputs
 from ulam.deals.shuffle import Dealer, count_orders
+from ulam.engines.trials import Effort, Question, trial_for, unpair
 from ulam.errors import UlamError
+from ulam.inputs import Number
+from ulam.questions.dealing import deal_of
+from ulam.questions.exact_methods import exact_method
+from ulam.questions.odds import ask, from_tally
+from ulam.questions.results import Answer, Comparison, Interrupted
 from ulam.referee.moves import referee_for
 from ulam.referee.plain_play import play_at_once
 from ulam.rules.catalogue import Changes, GameLike, load
@@ -15,15 +22,9 @@ from ulam.rules.function import Function
 from ulam.rules.schema import Rules
 from ulam.rules.settings import flatten
 from ulam.rules.shape import shape_of
-from ulam.study import inputs, intervals
-from ulam.study.dealing import deal_of
-from ulam.study.exact_methods import exact_method
-from ulam.study.inputs import Number
-from ulam.study.ledger import Tally
-from ulam.study.odds import ask, from_tally
-from ulam.study.results import Answer, Comparison, Interrupted
-from ulam.study.run import Budget, Run, opened
-from ulam.study.trials import Effort, Question, trial_for, unpair
+from ulam.running.run import Budget, Run, opened
+from ulam.stats import intervals
+from ulam.storage.ledger import Tally
 
 DEFAULT_BUDGET = Budget(deals=10**7, seconds=20)
 SMALLEST_DECK_CARDS = 10

@@ -17,10 +17,10 @@ from ulam.players.roster import play
 from ulam.referee.moves import referee_for
 from ulam.referee.plain_play import has_no_move
 from ulam.rules.catalogue import Game
-from ulam.rules.families import opens_like_klondike, require_no_choices
 from ulam.rules.function import Function, GameFunction
 from ulam.rules.schema import Rules
 from ulam.rules.shape import is_captive
+from ulam.rules.traits import opens_like_klondike, require_no_choices
 
 if TYPE_CHECKING:
     from ulam.jit import Array

@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from ulam import cards
 from ulam.deals.shuffle import Dealer, count_orders
+from ulam.engines.trials import Effort, Question, trial_for
 from ulam.errors import UlamError
 from ulam.exact import classics as classic_counts
 from ulam.exact import closed_waste, small_captive
 from ulam.exact.no_move import no_move_odds
 from ulam.rules import classics
-from ulam.rules.families import captive_piles, opens_like_klondike
 from ulam.rules.function import GameFunction
 from ulam.rules.schema import Rules
-from ulam.study.run import DEAL_SECONDS, opened
-from ulam.study.trials import Effort, Question, trial_for
+from ulam.rules.traits import captive_piles, opens_like_klondike
+from ulam.running.run import DEAL_SECONDS, opened
 
 # The most work that `auto` takes on, and that `exact` does.
 FOREST_PRODUCTS = 5 * 10**7, 2 * 10**9

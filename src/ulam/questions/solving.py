@@ -9,21 +9,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ulam import inputs
 from ulam.deals.position import Position
 from ulam.deals.reader import from_data, read_deals
 from ulam.errors import IllegalMove, UlamError, unreadable
+from ulam.inputs import Number
+from ulam.questions.dealing import deal_number, dealer_for, position_of
+from ulam.questions.results import Deal, Hint, Solution, Verification
 from ulam.referee.line import Line
 from ulam.referee.moves import referee_for
 from ulam.referee.notation import play_written, read_moves
 from ulam.referee.plain_play import play_at_once
 from ulam.rules.catalogue import Changes, GameLike, load
-from ulam.rules.families import require_no_choices
 from ulam.rules.schema import Rules
 from ulam.rules.shape import is_captive
-from ulam.study import inputs
-from ulam.study.dealing import deal_number, dealer_for, position_of
-from ulam.study.inputs import Number
-from ulam.study.results import Deal, Hint, Solution, Verification
+from ulam.rules.traits import require_no_choices
 
 if TYPE_CHECKING:
     from ulam.search.workspace import Limits

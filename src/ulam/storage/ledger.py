@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
+from ulam.engines.trials import MAX_SCORES, Batch
 from ulam.errors import UlamError
-from ulam.study.trials import MAX_SCORES, Batch
 
 
 @dataclass(frozen=True)

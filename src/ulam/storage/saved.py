@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from ulam.engines.trials import Batch, Question
 from ulam.errors import UlamError
 from ulam.rules.files import from_data
 from ulam.rules.function import GameFunction, source_of
 from ulam.rules.settings import flatten
-from ulam.study.ledger import Ledger, Tally
-from ulam.study.trials import Batch, Question
+from ulam.storage.ledger import Ledger, Tally
 
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"ulam")

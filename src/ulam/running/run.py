@@ -8,13 +8,13 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ulam import inputs
+from ulam.engines.trials import Batch, Effort, Question, run_batch, trial_for
 from ulam.errors import UlamError
-from ulam.study import inputs
-from ulam.study.inputs import MAX_DEALS, Number
-from ulam.study.intervals import SEQUENTIAL_SHARE, Interval, next_checkpoint
-from ulam.study.ledger import Ledger, Tally
-from ulam.study.pools import Pool, Threads, in_order
-from ulam.study.trials import Batch, Effort, Question, run_batch, trial_for
+from ulam.inputs import MAX_DEALS, Number
+from ulam.running.pools import Pool, Threads, in_order
+from ulam.stats.intervals import SEQUENTIAL_SHARE, Interval, next_checkpoint
+from ulam.storage.ledger import Ledger, Tally
 
 FIRST_TRY_SECONDS = 0.05  # Each later try at an undecided deal gets four times as long.
 DEAL_SECONDS = 10.0  # The longest try, unless the user says otherwise.
@@ -71,14 +71,14 @@ def opened(
     with ExitStack() as stack:
         ledger = Ledger()
         if save is not None:
-            from ulam.study.saved import SavedLedger
+            from ulam.storage.saved import SavedLedger
 
             ledger = stack.enter_context(closing(SavedLedger(save, question)))
         pool: Pool
         if cluster is None:
             pool = Threads(workers)
         else:
-            from ulam.study.cluster import Cluster
+            from ulam.running.cluster import Cluster
 
             pool = Cluster(cluster, workers)
         stack.callback(pool.close)

@@ -1,0 +1,1 @@
+"""From deal numbers to outcomes, by whichever engine covers the question."""

@@ -1,0 +1,1 @@
+"""The questions that users ask: odds, comparisons, sweeps, deals, solutions and banks."""

@@ -1,0 +1,1 @@
+"""Spending a budget on batches of deals, over threads or a cluster."""

@@ -1,0 +1,1 @@
+"""The counts of a run, in memory or in a file."""

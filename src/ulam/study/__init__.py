@@ -1,1 +1,0 @@
-"""From a question to an answer: engines, batches, intervals, workers and saved runs."""

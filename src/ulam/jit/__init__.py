@@ -1,0 +1,67 @@
+"""How kernels are compiled."""
+
+import hashlib
+import logging
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numba
+from numba.core import event
+
+from ulam.jit.cache import KernelCache
+from ulam.jit.instructions import count_bits, lowest_bit, prefetch
+
+__all__ = ["Array", "Record", "count_bits", "inline", "inner", "kernel", "lowest_bit", "prefetch"]
+
+F = TypeVar("F", bound=Callable[..., Any])
+Array = Any  # A NumPy array; each kernel's docstring gives the shape.
+Record = Any  # One row of a structured array, passed by reference.
+
+# Kernels never allocate, so reference counts and checks for division by zero are dead weight.
+_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: F) -> F:
+    """Compile a function that Python calls, and keep the machine code on disk."""
+    compiled = numba.njit(**_OPTIONS)(_named_apart(function))
+    compiled._cache = KernelCache(compiled)
+    return compiled
+
+
+def inner(function: F) -> F:
+    """Compile a function that only other kernels call."""
+    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(_named_apart(function))
+
+
+def inline(function: F) -> F:
+    """Like `inner`, for a function that must dissolve into its callers."""
+    return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(_named_apart(function))
+
+
+def _named_apart(function: F) -> F:
+    """Machine code is linked by name, so each copy that a factory makes needs its own."""
+    if cells := function.__closure__:
+        bound = [cell.cell_contents for cell in cells]
+        names = [(v.__module__, v.__qualname__) if callable(v) else v for v in bound]
+        function.__qualname__ += "_" + hashlib.sha256(repr(names).encode()).hexdigest()[:8]
+    return function
+
+
+class _CompileNotice(event.Listener):
+    """Explains the wait, once. Loading a cached kernel raises no event."""
+
+    said = False
+
+    def on_start(self, started: Any) -> None:
+        dispatcher = started.data["dispatcher"]
+        if not self.said and dispatcher.targetoptions.get("_nrt") is False:
+            self.said = True
+            logging.getLogger("ulam").warning(
+                "Compiling kernels for this machine. They are cached, so this happens once."
+            )
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

@@ -1,0 +1,36 @@
+"""Machine instructions that Numba does not name."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+
+
+def _bit_instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
+    @intrinsic
+    def instruction(context: Any, bits: Any) -> Any:
+        return types.int64(types.int64), lambda _, builder, __, args: emit(builder, args[0])
+
+    return instruction
+
+
+_ZERO_GIVES_64 = ir.Constant(ir.IntType(1), 0)
+count_bits = _bit_instruction(lambda builder, bits: builder.ctpop(bits))
+lowest_bit = _bit_instruction(lambda builder, bits: builder.cttz(bits, _ZERO_GIVES_64))
+
+
+@intrinsic
+def _prefetch(context: Any, array: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, args[0]).data
+        address = builder.bitcast(builder.gep(data, [args[1]]), cgutils.voidptr_t)
+        shape = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        hint = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        builder.call(hint, [address, *map(cgutils.int32_t, (0, 3, 1))])  # Read, keep, data.
+
+    return types.void(array, types.int64), emit
+
+
+prefetch: Callable[[Any, int], None] = _prefetch

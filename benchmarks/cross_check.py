@@ -6,7 +6,7 @@ from collections import Counter
 
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.referee.moves import referee_for
+from ulam.referee.roster import referee_for
 from ulam.rules.catalogue import load
 from ulam.search.general import engine as general
 from ulam.search.solver import solve_position

@@ -6,7 +6,7 @@ import sys
 
 from ulam.errors import UlamError
 from ulam.questions.solving import find_position
-from ulam.referee.moves import referee_for
+from ulam.referee.roster import referee_for
 from ulam.rules.catalogue import load
 from ulam.search.workspace import Limits
 

@@ -12,8 +12,8 @@ import ulam
 from ulam.deals.layout import lay_out, places
 from ulam.deals.shuffle import Dealer
 from ulam.exact import one_pass, small_captive
-from ulam.referee.moves import referee_for
 from ulam.referee.plain_play import has_no_move
+from ulam.referee.roster import referee_for
 from ulam.rules.shape import shape_of
 from ulam.simulate.captive import passes_needed
 

@@ -8,7 +8,8 @@ from helpers import position, random_rules, wander
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.referee.moves import Move, referee_for
+from ulam.referee.moves import Move
+from ulam.referee.roster import referee_for
 from ulam.rules.shape import shape_of
 
 SMALL = {"deck.suits": 2, "deck.ranks": 3, "tableau.piles": 2}  # Clubs and diamonds.

@@ -6,7 +6,8 @@ from ulam.questions.bank import bank
 from ulam.questions.compare import compare
 from ulam.questions.dealing import deal
 from ulam.questions.odds import odds
-from ulam.questions.results import Answer, Interrupted, Solution, in_words
+from ulam.questions.play_results import Solution
+from ulam.questions.results import Answer, Interrupted, in_words
 from ulam.questions.solving import hint, solve, verify
 from ulam.questions.sweep import sweep
 from ulam.questions.table import play

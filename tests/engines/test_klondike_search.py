@@ -11,7 +11,7 @@ from ulam.rules.files import from_data
 from ulam.search.general import engine as general
 from ulam.search.klondike import engine as klondike
 from ulam.search.klondike.plan import Pruning
-from ulam.search.solver import engine_for
+from ulam.search.roster import FIRST_SEARCHES, search_for
 
 BRIEF = replace(LIMITS, states=100_000)
 
@@ -68,11 +68,17 @@ def test_fixed_foundations_are_bounded_by_removable_ones(number):
 
 def test_the_engine_is_picked_by_the_rules():
     def picked(rules):
-        return engine_for(rules, deal(rules, Dealer(), 1))
+        return type(search_for(rules, deal(rules, Dealer(), 1), FIRST_SEARCHES))
 
-    assert picked(from_data(ulam.load("klondike").to_dict() | {"name": "patience"})) is klondike
-    assert picked(ulam.load("klondike", {"stock.draw": 5, "stock.passes": 2})) is klondike
-    assert picked(ulam.load("klondike", {"tableau.build": "same-suit"})) is general
+    assert (
+        picked(from_data(ulam.load("klondike").to_dict() | {"name": "patience"}))
+        is klondike.KlondikeSearch
+    )
+    assert (
+        picked(ulam.load("klondike", {"stock.draw": 5, "stock.passes": 2}))
+        is klondike.KlondikeSearch
+    )
+    assert picked(ulam.load("klondike", {"tableau.build": "same-suit"})) is general.GeneralSearch
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.players.roster import PLAYERS, play
 from ulam.players.view import unseen
-from ulam.referee.moves import referee_for
+from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
 
 

@@ -11,8 +11,8 @@ import ulam
 from ulam import cards
 from ulam.deals.layout import deal, lay_out, stock_places
 from ulam.deals.shuffle import Dealer, count_orders
-from ulam.referee.moves import referee_for
 from ulam.referee.plain_play import has_no_move, play_at_once
+from ulam.referee.roster import referee_for
 from ulam.rules.traits import opens_like_klondike
 from ulam.simulate.captive import passes_needed
 from ulam.simulate.no_move import stuck_deals

@@ -17,7 +17,7 @@ from ulam.deals.position import Position
 from ulam.deals.reader import read_deals
 from ulam.errors import MAX_FILE_BYTES, UlamError, read_text, unreadable
 from ulam.questions.dealing import SEARCH_SECONDS, deal_number, dealer_for, position_of
-from ulam.questions.results import Deal, Hint, Solution
+from ulam.questions.play_results import Deal, Hint, Solution
 from ulam.questions.solving import SOLVE_SECONDS, Solver, positions_in, rules_of
 from ulam.referee.notation import read_moves
 from ulam.report.play_text import deal_title, hint_text, solution_text

@@ -6,11 +6,12 @@ from functools import lru_cache
 from ulam import cards
 from ulam.cards import Card
 from ulam.deals.position import Position, home_piles
+from ulam.deals.reshuffle import seed_from
 from ulam.deals.shuffle import Dealer
 from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
+from ulam.rules.table import Kind, Place
 
-Place = tuple[str, int]  # A pile, and a height in it.
 STARTER: Place = ("starter", 0)
 
 
@@ -37,6 +38,8 @@ def places(rules: Rules, by_hand: bool) -> tuple[Place, ...]:
     stop dealing early. A poor shuffle is dealt by hand, in rows, as then the order matters.
     """
     shape = shape_of(rules)
+    if rules.layout:
+        return shape.dealt
     piles = list(zip(shape.names["T"], shape.depths, strict=True))
     heights = range(max(shape.depths, default=0))
     rows = [(name, height) for height in heights for name, depth in piles if height < depth]
@@ -51,21 +54,33 @@ def lay_out(rules: Rules, deck: Sequence[Card], order: Sequence[Place]) -> Posit
     """Put out the laid-out cards, and deal the others to their places."""
     shape, position, deck = shape_of(rules), Position.empty(rules), list(deck)
     piles = position.piles
-    for card in shape.laid_out:
+    for index, card in enumerate(shape.laid_out):
         deck.remove(card)
-        piles[next(name for name in home_piles(rules, card) if not piles[name])].append(card)
+        homes = shape.laid_on[index : index + 1] or home_piles(rules, card)
+        piles[next(name for name in homes if not piles[name])].append(card)
     for (name, _), card in sorted(zip(order, deck, strict=True)):
         if name == STARTER[0]:
             name = home_piles(rules, card)[0]
             position.base = cards.ACE if name == "H" else cards.rank(card)
-        piles[name].append(card)
+        is_taken_out = cards.rank(card) in shape.taken_out and name != Kind.STOCK
+        piles[Kind.DISCARD if is_taken_out else name].append(card)
     if rules.tableau.hidden:
         hide_all_but_tops(position)
+    hide_covered_places(position)
+    if shape.reshuffles:
+        position.reshuffle_seed = seed_from(position)
     return position
 
 
+def hide_covered_places(position: Position) -> None:
+    for name in position.shape.names[Kind.PLACE]:
+        place = position.shape.piles[name]
+        if place.face_down and any(position.piles[cover] for cover in place.covered_by):
+            position.hidden[name] = 1
+
+
 def hide_all_but_tops(position: Position) -> None:
-    tableau = [(name, pile) for name, pile in position.piles.items() if name[0] == "T"]
+    tableau = [(name, position.piles[name]) for name in position.shape.names[Kind.TABLEAU]]
     position.hidden = {name: len(pile) - 1 for name, pile in tableau if len(pile) > 1}
 
 

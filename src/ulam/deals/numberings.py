@@ -8,7 +8,6 @@ from ulam import cards
 from ulam.cards import Card
 from ulam.deals.layout import (
     STARTER,
-    Place,
     cell_places,
     lay_out,
     places,
@@ -17,9 +16,11 @@ from ulam.deals.layout import (
 )
 from ulam.deals.position import Position
 from ulam.errors import UlamError, unknown
-from ulam.rules.schema import Deck, Rules
+from ulam.rules.schema import Rules
+from ulam.rules.sections import Deck
 from ulam.rules.settings import slug
 from ulam.rules.shape import dealing_order, shape_of
+from ulam.rules.table import Place
 
 _KLONDIKE_DEPTHS = (1, 2, 3, 4, 5, 6, 7)
 

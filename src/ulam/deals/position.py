@@ -6,32 +6,40 @@ from ulam import cards
 from ulam.cards import Card
 from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
+from ulam.rules.table import Shape, Shows
 
 
 @dataclass(slots=True)
 class Position:
+    shape: Shape = field(repr=False, compare=False)
     piles: dict[str, list[Card]]  # By name (T1, C1, R1, F1, S, W, H), bottom card first.
-    hidden: dict[str, int] = field(default_factory=dict)  # Face-down cards in tableau piles.
+    hidden: dict[str, int] = field(default_factory=dict)  # Face-down cards of piles and places.
     base: int = cards.ACE  # The rank that starts a foundation.
     passes: int = 1  # The pass through the stock that is under way.
     covered: bool = False  # Has the waste's top card lain under another in this pass?
     dealing: int = 0  # While a row is dealt, the number of piles that have had their card.
+    reshuffle_seed: int = 0  # Fixes the shuffles of the redeals: see reshuffle.py.
 
     @classmethod
     def empty(cls, rules: Rules) -> "Position":
-        return cls({name: [] for names in shape_of(rules).names.values() for name in names})
+        shape = shape_of(rules)
+        return cls(shape, {name: [] for name in shape.piles})
 
     def copy(self) -> "Position":
         piles = {name: pile.copy() for name, pile in self.piles.items()}
         return replace(self, piles=piles, hidden=self.hidden.copy())
 
     def face_down(self) -> dict[str, int]:
-        """Besides the tableau's hidden cards: the stock, and all but the top of a reserve pile."""
-        counts = {"S": len(self.piles.get("S", ())), "R1": len(self.piles.get("R1", ())) - 1}
+        """How many cards at the bottom of each pile are face down, the stock's included."""
+        counts = {
+            name: len(self.piles[name]) - (pile.shows == Shows.TOP_CARD)
+            for name, pile in reversed(self.shape.piles.items())
+            if pile.shows in (Shows.BACKS, Shows.TOP_CARD)
+        }
         return self.hidden | {name: count for name, count in counts.items() if count > 0}
 
-    def of_kind(self, letter: str) -> list[list[Card]]:
-        return [pile for name, pile in self.piles.items() if name[0] == letter]
+    def of_kind(self, kind: str) -> list[list[Card]]:
+        return [self.piles[name] for name in self.shape.names[kind]]
 
 
 def home_piles(rules: Rules, card: Card) -> list[str]:

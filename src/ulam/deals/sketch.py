@@ -5,11 +5,14 @@ from dataclasses import dataclass, field
 
 from ulam import cards
 from ulam.cards import Card, code
-from ulam.deals.layout import hide_all_but_tops
+from ulam.deals.layout import hide_all_but_tops, hide_covered_places
 from ulam.deals.position import Position, home_piles
+from ulam.deals.reshuffle import seed_from
 from ulam.errors import UlamError
+from ulam.rules.families.family import Family
 from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of, suits_fit
+from ulam.rules.table import Kind
 
 
 @dataclass
@@ -24,6 +27,9 @@ class Sketch:
     reserve: list[Card | None] = field(default_factory=list)
     home: list[Card] = field(default_factory=list)  # On the foundations, or in the hole.
     home_tops: list[Card] = field(default_factory=list)  # Each stands for its whole foundation.
+    home_piles: list[list[Card]] = field(default_factory=list)  # The foundations, one by one.
+    rows: list[list[Card | None]] = field(default_factory=list)  # Of a game with places.
+    reshuffle_seed: int | None = None
     base: int | None = None
     passes: int = 1
     covered: bool = False
@@ -47,6 +53,59 @@ def settle(rules: Rules, sketch: Sketch) -> Position:
     if rules.stock.passes != "unlimited" and sketch.passes > rules.stock.passes:
         raise UlamError(f"pass {sketch.passes}, but {rules.name} allows {rules.stock.passes}")
     position.passes, position.covered = sketch.passes, sketch.covered
+    _fill_rows(rules, position, sketch.rows)
+    if rules.layout:
+        _complete_layout(rules, rules.layout, position, sketch)
+    else:
+        _complete_piles(rules, position, sketch)
+    if position.shape.reshuffles:
+        given = sketch.reshuffle_seed
+        position.reshuffle_seed = seed_from(position) if given is None else given
+    return position
+
+
+def _fill_rows(rules: Rules, position: Position, rows: list[list[Card | None]]) -> None:
+    wanted = position.shape.rows
+    if [*map(len, rows)] != [*map(len, wanted)]:
+        given, own = (" ".join(str(len(row)) for row in each) or "no" for each in (rows, wanted))
+        raise UlamError(f"rows of {given} places, but {rules.name} has rows of {own} places")
+    for names, row in zip(wanted, rows, strict=True):
+        position.piles.update(
+            {n: [card] if card else [] for n, card in zip(names, row, strict=True)}
+        )
+
+
+def _complete_layout(rules: Rules, layout: Family, position: Position, sketch: Sketch) -> None:
+    """The cards that a file leaves out are discards, or lie deep in the hole."""
+    shape, piles = position.shape, position.piles
+    homes = shape.names[Kind.FOUNDATION]
+    if homes and sketch.home_piles:
+        if len(sketch.home_piles) != len(homes):
+            raise UlamError(
+                f"{len(sketch.home_piles)} foundations, but {rules.name} has {len(homes)}"
+            )
+        piles.update(zip(homes, sketch.home_piles, strict=True))
+    elif shape.names[Kind.HOLE]:
+        piles[Kind.HOLE] = _home_cards(rules, position, sketch)
+    elif sketch.home or sketch.home_tops:
+        raise UlamError(
+            f"list each of the {len(homes)} foundations of {rules.name} by itself"
+            if homes
+            else f"foundations, but {rules.name} has none"
+        )
+    else:
+        for name, card in zip(shape.laid_on, shape.laid_out, strict=True):
+            piles[name].append(card)
+    absent = Counter(shape.pack) - Counter(card for pile in piles.values() for card in pile)
+    piles.get(Kind.DISCARD, []).extend(absent.elements())
+    _check_cards(rules, position, [])
+    if reason := layout.why_impossible(rules, piles):
+        raise UlamError(reason)
+    hide_covered_places(position)
+
+
+def _complete_piles(rules: Rules, position: Position, sketch: Sketch) -> None:
+    names = position.shape.names
     home = _home_cards(rules, position, sketch)
     _check_cards(rules, position, home)
     if names["H"]:
@@ -57,7 +116,6 @@ def settle(rules: Rules, sketch: Sketch) -> Position:
         _check_opening(rules, position)
     if rules.tableau.hidden:
         _hide(rules, position, sketch.face_down)
-    return position
 
 
 def _fill_singly(

@@ -14,8 +14,8 @@ from ulam.deals.position import Position
 from ulam.deals.shuffle import Dealer
 from ulam.errors import UlamError
 from ulam.players.roster import play
-from ulam.referee.moves import referee_for
 from ulam.referee.plain_play import has_no_move
+from ulam.referee.roster import referee_for
 from ulam.rules.catalogue import Game
 from ulam.rules.function import Function, GameFunction
 from ulam.rules.schema import Rules

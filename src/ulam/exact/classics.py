@@ -3,7 +3,7 @@
 from fractions import Fraction
 from math import comb, factorial
 
-from ulam.rules.schema import Deck
+from ulam.rules.sections import Deck
 
 
 def clock_odds(deck: Deck) -> Fraction:

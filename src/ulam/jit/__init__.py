@@ -9,9 +9,19 @@ import numba
 from numba.core import event
 
 from ulam.jit.cache import KernelCache
-from ulam.jit.instructions import count_bits, lowest_bit, prefetch
+from ulam.jit.instructions import as_bytes, count_bits, lowest_bit, prefetch
 
-__all__ = ["Array", "Record", "count_bits", "inline", "inner", "kernel", "lowest_bit", "prefetch"]
+__all__ = [
+    "Array",
+    "Record",
+    "as_bytes",
+    "count_bits",
+    "inline",
+    "inner",
+    "kernel",
+    "lowest_bit",
+    "prefetch",
+]
 
 F = TypeVar("F", bound=Callable[..., Any])
 Array = Any  # A NumPy array; each kernel's docstring gives the shape.

@@ -34,3 +34,23 @@ def _prefetch(context: Any, array: Any, index: Any) -> Any:
 
 
 prefetch: Callable[[Any, int], None] = _prefetch
+
+
+@intrinsic
+def _as_bytes(context: Any, words: Any) -> Any:
+    view = types.Array(types.uint8, 1, "C")
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        source = context.make_array(words)(context, builder, args[0])
+        target, one = context.make_array(view)(context, builder), cgutils.intp_t(1)
+        data = builder.bitcast(source.data, target.data.type)
+        size = builder.mul(source.nitems, source.itemsize)
+        context.populate_array(
+            target, data=data, shape=[size], strides=[one], itemsize=one, meminfo=None
+        )
+        return target._getvalue()
+
+    return (view(words), emit) if words.layout == "C" else None
+
+
+as_bytes: Callable[[Any], Any] = _as_bytes  # A row of words, seen as bytes. It costs nothing.

@@ -12,6 +12,7 @@ from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.search.general.unfold import room_for_steps, take_steps
 from ulam.search.klondike.plan import covers, covers_position
+from ulam.search.roster import FIRST_SEARCHES
 from ulam.search.solver import solve_position
 from ulam.search.workspace import Limits
 
@@ -25,7 +26,7 @@ def play(
     rules: Rules, start: Position, name: str, seed: int, number: int
 ) -> tuple[bool, Callable[[], Line]]:
     if name == "lookahead" and not unseen(rules, start):
-        found = solve_position(rules, start, _OPEN_GAME, True)
+        found = solve_position(rules, start, _OPEN_GAME, True, FIRST_SEARCHES)
         return bool(found.won), lambda: found.line or Line(rules, start)
     endless = rules.stock.passes == "unlimited"
     if name == "lookahead" and endless and covers(rules) and covers_position(rules, start):

@@ -39,7 +39,7 @@ def play(rules: Rules, start: Position, player: Function) -> Line:
 
 def _as_seen(move: Move, unseen_counts: dict[str, int]) -> Choice:
     is_unseen = move.source == "S" and "S" in unseen_counts
-    return Choice((None,) * len(move.cards) if is_unseen else move.cards, *move[1:])
+    return Choice((None,) * len(move.cards) if is_unseen else move.cards, move.source, move.target)
 
 
 def _key(rules: Rules, position: Position) -> Hashable:

@@ -14,8 +14,9 @@ from ulam.players.priorities import priority
 from ulam.players.scratch import forget_all, is_new, roll, seed_dice, slot_for
 from ulam.players.view import unseen
 from ulam.rules.schema import Rules
+from ulam.search.best_first import copy_node, hash_of
 from ulam.search.general.moves import list_moves
-from ulam.search.general.nodes import byte, copy_node, hash_of, top, under
+from ulam.search.general.nodes import byte, top, under
 from ulam.search.general.plan import (
     HOLE,
     IN_STOCK,

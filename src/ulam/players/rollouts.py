@@ -15,7 +15,7 @@ from ulam.players.playout import (
     take_turn,
 )
 from ulam.players.scratch import seed_dice, shuffle
-from ulam.search.general.nodes import copy_node
+from ulam.search.best_first import copy_node
 from ulam.search.general.plan import UNKNOWN
 
 CANDIDATES = 6  # The moves that the greedy player likes best.

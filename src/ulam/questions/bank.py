@@ -11,7 +11,7 @@ from ulam.deals.layout import deal
 from ulam.errors import UlamError
 from ulam.inputs import Number
 from ulam.questions.dealing import dealer_for
-from ulam.questions.results import BankDeal
+from ulam.questions.play_results import BankDeal
 from ulam.questions.solving import Solver, rules_of
 from ulam.rules.catalogue import Changes, GameLike
 from ulam.rules.shape import is_captive

@@ -15,8 +15,8 @@ from ulam.questions.dealing import deal_of
 from ulam.questions.exact_methods import exact_method
 from ulam.questions.odds import ask, from_tally
 from ulam.questions.results import Answer, Comparison, Interrupted
-from ulam.referee.moves import referee_for
 from ulam.referee.plain_play import play_at_once
+from ulam.referee.roster import referee_for
 from ulam.rules.catalogue import Changes, GameLike, load
 from ulam.rules.function import Function
 from ulam.rules.schema import Rules

@@ -13,7 +13,7 @@ from ulam.deals.shuffle import Dealer, parse_shuffle
 from ulam.engines.trials import Effort, Question, trial_for
 from ulam.errors import UlamError
 from ulam.inputs import Number
-from ulam.questions.results import Deal
+from ulam.questions.play_results import Deal
 from ulam.rules.catalogue import Changes, Game, GameLike, load
 from ulam.rules.function import GameFunction
 from ulam.rules.schema import Rules

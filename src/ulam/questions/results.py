@@ -7,16 +7,10 @@ from fractions import Fraction
 from functools import singledispatch
 from typing import Any
 
-from ulam.deals.position import Position
-from ulam.referee.moves import Move
-from ulam.rules.catalogue import Game
-from ulam.rules.schema import Rules
 from ulam.stats.intervals import Interval
 
-MoveData = dict[str, Any]
 
-
-def _unlisted(**options: Any) -> Any:
+def unlisted(**options: Any) -> Any:
     """A field that reports need, but that is no part of the JSON or the public interface."""
     return field(repr=False, compare=False, metadata={"unlisted": True}, **options)
 
@@ -78,11 +72,11 @@ class Answer(Result):
     shuffle: str = "perfect"
     player: str | None = None
     all_known: "Answer | None" = None
-    how: str = _unlisted(default="")  # The exact method, in words.
-    changes: dict[str, Any] = _unlisted(default_factory=dict)
-    trace: tuple[tuple[int, int, int], ...] = _unlisted(default=())  # Deals, hits, undecided.
-    done: float = _unlisted(default=1.0)  # The share of the budget that is spent.
-    known: Fraction | None = _unlisted(default=None)  # The exact value, if it comes at once.
+    how: str = unlisted(default="")  # The exact method, in words.
+    changes: dict[str, Any] = unlisted(default_factory=dict)
+    trace: tuple[tuple[int, int, int], ...] = unlisted(default=())  # Deals, hits, undecided.
+    done: float = unlisted(default=1.0)  # The share of the budget that is spent.
+    known: Fraction | None = unlisted(default=None)  # The exact value, if it comes at once.
 
 
 class Interrupted(KeyboardInterrupt):
@@ -91,41 +85,6 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, result: Result) -> None:
         super().__init__(f"the answer so far:\n{result}")
         self.result = result
-
-
-@dataclass(frozen=True, kw_only=True)
-class Solution(Result):
-    verdict: str
-    moves: tuple[MoveData, ...] | None = field(repr=False)
-    states: int
-    seconds: float
-    played: tuple[Rules, Position, list[Move]] = _unlisted()
-
-
-@dataclass(frozen=True, kw_only=True)
-class Hint(Result):
-    verdict: str
-    best: MoveData | None  # The first move of a win.
-    options: tuple[dict[str, Any], ...]  # Each legal `move`, with the `verdict` after it.
-    seconds: float
-
-
-@dataclass(frozen=True, kw_only=True)
-class Verification(Result):
-    valid: bool
-    legal_moves: int  # How many were made before the end, or before the first illegal one.
-    illegal_move: int | None  # Counted from 1.
-    reason: str | None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Deal(Result):
-    game: str
-    number: int
-    seed: int | None
-    numbering: str | None
-    deal: dict[str, Any]  # The layout, or for a game function {"deck": [...]}.
-    dealt: tuple[Game, Position | list[int]] = _unlisted()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -156,19 +115,3 @@ class Sweep(Result):
     def to_dict(self) -> dict[str, Any]:
         rows = [{"set": row["set"], **row["answer"].to_dict()} for row in self.rows]
         return {"game": self.game, "keys": list(self.keys), "rows": rows}
-
-
-BANK_VERSION = 1
-
-
-@dataclass(frozen=True, kw_only=True)
-class BankDeal(Result):
-    version: int = BANK_VERSION
-    game: str
-    seed: int
-    number: int
-    grade: str
-    player_wins: float  # The share of the simple players' games that won.
-    deal: dict[str, Any] = field(repr=False)
-    moves: tuple[MoveData, ...] = field(repr=False)
-    rules: dict[str, Any] = field(repr=False)

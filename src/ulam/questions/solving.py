@@ -15,11 +15,11 @@ from ulam.deals.reader import from_data, read_deals
 from ulam.errors import IllegalMove, UlamError, unreadable
 from ulam.inputs import Number
 from ulam.questions.dealing import deal_number, dealer_for, position_of
-from ulam.questions.results import Deal, Hint, Solution, Verification
+from ulam.questions.play_results import Deal, Hint, Solution, Verification
 from ulam.referee.line import Line
-from ulam.referee.moves import referee_for
 from ulam.referee.notation import play_written, read_moves
 from ulam.referee.plain_play import play_at_once
+from ulam.referee.roster import referee_for
 from ulam.rules.catalogue import Changes, GameLike, load
 from ulam.rules.schema import Rules
 from ulam.rules.shape import is_captive

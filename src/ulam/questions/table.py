@@ -7,11 +7,13 @@ from typing import Any
 from ulam.cards import code
 from ulam.deals.json_format import write_json
 from ulam.deals.position import Position
-from ulam.questions.results import MoveData, Result
+from ulam.questions.play_results import MoveData
+from ulam.questions.results import Result
 from ulam.questions.solving import DealLike, find_position, rules_of
 from ulam.referee.line import Line
-from ulam.referee.moves import Move, referee_for
+from ulam.referee.moves import Move
 from ulam.referee.notation import play_written, read_moves
+from ulam.referee.roster import referee_for
 from ulam.rules.catalogue import Changes, GameLike
 from ulam.rules.schema import Rules
 

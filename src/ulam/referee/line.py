@@ -3,7 +3,8 @@
 from ulam.cards import Card
 from ulam.deals.position import Position
 from ulam.errors import IllegalMove
-from ulam.referee.moves import Move, referee_for
+from ulam.referee.moves import Move
+from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
 
 

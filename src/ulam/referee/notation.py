@@ -118,7 +118,7 @@ def play_written(line: Line, written: Written) -> None:
             f"this game has no pile {source}" if pile is None else f"{source} is empty"
         )
     tap = referee.stock_move(position)
-    if tap and tap[1:] == (source, target) and moved in (None, tap.cards[::-1]):
+    if tap and (tap.source, tap.target) == (source, target) and moved in (None, tap.cards[::-1]):
         moved = tap.cards  # Turned cards may be listed in either order.
     if moved is None:
         host = position.piles.get(target) if target[0] == source[0] == "T" else None

@@ -1,7 +1,8 @@
 """Questions that need no choices, answered move by move."""
 
 from ulam.deals.position import Position
-from ulam.referee.moves import Move, Referee
+from ulam.referee.base import Referee
+from ulam.referee.moves import Move
 
 
 def has_no_move(referee: Referee, start: Position) -> bool:

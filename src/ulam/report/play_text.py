@@ -6,10 +6,11 @@ from typing import NamedTuple
 from ulam import cards
 from ulam.deals.position import Position
 from ulam.errors import IllegalMove
-from ulam.questions.results import Deal, Hint, MoveData, Solution, Verification
+from ulam.questions.play_results import Deal, Hint, MoveData, Solution, Verification
 from ulam.referee.line import Line
-from ulam.referee.moves import Move, referee_for
+from ulam.referee.moves import Move
 from ulam.referee.notation import PILE_WORDS
+from ulam.referee.roster import referee_for
 from ulam.report.board import card_row, draw
 from ulam.report.digits import counted, duration
 from ulam.report.odds_text import labelled
@@ -31,7 +32,7 @@ def move_words(move: Move) -> str:
     shown = " ".join(map(cards.pretty, move.cards))
     if move.target == "S":
         return "turn the waste over"
-    if move[1:] == ("S", "W"):
+    if (move.source, move.target) == ("S", "W"):
         return f"turn the stock to {cards.pretty(move.cards[-1])}"
     return f"{shown} from {_pile(move.source)} to {_pile(move.target)}"
 
@@ -53,7 +54,7 @@ def steps_of(rules: Rules, start: Position, moves: list[Move]) -> Iterator[tuple
 def _next_step(rules: Rules, position: Position, moves: list[Move]) -> Step:
     first = moves[0]
     if {first.source, first.target} == {"S", "W"}:
-        turns = next((i for i, m in enumerate(moves) if {*m[1:]} != {"S", "W"}), len(moves))
+        turns = next((i for i, m in enumerate(moves) if {*m[1:3]} != {"S", "W"}), len(moves))
         return Step(move_words(moves[turns - 1]) + f" ({turns} turns)" * (turns > 1), turns)
     if first.source == "S" and rules.stock.to == "tableau":
         row = moves[: min(rules.tableau.piles - position.dealing, len(position.piles["S"]))]

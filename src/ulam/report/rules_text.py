@@ -54,6 +54,8 @@ def describe(game: GameLike, set: Changes = None) -> dict[str, str]:
     if isinstance(found, GameFunction):
         parameters = ", ".join(f"{key}={setting(v)}" for key, v in found.parameters.items())
         topics |= {"Play": " ".join(found.about.split()), "Parameters": parameters}
+    elif found.layout:
+        topics |= found.layout.words(found)
     else:
         topics |= {
             "Tableau": _tableau(found),

@@ -6,7 +6,8 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from ulam.questions.results import BankDeal, Sweep
+from ulam.questions.play_results import BankDeal
+from ulam.questions.results import Sweep
 from ulam.report.odds_text import figure, interval_of, setting, title_of
 
 _SWEEP_COLUMNS = "method probability exact low high mean deals hits undecided seed".split()

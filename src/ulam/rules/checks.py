@@ -1,7 +1,9 @@
 """Refuse rules that contradict each other, pass a limit, or would be ignored."""
 
 from ulam.errors import UlamError
-from ulam.rules.schema import KEYS, MAX_CARDS, MAX_TABLEAU_CARDS, Deck, Rules, value_of
+from ulam.rules.families.family import Family
+from ulam.rules.schema import KEYS, SECTIONS, Rules, value_of
+from ulam.rules.sections import MAX_CARDS, MAX_TABLEAU_CARDS, Deck
 from ulam.rules.shape import is_captive, shape_of
 
 
@@ -19,12 +21,14 @@ def check(rules: Rules) -> Rules:
         raise UlamError(
             f"a game with a tableau has a limit of 4 suits, 13 ranks and {MAX_TABLEAU_CARDS} cards"
         )
+    if rules.layout:
+        _refuse_unborrowed_keys(rules, rules.layout)
+        shape_of(rules)
+        return rules
     for keys, holds, condition in _preconditions(rules):
         for key in keys.split():
             if not holds and value_of(rules, key) != KEYS[key].default:
-                value = str(value_of(rules, key))
-                shown = value.lower() if value in ("True", "False") else value
-                raise UlamError(f"{key} = {shown} needs {condition}")
+                raise UlamError(f"{_setting(rules, key)} needs {condition}")
     if rules.cells.filled > rules.cells.count:
         raise UlamError(
             f"cells.filled ({rules.cells.filled}) is more than cells.count ({rules.cells.count})"
@@ -33,6 +37,21 @@ def check(rules: Rules) -> Rules:
         raise UlamError("a game needs tableau.piles, or a stock with stock.to = waste")
     shape_of(rules)
     return rules
+
+
+def _setting(rules: Rules, key: str) -> str:
+    value = value_of(rules, key)
+    return f"{key} = {str(value).lower() if isinstance(value, bool) else value}"
+
+
+def _refuse_unborrowed_keys(rules: Rules, layout: Family) -> None:
+    own = next(each.name for each in SECTIONS if each.type is type(layout))
+    for key, field in KEYS.items():
+        honoured = (
+            key.partition(".")[0] in (own, "deck", "scoring") or key in layout.borrows.split()
+        )
+        if not honoured and value_of(rules, key) != field.default:
+            raise UlamError(f"{_setting(rules, key)} has no meaning in a game with [{own}]")
 
 
 def _preconditions(rules: Rules) -> list[tuple[str, bool, str]]:

@@ -13,7 +13,8 @@ import msgspec
 
 from ulam.errors import UlamError, clip, read_text, unknown
 from ulam.rules.checks import check_deck
-from ulam.rules.schema import FORMAT_VERSION, Deck
+from ulam.rules.schema import FORMAT_VERSION
+from ulam.rules.sections import Deck
 from ulam.rules.settings import checked_value, convert, flatten, plain_key
 
 Function = Callable[..., Any]

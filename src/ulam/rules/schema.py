@@ -1,115 +1,42 @@
-"""The keys of a rules file. Their defaults are part of format version 1 and never change."""
+"""A game's rules: its labels, and every section of a rules file."""
 
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import msgspec
-from msgspec import Meta
+
+from ulam.rules.families.family import Family
+from ulam.rules.sections import (
+    Cells,
+    Deck,
+    Foundations,
+    Hole,
+    Reserve,
+    Scoring,
+    Stock,
+    Tableau,
+    Waste,
+)
 
 FORMAT_VERSION = 1
-MAX_CARDS = 10_000
-MAX_TABLEAU_CARDS = 416
-
-
-def _about(text: str) -> Meta:
-    return Meta(description=text)
-
-
-class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    pass
-
-
-class Deck(Section, frozen=True):
-    suits: Annotated[int, Meta(ge=1, le=100), _about("Suits in a deck")] = 4
-    ranks: Annotated[int, Meta(ge=1, le=1000), _about("Ranks in a suit")] = 13
-    copies: Annotated[int, Meta(ge=1, le=100), _about("Decks shuffled together")] = 1
-
-    @property
-    def size(self) -> int:
-        return self.suits * self.ranks * self.copies
-
-
-class Tableau(Section, frozen=True):
-    piles: Annotated[int, Meta(ge=0, le=52), _about("Piles in the tableau")] = 0
-    depth: Annotated[
-        Annotated[int, Meta(ge=0, le=MAX_TABLEAU_CARDS)]
-        | Literal["rest", "stair", "reverse-stair"],
-        _about("Cards dealt to each pile; a stair has 1, 2, 3 and so on"),
-    ] = "rest"
-    hidden: Annotated[bool, _about("Only each pile's top card is dealt face up")] = False
-    build: Annotated[
-        Literal["red-black", "same-suit", "any-suit", "same-colour", "other-suit", "none"],
-        _about("Which card goes on one a rank higher"),
-    ] = "red-black"
-    groups: Annotated[
-        Literal["none", "runs", "same-suit", "whole-pile", "top-or-whole-pile"],
-        _about("Which built cards move as one"),
-    ] = "none"
-    spaces: Annotated[
-        Literal[
-            "any", "kings", "none", "reserve-then-any", "reserve-then-waste", "waste-then-stock"
-        ],
-        _about("What fills an empty pile"),
-    ] = "any"
-
-
-class Foundations(Section, frozen=True):
-    kind: Annotated[
-        Literal["cards", "whole-suits", "whole-piles", "hole"],
-        _about("Built card by card, filled by complete suits, or one hole"),
-    ] = "cards"
-    base: Annotated[
-        Literal["ace", "dealt"], _about("The first rank: aces, or that of one dealt card")
-    ] = "ace"
-    laid_out: Annotated[
-        str, Meta(max_length=200), _about("First ranks put out before the deal, such as A")
-    ] = ""
-    sequences: Annotated[
-        str,
-        Meta(max_length=5000),
-        _about("Each suit's piles if not ace to king, such as 3 2 A / 4 5 6"),
-    ] = ""
-    removable: Annotated[bool, _about("A card may come back from a foundation")] = False
-
-
-class Hole(Section, frozen=True):
-    start: Annotated[Literal["ace", "dealt"], _about("The hole's first card")] = "ace"
-    wraps: Annotated[bool, _about("King and ace are neighbours")] = False
-
-
-class Stock(Section, frozen=True):
-    to: Annotated[
-        Literal["none", "waste", "tableau", "hole"], _about("Where the stock is turned")
-    ] = "none"
-    size: Annotated[
-        Annotated[int, Meta(ge=0, le=MAX_CARDS)] | Literal["rest"], _about("Cards in the stock")
-    ] = "rest"
-    draw: Annotated[int, Meta(ge=1, le=MAX_CARDS), _about("Cards turned at a time")] = 1
-    passes: Annotated[
-        Annotated[int, Meta(ge=1, le=1000)] | Literal["unlimited"],
-        _about("Times through the stock"),
-    ] = 1
-    needs_full_piles: Annotated[bool, _about("No row is dealt while a pile is empty")] = False
-
-
-class Waste(Section, frozen=True):
-    uncovers: Annotated[bool, _about("Playing the top card frees the one beneath")] = True
-
-
-class Cells(Section, frozen=True):
-    count: Annotated[int, Meta(ge=0, le=52), _about("Cells, each for any one card")] = 0
-    filled: Annotated[int, Meta(ge=0, le=52), _about("Cells that are dealt a card")] = 0
-
-
-class Reserve(Section, frozen=True):
-    size: Annotated[int, Meta(ge=0, le=52), _about("Cards in the reserve")] = 0
-    stacked: Annotated[bool, _about("Only the reserve's top card shows and plays")] = False
+# Stored rules spell these out. A later key is stored only where it leaves its default, so a game
+# that needs none is stored just as by the first release.
+_FIRST_KEYS = frozenset(
+    """deck.suits deck.ranks deck.copies tableau.piles tableau.depth tableau.hidden tableau.build
+    tableau.groups tableau.spaces foundations.kind foundations.base foundations.laid_out
+    foundations.sequences foundations.removable hole.start hole.wraps stock.to stock.size
+    stock.draw stock.passes stock.needs_full_piles waste.uncovers cells.count cells.filled
+    reserve.size reserve.stacked""".split()
+)
 
 
 class Rules(msgspec.Struct, frozen=True, cache_hash=True):
-    """A game. `name` and `about` are labels: no engine reads them."""
+    """A game. The first five fields are labels: no engine reads them."""
 
     name: str = "game"
     about: str = ""
+    title: str = ""
+    aliases: tuple[str, ...] = ()
+    family: str = ""
     deck: Deck = Deck()
     tableau: Tableau = Tableau()
     foundations: Foundations = Foundations()
@@ -118,18 +45,31 @@ class Rules(msgspec.Struct, frozen=True, cache_hash=True):
     waste: Waste = Waste()
     cells: Cells = Cells()
     reserve: Reserve = Reserve()
+    scoring: Scoring = Scoring()
+
+    @property
+    def layout(self) -> Family | None:
+        """The section that gives the game a table and moves of its own, if one is in use."""
+        return next(
+            (own for name, unused in _FAMILIES if (own := getattr(self, name)) != unused), None
+        )
 
     def to_dict(self) -> dict[str, Any]:
-        """The rules in full, shaped like a rules file."""
-        return {"version": FORMAT_VERSION, **msgspec.to_builtins(self)}
+        """The rules, shaped like a rules file."""
+        data: dict[str, Any] = {"version": FORMAT_VERSION, "name": self.name, "about": self.about}
+        for key, field in KEYS.items():
+            if (value := value_of(self, key)) != field.default or key in _FIRST_KEYS:
+                data.setdefault(key.partition(".")[0], {})[field.name] = value
+        return data
 
 
-SECTIONS = [field for field in msgspec.structs.fields(Rules) if field.type is not str]
+SECTIONS = [f for f in msgspec.structs.fields(Rules) if isinstance(f.default, msgspec.Struct)]
 KEYS = {
     f"{section.name}.{field.name}": field
     for section in SECTIONS
     for field in msgspec.structs.fields(section.type)
 }
+_FAMILIES = [(each.name, each.default) for each in SECTIONS if isinstance(each.default, Family)]
 
 
 def value_of(rules: Rules, key: str) -> Any:

@@ -1,28 +1,19 @@
-"""What follows from the rules: how many cards go where, and the order of the foundations."""
+"""Lower rules to their table: how many cards go where, and the order of the foundations."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 
 from ulam import cards
 from ulam.cards import Card
 from ulam.errors import UlamError
 from ulam.rules.schema import Rules
+from ulam.rules.table import Gives, Kind, Pile, Shape, Shows, Takes, by_name, row_of, wrapped
 
-
-@dataclass(frozen=True)
-class Shape:
-    pack: tuple[Card, ...]
-    laid_out: tuple[Card, ...]  # Taken from the pack for the foundations or the hole.
-    starter: bool  # Does a dealt card start a foundation or the hole?
-    depths: tuple[int, ...]
-    stock: int
-    sequences: tuple[tuple[int, ...], ...]  # The ranks of each suit's foundations.
-    names: dict[str, tuple[str, ...]]  # The piles of each kind, by their first letter.
+_WIDEST_ROW = 13
 
 
 def is_captive(rules: Rules) -> bool:
     """Is the waste the only place where a card can wait?"""
-    return not (rules.tableau.piles or rules.cells.count or rules.reserve.size)
+    return not (rules.layout or rules.tableau.piles or rules.cells.count or rules.reserve.size)
 
 
 def suits_fit(build: str, upper: Card, lower: Card) -> bool:
@@ -41,6 +32,8 @@ def suits_fit(build: str, upper: Card, lower: Card) -> bool:
 
 @lru_cache(maxsize=256)
 def shape_of(rules: Rules) -> Shape:
+    if layout := rules.layout:
+        return layout.shape(rules)
     deck = rules.deck
     pack = cards.pack(deck.suits, deck.ranks, deck.copies)
     sequences = _sequences(rules)
@@ -48,22 +41,47 @@ def shape_of(rules: Rules) -> Shape:
     starter = "dealt" in (rules.foundations.base, rules.hole.start)
     aside = len(laid_out) + starter + rules.cells.filled + rules.reserve.size
     depths, stock = _share_out(rules, aside)
-    foundations = deck.suits * deck.copies * len(sequences)
-    has_hole = rules.foundations.kind == "hole"
-    names = {
-        "T": _numbered("T", rules.tableau.piles),
-        "C": _numbered("C", rules.cells.count),
-        "R": _numbered("R", 1 if rules.reserve.stacked else rules.reserve.size),
-        "F": _numbered("F", 0 if has_hole else foundations),
-        "H": ("H",) * has_hole,
-        "S": ("S",) * (rules.stock.to != "none"),
-        "W": ("W",) * (rules.stock.to == "waste"),
-    }
-    return Shape(pack, laid_out, starter, depths, stock, sequences, names)
+    return Shape(
+        pack=pack,
+        piles=_piles(rules, deck.suits * deck.copies * len(sequences)),
+        laid_out=laid_out,
+        starter=starter,
+        depths=depths,
+        stock=stock,
+        sequences=sequences,
+    )
 
 
-def _numbered(letter: str, count: int) -> tuple[str, ...]:
-    return tuple(f"{letter}{i + 1}" for i in range(count))
+def _piles(rules: Rules, foundations: int) -> dict[str, Pile]:
+    """The stock, cells and foundations lie above the tableau, and a wide reserve between."""
+    kind, to, reserve = rules.foundations.kind, rules.stock.to, rules.reserve
+    count = rules.tableau.piles
+    width = count if 0 < count <= _WIDEST_ROW else 9
+    stock = row_of(Kind.STOCK, to != "none", Takes.NOTHING, Gives.TURNS, Shows.BACKS, 0, 0)
+    waste = row_of(Kind.WASTE, to == "waste", Takes.NOTHING, Gives.TOP_CARD, Shows.SQUARED, 1, 0)
+    x = len(stock + waste)
+    cells = row_of(
+        Kind.CELL, rules.cells.count, Takes.ONE_CARD, Gives.TOP_CARD, Shows.SQUARED, x, 0
+    )
+    x += len(cells)
+    if reserve.stacked:
+        spare = row_of(Kind.RESERVE, 1, Takes.NOTHING, Gives.TOP_CARD, Shows.TOP_CARD, x, 0)
+        x += 1
+    else:
+        spare = row_of(
+            Kind.RESERVE, reserve.size, Takes.NOTHING, Gives.TOP_CARD, Shows.SQUARED, 0, 1
+        )
+        spare = wrapped(spare, max(width, 8))
+    if kind == "hole":
+        home = row_of(Kind.HOLE, 1, Takes.NEIGHBOUR, Gives.NOTHING, Shows.SQUARED, x, 0)
+    else:
+        takes = Takes.SEQUENCE if kind == "cards" else Takes.WHOLE_SUIT
+        gives = Gives.TOP_CARD if rules.foundations.removable else Gives.NOTHING
+        x = max(x, width - foundations)
+        home = row_of(Kind.FOUNDATION, foundations, takes, gives, Shows.SQUARED, x, 0)
+    y = 1 + max((pile.y for pile in spare), default=0)
+    tableau = row_of(Kind.TABLEAU, count, Takes.BUILDS, Gives.GROUPS, Shows.SPREAD, 0, y)
+    return by_name(wrapped(tableau, width), cells, spare, home, stock, waste)
 
 
 def _ranks(key: str, text: str) -> tuple[int, ...]:

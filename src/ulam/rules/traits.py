@@ -1,9 +1,11 @@
-"""Families of games that special engines cover, told apart by their rules alone."""
+"""Traits of the rules by which special engines know the games that they cover."""
+
+from functools import lru_cache
 
 from ulam import cards
 from ulam.cards import Card
 from ulam.errors import UlamError
-from ulam.rules.schema import Rules
+from ulam.rules.schema import KEYS, Rules, value_of
 from ulam.rules.shape import is_captive, shape_of, suits_fit
 
 
@@ -36,7 +38,7 @@ def opens_like_klondike(rules: Rules) -> bool:
     tableau, shape = rules.tableau, shape_of(rules)
     one_card_shows = tableau.hidden or max(shape.depths, default=0) <= 1
     return (
-        not is_captive(rules)
+        not (is_captive(rules) or rules.layout)
         and all(shape.depths)
         and not (rules.cells.count or rules.reserve.size or shape.laid_out or shape.starter)
         and rules.foundations.kind == "cards"
@@ -56,3 +58,10 @@ def host_suits(rules: Rules) -> list[frozenset[int]]:
     suits = range(rules.deck.suits)
     build = rules.tableau.build
     return [frozenset(low for low in suits if suits_fit(build, up, low)) for up in suits]
+
+
+@lru_cache(maxsize=1024)
+def uses_only(rules: Rules, keys: str) -> bool:
+    """Does every rule keep its default, but for these keys? Scoring changes no move."""
+    free = [*keys.split(), "scoring.per_card", "scoring.stake"]
+    return all(value_of(rules, key) == KEYS[key].default for key in KEYS if key not in free)

@@ -19,7 +19,7 @@ def shorten(moves: list[Move]) -> list[Move]:
     groups: dict[object, int] = {}
     fields = [
         field
-        for index, (cards, source, target) in enumerate(moves)
+        for index, (cards, source, target, _) in enumerate(moves)
         for field in (groups.setdefault(cards, index), number[source], number[target], index)
     ]
     rows = np.array(fields, np.int64).reshape(-1, 4)

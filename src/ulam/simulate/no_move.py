@@ -9,7 +9,8 @@ from ulam.deals.layout import places
 from ulam.deals.shuffle import Dealer
 from ulam.deals.shuffle_kernels import START, STOP, at, deal_key, deck_blocks, swap_plan
 from ulam.jit import Array, Record, inline, kernel
-from ulam.rules.schema import MAX_TABLEAU_CARDS, Rules
+from ulam.rules.schema import Rules
+from ulam.rules.sections import MAX_TABLEAU_CARDS
 from ulam.rules.shape import shape_of
 from ulam.rules.traits import host_suits
 

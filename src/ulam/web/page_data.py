@@ -4,7 +4,7 @@ from typing import Any
 
 from ulam import api
 from ulam.players.roster import PLAYERS
-from ulam.questions.results import Hint
+from ulam.questions.play_results import Hint
 from ulam.questions.table import table_of
 from ulam.report.odds_text import answer_rows, distribution_rows, figure, subject_of
 from ulam.report.play_text import data_words, steps_of

@@ -3,21 +3,15 @@
 import numpy as np
 
 from ulam.deals.position import Position
-from ulam.jit import Array, Record, inline, inner, kernel, prefetch
+from ulam.jit import Array, Record, as_bytes, inline
 from ulam.rules.schema import Rules
-from ulam.search.frontier import DEPTH, MOVE, PARENT, clear, pop, push
+from ulam.rules.shape import is_captive
+from ulam.search.best_first import WINNING, best_first, copy_node
+from ulam.search.frontier import MOVE
 from ulam.search.general.dead_ends import is_dead_end
 from ulam.search.general.moves import list_moves
-from ulam.search.general.nodes import byte, copy_node, hash_of, stock_size, top, under
-from ulam.search.general.plan import (
-    CARDS,
-    MAX_MOVES,
-    POINTER,
-    SINGLES,
-    TO_WASTE,
-    Pruning,
-    encode,
-)
+from ulam.search.general.nodes import byte, stock_size, top, under
+from ulam.search.general.plan import CARDS, POINTER, SINGLES, TO_WASTE, Pruning, encode
 from ulam.search.general.play import play, settle
 from ulam.search.general.score import cards_out, score_of
 from ulam.search.general.unfold import unfold
@@ -29,18 +23,11 @@ from ulam.search.general.weights import (
     MOVES,
     SUPERMOVES,
 )
+from ulam.search.protocol import win_a_trivial_game
 from ulam.search.workspace import (
-    FIRST_TABLE,
-    FULL,
-    LOST,
-    NODE_MASK,
-    PAUSED,
     ROOT,
-    WON,
     Found,
     Limits,
-    enter,
-    resize_table,
     run_slices,
     states_in,
     winning_path,
@@ -51,6 +38,17 @@ ALL_PRUNING = Pruning()
 EXTRA_MOVE = 1 << 16  # A node's DEPTH is its moves, plus this for each card parked.
 SCORE_SHIFT = 2  # Scores are filed in steps of four.
 ROOT_BUCKET = 1500  # Scores are filed relative to the root's, and mostly fall.
+
+
+class GeneralSearch:
+    def covers(self, rules: Rules, start: Position) -> bool:
+        return rules.layout is None and not is_captive(rules)
+
+    def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
+        return search(rules, start, limits, moves)
+
+    def warm_up(self, rules: Rules, start: Position) -> None:
+        win_a_trivial_game(self)
 
 
 def search(
@@ -64,86 +62,56 @@ def search_encoded(
     rules: Rules, start: Position, plans: Array, root: Array, limits: Limits, moves: bool
 ) -> Found:
     space = workspace(limits.memory, len(root) // 8)
-    nodes = space.words.view(np.uint8)
-    nodes[ROOT] = root
-    space.progress["nodes"] = 0
-    won = run_slices(lambda budget: _advance(plans, *space, nodes, budget), space, limits)
+    space.words[ROOT], space.progress["nodes"] = root.view(np.int64), 0
+    won = run_slices(lambda budget: _advance(plans, None, *space, budget), space, limits)
     if not (won and moves):
         return Found(won, states_in(space))
     path = space.links[winning_path(space), MOVE]
     return Found(True, states_in(space), unfold(rules, start, plans, root, path))
 
 
-@kernel
-def _advance(
-    plans: Array,
-    frontiers: Array,
-    progresses: Array,
-    table: Array,
-    links: Array,
-    words: Array,
-    nodes: Array,
-    budget: int,
-) -> int:
-    """Expand up to `budget` nodes. `words` and `nodes` are two views of the same rows."""
-    plan, frontier, progress = plans[0], frontiers[0], progresses[0]
-    if progress.nodes == 0:
-        clear(frontier, links)
-        resize_table(progress, table, FIRST_TABLE)
-        settle(plan, nodes[ROOT])
-        progress.nodes, progress.last_node = ROOT + 1, ROOT
-        if cards_out(plan, nodes[ROOT]) == 0:
-            return WON
-        plan.root_score, links[ROOT, DEPTH] = score_of(plan, nodes[ROOT], nodes[ROOT], True), 0
-        enter(progress, table, hash_of(plan, words[ROOT]), ROOT)
-        push(frontier, links, ROOT, 0, 0)
-    for _ in range(budget):
-        if frontier.size == 0:
-            return LOST
-        parent = pop(frontier, links)
-        count = list_moves(plan, nodes[parent])
-        if count == MAX_MOVES or progress.nodes + count > len(nodes):
-            return FULL
-        if 2 * (progress.nodes + count) > progress.table_size < len(table):
-            _grow_table(plan, progress, table, words)
-        # All children are made first, so that their table slots load from memory together.
-        first = progress.nodes
-        for i in range(count):
-            copy_node(plan, words[first + i], words[parent])
-            play(plan, nodes[first + i], plan.moves[i])
-            plan.hashes[i] = hash_of(plan, words[first + i])
-            prefetch(table, plan.hashes[i] & (progress.table_size - 1))
-        out = cards_out(plan, nodes[parent])
-        for i in range(count):  # Most children are known, and then their twins must load too.
-            twin = table[plan.hashes[i] & (progress.table_size - 1)] & NODE_MASK
-            prefetch(words, twin * plan.node_words)
-        for i in range(count):
-            if _is_known(plan, progress, table, words, first + i, plan.hashes[i]):
-                continue
-            if is_dead_end(plan, nodes[first + i]):
-                continue
-            child = progress.nodes
-            progress.nodes += 1
-            copy_node(plan, words[child], words[first + i])
-            enter(progress, table, plan.hashes[i], child)
-            links[child, PARENT], links[child, MOVE] = parent, plan.moves[i]
-            links[child, DEPTH] = links[parent, DEPTH] + _cost(plan, nodes[parent], plan.moves[i])
-            moves, extras = links[child, DEPTH] % EXTRA_MOVE, links[child, DEPTH] // EXTRA_MOVE
-            child_out = cards_out(plan, nodes[child])
-            if child_out == 0:
-                progress.last_node = child
-                return WON
-            afresh = plan.kind == CARDS and child_out != out
-            score = score_of(plan, nodes[child], nodes[parent], afresh) - plan.root_score
-            level = _level(plan, nodes[child], moves, child_out, score)
-            score += plan.weights[MOVES] * moves + plan.weights[SUPERMOVES] * extras >> 2
-            push(frontier, links, child, level, ROOT_BUCKET + (score >> SCORE_SHIFT))
-    return PAUSED
+@inline
+def _begin(plan: Record, root: Array) -> bool:
+    node = as_bytes(root)
+    settle(plan, node)
+    plan.root_score = score_of(plan, node, node, True)
+    return cards_out(plan, node) == 0
 
 
 @inline
-def _cost(plan: Record, node: Array, move: int) -> int:
+def _list_moves(plan: Record, parent: Array) -> int:
+    plan.parent_out = cards_out(plan, as_bytes(parent))
+    return list_moves(plan, as_bytes(parent))
+
+
+@inline
+def _make_child(plan: Record, child: Array, parent: Array, index: int) -> None:
+    copy_node(plan, child, parent)
+    play(plan, as_bytes(child), plan.moves[index])
+
+
+@inline
+def _is_dead_end(plan: Record, child: Array) -> bool:
+    return is_dead_end(plan, as_bytes(child))
+
+
+@inline
+def _rate(plan: Record, child: Array, parent: Array, depth: int) -> tuple[int, int]:
+    node, moves, extras = as_bytes(child), depth % EXTRA_MOVE, depth // EXTRA_MOVE
+    out = cards_out(plan, node)
+    if out == 0:
+        return WINNING, 0
+    afresh = plan.kind == CARDS and out != plan.parent_out
+    score = score_of(plan, node, as_bytes(parent), afresh) - plan.root_score
+    level = _level(plan, node, moves, out, score)
+    score += plan.weights[MOVES] * moves + plan.weights[SUPERMOVES] * extras >> 2
+    return level, ROOT_BUCKET + (score >> SCORE_SHIFT)
+
+
+@inline
+def _cost(plan: Record, parent: Array, move: int) -> int:
     """One move, and for a supermove the cards that must be parked on the way."""
+    node = as_bytes(parent)
     card, source, cost = move & 255, move >> 8 & 255, 1
     if plan.groups == SINGLES and source < plan.piles and move >> 16 < plan.piles:
         rider = top(plan, node, source)
@@ -162,24 +130,11 @@ def _level(plan: Record, node: Array, moves: int, out: int, score: int) -> int:
     return int(level >> 4)
 
 
-@inline
-def _is_known(
-    plan: Record, progress: Record, table: Array, words: Array, node: int, hashed: int
-) -> bool:
-    slot = hashed & (progress.table_size - 1)
-    while table[slot]:
-        if (table[slot] ^ hashed) & ~NODE_MASK == 0:
-            known, differences = table[slot] & NODE_MASK, 0
-            for word in range(plan.key_words):
-                differences |= words[known, word] ^ words[node, word]
-            if differences == 0:
-                return True
-        slot = (slot + 1) & (progress.table_size - 1)
-    return False
-
-
-@inner
-def _grow_table(plan: Record, progress: Record, table: Array, words: Array) -> None:
-    resize_table(progress, table, 4 * progress.table_size)
-    for node in range(ROOT, progress.nodes):
-        enter(progress, table, hash_of(plan, words[node]), node)
+_advance = best_first(
+    begin=_begin,
+    list_moves=_list_moves,
+    make_child=_make_child,
+    rate=_rate,
+    is_dead_end=_is_dead_end,
+    cost=_cost,
+)

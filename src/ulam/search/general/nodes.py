@@ -12,7 +12,6 @@ from ulam.search.general.plan import (
     TO_TABLEAU,
     UNDER,
 )
-from ulam.search.workspace import mixed
 
 
 @inline
@@ -105,17 +104,3 @@ def stock_card(plan: Record, node: Array, place: int) -> int:
 @inline
 def move_of(card: int, source: int, target: int) -> int:
     return card | source << 8 | target << 16
-
-
-@inline
-def copy_node(plan: Record, target: Array, source: Array) -> None:
-    for word in range(plan.node_words):
-        target[word] = source[word]
-
-
-@inline
-def hash_of(plan: Record, words: Array) -> int:
-    state = 0
-    for word in range(plan.key_words):
-        state = mixed(state, words[word])
-    return mixed(state, 0)

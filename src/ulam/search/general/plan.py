@@ -61,7 +61,7 @@ _NUMBERS = """cards ranks suits copies piles cells slots stock kind stock_to gro
     redeals removable uncovers needs_full_piles stock_at_hand safe_moves twin_shifts supermoves
     dead_ends key_words node_words tops heights costs root_score"""
 # Scratch space, about the node in hand. `logged` is -1 unless steps are being logged.
-_SCRATCH = "listed top_faces wanted empty_piles free_cells free_cell logged"
+_SCRATCH = "listed top_faces wanted empty_piles free_cells free_cell parent_out logged"
 PLAN = np.dtype(
     [
         *[(name, np.int64) for name in (*_NUMBERS.split(), *_SCRATCH.split())],

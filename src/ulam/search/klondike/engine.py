@@ -1,19 +1,21 @@
 """The Klondike search: cyclic best-first over compact states."""
 
 from ulam.deals.position import Position
-from ulam.jit import Array, Record, count_bits, inline, inner, kernel, prefetch
+from ulam.jit import Array, Record, count_bits, inline, kernel
 from ulam.rules.schema import Rules
-from ulam.search.frontier import DEPTH, MOVE, PARENT, clear, pop, push, stay
+from ulam.search.best_first import WINNING, best_first
+from ulam.search.frontier import MOVE
 from ulam.search.klondike.deadlock import is_deadlocked
 from ulam.search.klondike.moves import list_children, promise, settled
 from ulam.search.klondike.plan import (
     BROUGHT,
-    MAX_CHILDREN,
     NODE_WORDS,
     PASS,
     UNLIMITED,
     Pruning,
     State,
+    covers,
+    covers_position,
     encode,
     is_won,
     state_at,
@@ -21,19 +23,13 @@ from ulam.search.klondike.plan import (
 )
 from ulam.search.klondike.probe import PROBE, forget, this_threads_probe, try_to_win
 from ulam.search.klondike.unfold import unfold
+from ulam.search.protocol import win_a_trivial_game
 from ulam.search.workspace import (
-    FIRST_TABLE,
-    FULL,
     LOST,
-    NODE_MASK,
-    PAUSED,
     ROOT,
-    WON,
     Found,
     Limits,
-    enter,
     mixed,
-    resize_table,
     run_slices,
     states_in,
     winning_path,
@@ -45,6 +41,17 @@ PROBE_AFTER = 500  # Smaller searches end sooner without it.
 PROBE_BUDGET = 3000
 
 
+class KlondikeSearch:
+    def covers(self, rules: Rules, start: Position) -> bool:
+        return covers(rules) and covers_position(rules, start)
+
+    def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
+        return search(rules, start, limits, moves)
+
+    def warm_up(self, rules: Rules, start: Position) -> None:
+        win_a_trivial_game(self)
+
+
 def search(
     rules: Rules, start: Position, limits: Limits, moves: bool, pruning: Pruning = ALL_PRUNING
 ) -> Found:
@@ -52,7 +59,8 @@ def search(
     space = workspace(limits.memory - PROBE.itemsize, NODE_WORDS)
     space.words[ROOT], space.progress["nodes"] = (*root, 0), 0
     probes = this_threads_probe()
-    won = run_slices(lambda budget: _advance(plans, probes, *space, budget), space, limits)
+    _forget(probes)
+    won = run_slices(lambda budget: _advance(plans, (plans, probes), *space, budget), space, limits)
     states = states_in(space) + int(probes["visits"][0])
     if not (won and moves):
         return Found(won, states)
@@ -61,72 +69,43 @@ def search(
 
 
 @kernel
-def _advance(
-    plans: Array,
-    probes: Array,
-    frontiers: Array,
-    progresses: Array,
-    table: Array,
-    links: Array,
-    words: Array,
-    budget: int,
-) -> int:
-    plan, frontier, progress = plans[0], frontiers[0], progresses[0]
-    if progress.nodes == 0:
-        clear(frontier, links)
-        forget(probes[0])
-        resize_table(progress, table, FIRST_TABLE)
-        root = settled(plan, state_at(words[ROOT]))
-        store(words[ROOT], root, 0)
-        progress.nodes, progress.last_node, links[ROOT, DEPTH] = ROOT + 1, ROOT, 0
-        if is_won(plan, root):
-            return WON
-        enter(progress, table, _hash(root), ROOT)
-        push(frontier, links, ROOT, 0, 0)
-    visits = probes[0].visits
-    for expanded in range(budget):
-        if frontier.size == 0:
-            return LOST
-        if expanded + probes[0].visits - visits > budget:
-            break
-        parent = pop(frontier, links)
-        if _is_refuted(plans, probes[0], state_at(words[parent]), progress.nodes):
-            stay(frontier)
-            continue
-        count = list_children(plan, state_at(words[parent]))
-        if count == MAX_CHILDREN or progress.nodes + count > len(words):
-            return FULL
-        if 2 * (progress.nodes + count) > progress.table_size < len(table):
-            _grow_table(progress, table, words)
-        for i in range(count):
-            prefetch(table, _hash(state_at(plan.children[i])) & (progress.table_size - 1))
-        for i in range(count):
-            state = state_at(plan.children[i])
-            hashed = _hash(state)
-            if _is_known(plan, progress, table, words, state, hashed):
-                continue
-            child = progress.nodes
-            progress.nodes += 1
-            store(words[child], state, plan.children[i, BROUGHT])
-            enter(progress, table, hashed, child)
-            links[child, PARENT], links[child, MOVE] = parent, plan.moves[i]
-            links[child, DEPTH] = links[parent, DEPTH] + 1
-            if is_won(plan, state):
-                progress.last_node = child
-                return WON
-            push(frontier, links, child, _level(plan, state), promise(plan, state))
-    return PAUSED
+def _forget(probes: Array) -> None:
+    forget(probes[0])
 
 
 @inline
-def _is_refuted(plans: Array, probe: Record, state: State, nodes: int) -> bool:
+def _begin(plan: Record, root: Array) -> bool:
+    store(root, settled(plan, state_at(root)), 0)
+    return is_won(plan, state_at(root))
+
+
+@inline
+def _list_moves(plan: Record, parent: Array) -> int:
+    return list_children(plan, state_at(parent))
+
+
+@inline
+def _make_child(plan: Record, child: Array, parent: Array, index: int) -> None:
+    store(child, state_at(plan.children[index]), plan.children[index, BROUGHT])
+
+
+@inline
+def _rate(plan: Record, child: Array, parent: Array, depth: int) -> tuple[int, int]:
+    state = state_at(child)
+    return (WINNING, 0) if is_won(plan, state) else (_level(plan, state), promise(plan, state))
+
+
+@inline
+def _refute(context: tuple[Array, Array], node: Array, nodes: int) -> tuple[bool, int]:
     """Under `plans[1]` all the stock is at hand and cards come back. What it loses is lost."""
+    plans, probe, state = context[0], context[1][0], state_at(node)
     if is_deadlocked(plans[0], state):
-        return True
+        return True, 0
     if not plans[0].easier_games or nodes < PROBE_AFTER:
-        return False
-    at_hand = State(state.unmoved, state.home, state.hidden, 0)
-    return try_to_win(plans[1], probe, at_hand, PROBE_BUDGET) == LOST
+        return False, 0
+    at_hand, visits = State(state.unmoved, state.home, state.hidden, 0), probe.visits
+    is_lost = try_to_win(plans[1], probe, at_hand, PROBE_BUDGET) == LOST
+    return is_lost, probe.visits - visits
 
 
 @inline
@@ -135,23 +114,16 @@ def _level(plan: Record, state: State) -> int:
 
 
 @inline
-def _hash(state: State) -> int:
+def _hash(plan: Record, node: Array) -> int:
+    state = state_at(node)
     return mixed(mixed(mixed(0, state.unmoved), state.home), 0)
 
 
 @inline
-def _is_known(
-    plan: Record, progress: Record, table: Array, words: Array, state: State, hashed: int
-) -> bool:
-    slot = hashed & (progress.table_size - 1)
-    while table[slot]:
-        if (table[slot] ^ hashed) & ~NODE_MASK == 0:
-            known = state_at(words[table[slot] & NODE_MASK])
-            same_cards = known.unmoved == state.unmoved and known.home == state.home
-            if same_cards and _is_no_later(plan, known.clock, state.clock):
-                return True
-        slot = (slot + 1) & (progress.table_size - 1)
-    return False
+def _stands_for(plan: Record, known_node: Array, node: Array) -> bool:
+    known, state = state_at(known_node), state_at(node)
+    same_cards = known.unmoved == state.unmoved and known.home == state.home
+    return same_cards and _is_no_later(plan, known.clock, state.clock)
 
 
 @inline
@@ -166,8 +138,12 @@ def _is_no_later(plan: Record, known: int, clock: int) -> bool:
     return bool(in_step or (known // PASS < clock // PASS and clock % PASS % plan.draw == 0))
 
 
-@inner
-def _grow_table(progress: Record, table: Array, words: Array) -> None:
-    resize_table(progress, table, 4 * progress.table_size)
-    for node in range(ROOT, progress.nodes):
-        enter(progress, table, _hash(state_at(words[node])), node)
+_advance = best_first(
+    begin=_begin,
+    list_moves=_list_moves,
+    make_child=_make_child,
+    rate=_rate,
+    hash_of=_hash,
+    stands_for=_stands_for,
+    refute=_refute,
+)

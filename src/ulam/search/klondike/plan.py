@@ -14,8 +14,9 @@ import numpy as np
 
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, inline
-from ulam.referee.moves import referee_for
-from ulam.rules.schema import Cells, Foundations, Reserve, Rules
+from ulam.referee.roster import referee_for
+from ulam.rules.schema import Rules
+from ulam.rules.traits import uses_only
 from ulam.search.klondike.masks import ACES, bit_of
 
 UNLIMITED = 1 << 20
@@ -35,7 +36,7 @@ class State(NamedTuple):
 UNMOVED, HOME, HIDDEN, CLOCK, BROUGHT = range(5)
 NODE_WORDS = 5
 
-_NUMBERS = """deck kings stock floors piles draw redeals removable stock_size
+_NUMBERS = """deck kings stock floors piles draw redeals removable stock_size node_words
     lazy_stock safe_moves eager_home kings_waiting deadlocks easier_games listed logged"""
 PLAN = np.dtype(
     [
@@ -46,6 +47,7 @@ PLAN = np.dtype(
         ("options", np.int64, 64),
         ("children", np.int64, (MAX_CHILDREN, NODE_WORDS)),
         ("moves", np.int64, MAX_CHILDREN),
+        ("hashes", np.int64, MAX_CHILDREN),
         ("log", np.int64, 64),
     ],
     align=True,
@@ -64,16 +66,16 @@ class Pruning:
     easier_games: bool = True
 
 
+_HONOURED = """deck.ranks tableau.piles tableau.depth tableau.hidden tableau.groups tableau.spaces
+    foundations.laid_out foundations.removable stock.to stock.size stock.draw stock.passes"""
+
+
 def covers(rules: Rules) -> bool:
     tableau = rules.tableau
     return (
-        (rules.deck.suits, rules.deck.copies) == (4, 1)
+        uses_only(rules, _HONOURED)
         and 0 < tableau.piles <= 13
-        and (tableau.build, tableau.groups, tableau.spaces) == ("red-black", "runs", "kings")
-        and rules.stock.to == "waste"
-        and rules.waste.uncovers
-        and (rules.cells, rules.reserve) == (Cells(), Reserve())
-        and (rules.foundations.kind, rules.foundations.base) == (Foundations().kind, "ace")
+        and (tableau.groups, tableau.spaces, rules.stock.to) == ("runs", "kings", "waste")
     )
 
 
@@ -123,6 +125,7 @@ def encode(rules: Rules, position: Position, pruning: Pruning) -> tuple[Array, S
         "eager_home": pruning.eager_home and rules.foundations.removable,
         "kings_waiting": pruning.kings_waiting,
         "deadlocks": pruning.deadlocks,
+        "node_words": NODE_WORDS,
         "logged": -1,
         "beneath": beneath,
         "depth": depth,

@@ -1,0 +1,31 @@
+"""The shuffles of a game's redeals, which belong to the deal.
+
+Each redeal has one order of the whole pack, fixed before play starts, and the gathered cards come
+out in that order. So playing differently never draws a new shuffle, and "every card known"
+includes the redeals. Saved runs and banks rest on this, so it never changes.
+"""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable
+
+from ulam.cards import Card, code
+from ulam.deals.position import Position
+
+MAX_SEED = 2**48 - 1  # Any JSON reader keeps such a number whole.
+
+
+def _hashed(text: str) -> int:
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:6])
+
+
+def seed_from(position: Position) -> int:
+    """The seed of a layout that comes without one."""
+    return _hashed("/".join(" ".join(map(code, pile)) for pile in position.piles.values()))
+
+
+def reshuffled(cards: Iterable[Card], seed: int, redeal: int) -> list[Card]:
+    """The cards in the order in which a redeal, counted from 1, deals them."""
+    copies = [(card, copy) for card, count in Counter(cards).items() for copy in range(count)]
+    keyed = [(_hashed(f"{seed} {redeal} {code(card)} {copy}"), card) for card, copy in copies]
+    return [card for _, card in sorted(keyed)]

@@ -1,0 +1,135 @@
+"""The referee of games that are built on piles."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+from itertools import pairwise
+
+from ulam.cards import Card, pretty, rank, suit
+from ulam.deals.position import Position, home_piles
+from ulam.referee.base import Referee
+from ulam.referee.moves import Move
+from ulam.rules.schema import Rules
+from ulam.rules.shape import suits_fit
+from ulam.rules.table import Gives, Kind, Takes
+
+
+class PileReferee(Referee):
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        sequences, spaces = self.shape.sequences, rules.tableau.spaces
+        self._first_ranks = {ranks[0] for ranks in sequences}
+        self._rank_before = {s[i]: s[i - 1] for s in sequences for i in range(len(s))}
+        self._own_homes = cache(partial(home_piles, rules))
+        self._refills = ["W", "S"] if spaces == "waste-then-stock" else []
+        self._refills += ["R1"] * spaces.startswith("reserve")
+
+    def forced_move(self, position: Position) -> Move | None:
+        """The rest of a row being dealt, or the refill of a space, comes before all else."""
+        if position.dealing or not self._refills:
+            return super().forced_move(position)
+        piles = position.piles
+        source = next((name for name in self._refills if piles[name]), None)
+        space = source and next((name for name in self.names["T"] if not piles[name]), None)
+        return Move((piles[source][-1],), source, space) if source and space else None
+
+    def _stands_for(self, position: Position, move: Move, forced: Move) -> bool:
+        """A refill may go to any of the spaces."""
+        is_space = self.table[move.target].kind == Kind.TABLEAU and not position.piles[move.target]
+        any_space = is_space and not position.dealing
+        return move == (forced._replace(target=move.target) if any_space else forced)
+
+    def _why_not_play(self, position: Position, move: Move) -> str | None:
+        cards, source, target, _ = move
+        pile, takes = position.piles[target], self.table[target].takes
+        if takes == Takes.BUILDS:
+            return self._why_not_group(position, move) or self._why_not_build(position, move)
+        if self.table[source].kind == self.table[target].kind == Kind.FOUNDATION:
+            return "no card moves between foundations"
+        if takes == Takes.WHOLE_SUIT:
+            return self._why_not_whole_suit(position, move)
+        if takes == Takes.NOTHING:
+            return f"no card moves to {target} from there"
+        if len(cards) > 1:
+            return f"{target} takes one card at a time"
+        if takes == Takes.ONE_CARD:
+            return f"{target} is full" if pile else None
+        fits = self._fits_hole if takes == Takes.NEIGHBOUR else self._fits_foundation
+        return (
+            None if fits(position, cards[0], pile) else f"{pretty(cards[0])} can't go on {target}"
+        )
+
+    def _fits_foundation(self, position: Position, card: Card, pile: list[Card]) -> bool:
+        dealt = self.rules.foundations.base == "dealt"
+        if rank(card) == position.base if dealt else rank(card) in self._first_ranks:
+            return not pile
+        top = pile[-1] if pile else 0
+        return rank(top) == self._rank_before[rank(card)] and suit(top) == suit(card)
+
+    def _why_not_whole_suit(self, position: Position, move: Move) -> str | None:
+        cards, source, target, _ = move
+        in_order = [rank(card) for card in cards] == list(range(self.rules.deck.ranks, 0, -1))
+        if not in_order or len(set(map(suit, cards))) > 1 or position.piles[target]:
+            return "only a complete suit goes to an empty foundation"
+        if self.rules.foundations.kind == "whole-piles" and len(position.piles[source]) > len(
+            cards
+        ):
+            return "a complete suit leaves only when it is the whole pile"
+        return None
+
+    def builds_on(self, position: Position, upper: Card, lower: Card) -> bool:
+        """Ranks wrap from ace to king, and nothing is built on the base rank."""
+        descends = rank(upper) % self.rules.deck.ranks + 1 == rank(lower) != position.base
+        return descends and suits_fit(self.rules.tableau.build, upper, lower)
+
+    def _why_not_group(self, position: Position, move: Move) -> str | None:
+        cards, source = move.cards, move.source
+        groups = self.rules.tableau.groups
+        if self.table[source].gives != Gives.GROUPS or (len(cards) == 1 and groups != "whole-pile"):
+            return None
+        if groups == "none":
+            return "cards move one at a time"
+        if groups.endswith("whole-pile") and len(cards) < len(position.piles[source]):
+            return "only a whole pile moves as one"
+        if not all(self.builds_on(position, up, low) for low, up in pairwise(cards)):
+            return "the cards are not a built run"
+        if groups == "same-suit" and len(set(map(suit, cards))) > 1:
+            return "only a run in one suit moves as one"
+        return None
+
+    def _why_not_build(self, position: Position, move: Move) -> str | None:
+        card, pile, spaces = move.cards[0], position.piles[move.target], self.rules.tableau.spaces
+        if pile:
+            fits = self.builds_on(position, card, pile[-1])
+            return None if fits else f"{pretty(card)} can't go on {pretty(pile[-1])}"
+        if spaces == "none":
+            return "a space is never filled"
+        if spaces == "kings" and rank(card) % self.rules.deck.ranks + 1 != position.base:
+            return "only the highest rank fills a space"
+        if spaces == "reserve-then-waste" and move.source != "W":
+            return "only the waste fills a space"
+        return None
+
+    def foundation_for(self, position: Position, card: Card) -> str:
+        """The foundation that takes this card if any does, by preference one of its own suit."""
+        own, piles = self._own_homes(card), position.piles
+        if own[0] == "H":
+            return "H"
+        whole = self.rules.foundations.kind != "cards"
+        for name in (*own, *self.names["F"]):
+            if not piles[name] if whole else self._fits_foundation(position, card, piles[name]):
+                return name
+        return own[0]
+
+    def _plays(self, position: Position) -> Iterator[Move]:
+        """Equal foundations count as one."""
+        for source in self.free_tops(position):
+            pile, face_up = position.piles[source], 1
+            if self.table[source].gives == Gives.GROUPS:
+                face_up = len(pile) - position.hidden.get(source, 0)
+            for count in range(1, face_up + 1):
+                cards = tuple(pile[-count:])
+                if count > 1 and not self.builds_on(position, cards[1], cards[0]):
+                    break
+                yield Move(cards, source, self.foundation_for(position, cards[0]))
+                for target in self.names[Kind.TABLEAU] + self.names[Kind.CELL]:
+                    yield Move(cards, source, target)

@@ -1,0 +1,31 @@
+"""What a family's section of the rules file must be able to say."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from ulam.cards import Card
+from ulam.rules.sections import Section
+from ulam.rules.table import Shape
+
+if TYPE_CHECKING:
+    from ulam.rules.schema import Rules
+
+Piles = Mapping[str, Sequence[Card]]
+
+
+class Family(Section, frozen=True):
+    """A section is in use once one of its keys leaves its default."""
+
+    borrows: ClassVar[str] = ""  # The keys of other sections that it honours, besides the deck's.
+
+    def shape(self, rules: "Rules") -> Shape:
+        """The table. Raises UlamError if the rules contradict each other."""
+        raise NotImplementedError
+
+    def words(self, rules: "Rules") -> dict[str, str]:
+        """The rules in words, by topic."""
+        raise NotImplementedError
+
+    def why_impossible(self, rules: "Rules", piles: Piles) -> str | None:
+        """Why no game leads to these piles, where the cards that a file left out are discards."""
+        return None

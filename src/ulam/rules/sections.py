@@ -1,0 +1,114 @@
+"""The sections of a rules file that games with piles use, and that other families borrow from.
+
+A key's default is part of the format, and never changes.
+"""
+
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+MAX_CARDS = 10_000
+MAX_TABLEAU_CARDS = 416
+
+
+def about(text: str) -> Meta:
+    return Meta(description=text)
+
+
+class Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Deck(Section, frozen=True):
+    suits: Annotated[int, Meta(ge=1, le=100), about("Suits in a deck")] = 4
+    ranks: Annotated[int, Meta(ge=1, le=1000), about("Ranks in a suit")] = 13
+    copies: Annotated[int, Meta(ge=1, le=100), about("Decks shuffled together")] = 1
+
+    @property
+    def size(self) -> int:
+        return self.suits * self.ranks * self.copies
+
+
+class Tableau(Section, frozen=True):
+    piles: Annotated[int, Meta(ge=0, le=52), about("Piles in the tableau")] = 0
+    depth: Annotated[
+        Annotated[int, Meta(ge=0, le=MAX_TABLEAU_CARDS)]
+        | Literal["rest", "stair", "reverse-stair"],
+        about("Cards dealt to each pile; a stair has 1, 2, 3 and so on"),
+    ] = "rest"
+    hidden: Annotated[bool, about("Only each pile's top card is dealt face up")] = False
+    build: Annotated[
+        Literal["red-black", "same-suit", "any-suit", "same-colour", "other-suit", "none"],
+        about("Which card goes on one a rank higher"),
+    ] = "red-black"
+    groups: Annotated[
+        Literal["none", "runs", "same-suit", "whole-pile", "top-or-whole-pile"],
+        about("Which built cards move as one"),
+    ] = "none"
+    spaces: Annotated[
+        Literal[
+            "any", "kings", "none", "reserve-then-any", "reserve-then-waste", "waste-then-stock"
+        ],
+        about("What fills an empty pile"),
+    ] = "any"
+
+
+class Foundations(Section, frozen=True):
+    kind: Annotated[
+        Literal["cards", "whole-suits", "whole-piles", "hole"],
+        about("Built card by card, filled by complete suits, or one hole"),
+    ] = "cards"
+    base: Annotated[
+        Literal["ace", "dealt"], about("The first rank: aces, or that of one dealt card")
+    ] = "ace"
+    laid_out: Annotated[
+        str, Meta(max_length=200), about("First ranks put out before the deal, such as A")
+    ] = ""
+    sequences: Annotated[
+        str,
+        Meta(max_length=5000),
+        about("Each suit's piles if not ace to king, such as 3 2 A / 4 5 6"),
+    ] = ""
+    removable: Annotated[bool, about("A card may come back from a foundation")] = False
+
+
+class Hole(Section, frozen=True):
+    start: Annotated[Literal["ace", "dealt"], about("The hole's first card")] = "ace"
+    wraps: Annotated[bool, about("King and ace are neighbours")] = False
+
+
+class Stock(Section, frozen=True):
+    to: Annotated[
+        Literal["none", "waste", "tableau", "hole"], about("Where the stock is turned")
+    ] = "none"
+    size: Annotated[
+        Annotated[int, Meta(ge=0, le=MAX_CARDS)] | Literal["rest"], about("Cards in the stock")
+    ] = "rest"
+    draw: Annotated[int, Meta(ge=1, le=MAX_CARDS), about("Cards turned at a time")] = 1
+    passes: Annotated[
+        Annotated[int, Meta(ge=1, le=1000)] | Literal["unlimited"],
+        about("Times through the stock"),
+    ] = 1
+    needs_full_piles: Annotated[bool, about("No row is dealt while a pile is empty")] = False
+
+
+class Waste(Section, frozen=True):
+    uncovers: Annotated[bool, about("Playing the top card frees the one beneath")] = True
+
+
+class Cells(Section, frozen=True):
+    count: Annotated[int, Meta(ge=0, le=52), about("Cells, each for any one card")] = 0
+    filled: Annotated[int, Meta(ge=0, le=52), about("Cells that are dealt a card")] = 0
+
+
+class Reserve(Section, frozen=True):
+    size: Annotated[int, Meta(ge=0, le=52), about("Cards in the reserve")] = 0
+    stacked: Annotated[bool, about("Only the reserve's top card shows and plays")] = False
+
+
+class Scoring(Section, frozen=True):
+    per_card: Annotated[
+        int, Meta(ge=0, le=1_000_000), about("The pay for each card played home or discarded")
+    ] = 0
+    stake: Annotated[int, Meta(ge=0, le=1_000_000), about("The price of a game")] = 0

@@ -1,0 +1,30 @@
+"""What every search offers."""
+
+from functools import cache
+from typing import Protocol
+
+from ulam.deals.layout import deal
+from ulam.deals.position import Position
+from ulam.deals.shuffle import Dealer
+from ulam.rules.schema import Rules
+from ulam.rules.sections import Deck, Stock, Tableau
+from ulam.search.workspace import Found, Limits
+
+
+class Search(Protocol):
+    def covers(self, rules: Rules, start: Position) -> bool:
+        """Does it honour every one of these rules, from this position?"""
+
+    def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
+        """`moves` asks for a draft of the winning line, which the solver then has replayed."""
+
+    def warm_up(self, rules: Rules, start: Position) -> None:
+        """Load or compile its kernels, so that this is no part of a deal's time."""
+
+
+@cache
+def win_a_trivial_game(search: Search) -> None:
+    """A warm-up for any search that covers Klondike."""
+    tableau = Tableau(piles=1, depth=1, groups="runs", spaces="kings")
+    rules = Rules(deck=Deck(ranks=1), tableau=tableau, stock=Stock(to="waste"))
+    search.search(rules, deal(rules, Dealer(), 1), Limits(1, 1 << 25), True)

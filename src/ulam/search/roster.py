@@ -1,0 +1,20 @@
+"""The searches, the most special first."""
+
+from ulam.deals.position import Position
+from ulam.errors import UlamError
+from ulam.rules.schema import Rules
+from ulam.search.general.engine import GeneralSearch
+from ulam.search.klondike.engine import KlondikeSearch
+from ulam.search.protocol import Search
+
+# The first release's searches. The player `lookahead` and the deals that a bank must hold rest on
+# what they find within a limit of states or memory, so their order of positions never changes.
+FIRST_SEARCHES: tuple[Search, ...] = (KlondikeSearch(), GeneralSearch())
+SEARCHES: tuple[Search, ...] = (*FIRST_SEARCHES,)
+
+
+def search_for(rules: Rules, start: Position, among: tuple[Search, ...] = SEARCHES) -> Search:
+    for search in among:
+        if search.covers(rules, start):
+            return search
+    raise UlamError(f"no search covers the rules of {rules.name}")

@@ -8,6 +8,7 @@ from ulam.errors import UlamError
 from ulam.questions.solving import find_position
 from ulam.referee.roster import referee_for
 from ulam.rules.catalogue import load
+from ulam.rules.table import HOME_KINDS, Kind
 from ulam.search.workspace import Limits
 
 ULAM = [sys.executable, "-m", "ulam"]
@@ -17,17 +18,22 @@ LIMITS = Limits(seconds=60, memory=1 << 28)
 def brute_force(rules, start, most=20_000):
     """Is the position winnable, by every legal move of the referee? None if it is too large."""
     referee = referee_for(rules)
-    unlimited, rows = rules.stock.passes == "unlimited", rules.stock.to == "tableau"
+    passes_count = rules.stock.passes != "unlimited" or referee.shape.reshuffles
+    in_order = rules.stock.to == "tableau"
+    alike = set("" if rules.layout else "CRF" if in_order else "CRFT")
 
     def key(position):
         piles = [
-            (name if rows and name[0] == "T" else name[0], position.hidden.get(name, 0), *pile)
-            for name, pile in position.piles.items()
-            if name != "H"
+            (pile.kind if pile.kind in alike else name, position.hidden.get(name, 0), *cards)
+            for name, pile in referee.table.items()
+            if pile.kind != Kind.DISCARD
+            for cards in [position.piles[name][-1 if pile.kind == Kind.HOLE else 0 :]]
         ]
-        hole = tuple(position.piles.get("H", [])[-1:])
-        passes = unlimited or position.passes
-        return tuple(sorted(piles)), hole, passes, position.covered, position.dealing
+        passes = position.passes * passes_count
+        return tuple(sorted(piles)), passes, position.covered, position.dealing
+
+    def goes_home(move):
+        return referee.table[move.target].kind in HOME_KINDS
 
     seen, stack = {key(start)}, [start]
     while stack:
@@ -36,8 +42,8 @@ def brute_force(rules, start, most=20_000):
             return True
         if len(seen) > most:
             return None
-        for move in sorted(referee.legal_moves(position), key=lambda move: move.target[0] in "FH"):
-            after = referee.replay(position, [move])
+        for move in sorted(referee.legal_moves(position), key=goes_home):
+            referee.apply(after := position.copy(), move)
             if (found := key(after)) not in seen:
                 seen.add(found)
                 stack.append(after)

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ulam
+from ulam.report.rules_text import listing
 from ulam.rules.files import from_data, to_toml
 from ulam.rules.schema import KEYS, Rules, describe_key
 
@@ -24,6 +25,38 @@ def test_each_game_is_described_and_survives_its_own_file(name):
 @pytest.mark.parametrize("typed", ["FreeCell", "free cell", "FREE-CELL", " free_cell "])
 def test_names_in_any_case(typed):
     assert ulam.load(typed).name == "free-cell"
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("solitaire", "klondike"),
+        ("Klondike (draw one)", "klondike-draw-1"),
+        ("Spider Solitaire", "spider"),
+        ("spider-4-suits", "spider"),
+        ("Spider, two suit", "spider-2-suits"),
+        ("40 thieves", "forty-thieves"),
+        ("Streets & Alleys", "streets-and-alleys"),
+        ("clock patience", "clock"),
+        ("Spanish Patience", "spanish-patience"),
+    ],
+)
+def test_names_that_people_type(typed, name):
+    assert ulam.load(typed).name == name
+
+
+def test_every_title_and_alias_finds_its_own_game():
+    for each in listing():
+        assert each["family"]
+        for typed in (each["title"], *each["aliases"]):
+            assert ulam.load(typed).name == each["name"]
+
+
+def test_the_list_of_games_is_grouped_by_family(command):
+    groups = [group.splitlines() for group in command("games").out.strip().split("\n\n")]
+    listed = {line.split()[0]: family for family, *lines in groups for line in lines}
+    assert listed == {each["name"]: each["family"] for each in listing()}
+    assert groups[0][0] == "Klondike"
 
 
 @pytest.mark.parametrize(
@@ -47,6 +80,7 @@ def test_a_file_as_typed_reads_like_a_clean_one(tmp_path, text):
         (CLEAN.replace("= 8", "= "), "line 4"),
         (CLEAN.replace("piles", "pile"), "Did you mean 'tableau.piles'"),
         (CLEAN.replace("version = 1", "version = 2"), "newer ulam"),
+        ("aliases = [1]\n" + CLEAN, "a list of texts"),
         ("", "no rules"),
     ],
 )

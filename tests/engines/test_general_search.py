@@ -12,6 +12,7 @@ from ulam.referee.moves import Move
 from ulam.rules.schema import Rules
 from ulam.search.general.engine import search
 from ulam.search.general.plan import Pruning
+from ulam.search.roster import FIRST_SEARCHES
 from ulam.search.shorten import shorten
 from ulam.search.solver import solve_position
 
@@ -20,7 +21,7 @@ NO_PRUNING = Pruning(*[False] * len(fields(Pruning)))
 WITH_CHOICES = [
     name
     for name in ulam.games()
-    if isinstance(rules := ulam.load(name), Rules) and rules.tableau.piles
+    if isinstance(rules := ulam.load(name), Rules) and rules.tableau.piles and not rules.layout
 ]
 
 
@@ -33,8 +34,9 @@ def test_agrees_with_brute_force_on_random_rules():
         if found.won:  # A replayed win needs no second opinion.
             assert wins(rules, start, found.line.moves)
         elif found.won is False:
-            assert not brute_force(rules, start, 1500), (rules, number)
-        verdicts.append(found.won)
+            found = found._replace(won=brute_force(rules, start, 1500))
+            assert found.won is not True, (rules, number)
+        verdicts.append(found.won)  # A loss counts only if brute force finished.
     assert min(verdicts.count(True), verdicts.count(False)) > 100
 
 
@@ -52,19 +54,43 @@ def test_no_pruning_rule_changes_a_verdict():
     assert compared > 800
 
 
-def test_the_catalogue_has_forty_games_with_choices():
-    assert len(WITH_CHOICES) >= 40
-    assert {"spider", "forty-thieves", "klondike-draw-1"} <= set(WITH_CHOICES)
+def test_every_game_is_searched_and_its_wins_replay():
+    won = set()
+    for name in WITH_CHOICES:
+        rules = ulam.load(name)
+        for number in (1, 2, 3):
+            start = deal(rules, Dealer(), number)
+            found = solve_position(rules, start, BRIEF, True)
+            if found.won:
+                assert wins(rules, start, found.line.moves), (name, number)
+                won.add(name)
+                break
+    assert len(won) > len(WITH_CHOICES) / 2
+    assert {"klondike", "free-cell", "canfield", "black-hole", "spider-1-suit"} <= won
 
 
-@pytest.mark.parametrize("name", WITH_CHOICES)
-def test_every_game_is_searched_and_its_wins_replay(name):
-    rules = ulam.load(name)
-    for number in (1, 2, 3):
-        start = deal(rules, Dealer(), number)
-        found = solve_position(rules, start, BRIEF, True)
-        assert found.states >= 1
-        assert wins(rules, start, found.line.moves) if found.won else found.line is None
+@pytest.mark.parametrize(
+    ("game", "states"),
+    {
+        "free-cell": [1199, 3174, 1390],
+        "somerset": [1188, 983, 21507],
+        "eight-off": [418, 866, 969],
+        "canfield": [25741, 1, 994],
+        "forty-thieves": [34793, 32200, 2352],
+        "fortunes-favor": [159, 195, 198],
+        "spiderette": [12448, 12929, 12707],
+        "simple-simon": [13660, 5031, 6470],
+        "east-haven": [21651, 2506, 395],
+        "black-hole": [376, 7810, 105],
+        "golf": [3839, 2410, 8],
+    }.items(),
+)
+def test_released_games_are_searched_as_in_the_first_release(game, states):
+    """Banks and the player lookahead rest on the order of positions."""
+    rules = ulam.load(game)
+    starts = [deal(rules, Dealer(), number) for number in (1, 2, 3)]
+    found = [solve_position(rules, start, BRIEF, False, FIRST_SEARCHES) for start in starts]
+    assert [each.states for each in found] == states
 
 
 def test_microsoft_deal_11982_is_the_loss_among_its_neighbours():

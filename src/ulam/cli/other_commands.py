@@ -10,8 +10,7 @@ from ulam.cli import options
 from ulam.cli.options import option, switch
 from ulam.cli.terminal import show, show_json
 from ulam.errors import UlamError
-from ulam.report.rules_text import listing, summary
-from ulam.report.tables import aligned
+from ulam.report.rules_text import by_family, listing, summary
 from ulam.rules.files import to_toml
 from ulam.rules.schema import Rules
 from ulam.rules.settings import parse_assignments
@@ -30,7 +29,7 @@ def games(
         if as_json:
             show_json(listing())
         else:
-            show(aligned([[each["name"], each["about"]] for each in listing()]))
+            show(_catalogue())
         return
     found = api.load(game, parse_assignments(changes))
     if toml:
@@ -42,10 +41,21 @@ def games(
     else:
         about = summary(found) if isinstance(found, Rules) else ""
         show(found.name + f": {about}" * bool(about))
-        for topic, text in api.describe(found).items():
+        topics = api.describe(found)
+        if isinstance(found, Rules) and found.aliases:
+            topics["Also called"] = ", ".join(found.aliases) + "."
+        for topic, text in topics.items():
             show(
                 textwrap.fill(text, 88, initial_indent=f"  {topic:<12}", subsequent_indent=" " * 14)
             )
+
+
+def _catalogue() -> str:
+    width = max(map(len, api.games()))
+    return "\n\n".join(
+        "\n".join([family, *(f"  {each['name']:<{width}}  {each['about']}" for each in members)])
+        for family, members in by_family().items()
+    )
 
 
 def serve(

@@ -1,5 +1,7 @@
 """A game's rules in words."""
 
+from typing import Any
+
 from ulam import cards
 from ulam.report.digits import counted
 from ulam.report.odds_text import setting
@@ -8,6 +10,8 @@ from ulam.rules.function import GameFunction
 from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
 
+_MOST_PLAYED = "Klondike", "Spider", "FreeCell", "Pairing", "Golf", "Yukon", "Forty Thieves"
+_WITHOUT_CHOICES = "Captive", "Counting"
 _BUILD = {
     "red-black": "Build down in alternating colours.",
     "same-suit": "Build down in suit.",
@@ -39,8 +43,32 @@ def summary(game: Game) -> str:
     return about.partition(". ")[0].rstrip(".") + "." if isinstance(game, GameFunction) else about
 
 
-def listing() -> list[dict[str, str]]:
-    return [{"name": name, "about": summary(load(name))} for name in games()]
+def labels(game: Game) -> dict[str, Any]:
+    """A game as a list of games shows it."""
+    if isinstance(game, Rules):
+        title, aliases, family = game.title, game.aliases, game.family
+    else:
+        title, aliases, family = "", (), "Counting"
+    return {
+        "name": game.name,
+        "about": summary(game),
+        "title": title or game.name.replace("-", " ").title().replace(" Or ", " or "),
+        "aliases": list(aliases),
+        "family": family,
+    }
+
+
+def listing() -> list[dict[str, Any]]:
+    return [labels(load(name)) for name in games()]
+
+
+def by_family() -> dict[str, list[dict[str, Any]]]:
+    """The listing in groups, the most played families first."""
+    families: dict[str, list[dict[str, Any]]] = {family: [] for family in _MOST_PLAYED}
+    for each in listing():
+        families.setdefault(each["family"], []).append(each)
+    last = {family: families.pop(family) for family in _WITHOUT_CHOICES}
+    return {family: members for family, members in (families | last).items() if members}
 
 
 def describe(game: GameLike, set: Changes = None) -> dict[str, str]:

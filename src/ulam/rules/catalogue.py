@@ -21,6 +21,13 @@ Changes = Mapping[str, Any] | None
 
 _FOLDER = Path(__file__).parent / "games"
 _CLASSICS = {each.name: each for each in vars(classics).values() if isinstance(each, GameFunction)}
+_NUMBER_WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "forty": "40", "&": "and"}
+
+
+def _spelling(name: str) -> str:
+    """What is left of a name however it is typed: `Spider (one suit)` is `spider1suit`."""
+    words = [_NUMBER_WORDS.get(word, word) for word in re.findall(r"\w+|&", slug(name))]
+    return "".join(words).removesuffix("s")
 
 
 @cache
@@ -30,13 +37,26 @@ def _names() -> dict[str, str]:
     return {name.replace("-", ""): name for name in names}
 
 
+@cache
+def _other_names() -> dict[str, str]:
+    """Every title and alias. This reads all the files, so it waits until a name is not found."""
+    files = [_read_built_in(name) for name in games() if name not in _CLASSICS]
+    aliases = {each: rules.name for rules in files for each in (rules.title, *rules.aliases)}
+    return {_spelling(each): name for each, name in (aliases | {n: n for n in games()}).items()}
+
+
 def games() -> list[str]:
     """The names of the built-in games."""
     return list(_names().values())
 
 
 def built_in(name: str) -> Game:
-    found = _names().get(re.sub("[-.]", "", slug(name)))
+    bare = re.sub("-(solitaire|patience)$", "", slug(name))
+    found = (
+        _names().get(re.sub("[-.]", "", slug(name)))
+        or _other_names().get(_spelling(name))
+        or _other_names().get(_spelling(bare))
+    )
     if found is None:
         raise unknown("game", slug(name), games(), "`ulam games` lists the built-in ones.")
     return _CLASSICS.get(found) or _read_built_in(found)

@@ -44,14 +44,26 @@ def _setting(rules: Rules, key: str) -> str:
     return f"{key} = {str(value).lower() if isinstance(value, bool) else value}"
 
 
+def _section_of(layout: Family) -> str:
+    return next(each.name for each in SECTIONS if each.type is type(layout))
+
+
+def keys_of(rules: Rules) -> list[str]:
+    """The keys that games of this kind honour."""
+    if layout := rules.layout:
+        own, borrowed = {_section_of(layout), "deck", "scoring"}, layout.borrows.split()
+    else:
+        own, borrowed = {s.name for s in SECTIONS if not isinstance(s.default, Family)}, []
+    return [key for key in KEYS if key.partition(".")[0] in own or key in borrowed]
+
+
 def _refuse_unborrowed_keys(rules: Rules, layout: Family) -> None:
-    own = next(each.name for each in SECTIONS if each.type is type(layout))
+    honoured = keys_of(rules)
     for key, field in KEYS.items():
-        honoured = (
-            key.partition(".")[0] in (own, "deck", "scoring") or key in layout.borrows.split()
-        )
-        if not honoured and value_of(rules, key) != field.default:
-            raise UlamError(f"{_setting(rules, key)} has no meaning in a game with [{own}]")
+        if key not in honoured and value_of(rules, key) != field.default:
+            raise UlamError(
+                f"{_setting(rules, key)} has no meaning in a game with [{_section_of(layout)}]"
+            )
 
 
 def _preconditions(rules: Rules) -> list[tuple[str, bool, str]]:

@@ -5,13 +5,18 @@ import re
 import textwrap
 import tomllib
 from collections.abc import Mapping
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from ulam.errors import UlamError, clip, read_text
-from ulam.rules.checks import check
-from ulam.rules.schema import FORMAT_VERSION, KEYS, SECTIONS, Rules, describe_key, value_of
+from ulam.rules.checks import check, keys_of
+from ulam.rules.schema import FORMAT_VERSION, KEYS, Rules, describe_key, value_of
 from ulam.rules.settings import allowed, changed, flatten
+
+_LABELS = "name", "title", "aliases", "family", "about"
 
 
 def from_data(data: Mapping[str, Any], default_name: str = "game") -> Rules:
@@ -23,12 +28,18 @@ def from_data(data: Mapping[str, Any], default_name: str = "game") -> Rules:
             f"this ulam reads rules of version {FORMAT_VERSION}, not {clip(version)}. "
             "A newer file needs a newer ulam."
         )
-    name, about = flat.pop("name", default_name), flat.pop("about", "")
-    if not (isinstance(name, str) and isinstance(about, str)):
-        raise UlamError("name and about must be text")
+    labels = {key: flat.pop(key) for key in _LABELS if key in flat}
+    if isinstance(labels.get("aliases"), str):
+        labels["aliases"] = [labels["aliases"]]
+    try:
+        labelled = msgspec.convert({"name": default_name} | labels, Rules)
+    except msgspec.ValidationError:
+        raise UlamError(
+            "name, title, family and about must be text, and aliases a list of texts"
+        ) from None
     if not flat:
         raise UlamError("there are no rules in it")
-    return check(changed(Rules(name, about), flat))
+    return check(changed(labelled, flat))
 
 
 def read_rules(path: Path) -> Rules:
@@ -43,17 +54,17 @@ def read_rules(path: Path) -> Rules:
 
 
 def to_toml(rules: Rules) -> str:
-    """A rules file with every key and its meaning."""
+    """A rules file with every key that applies, and its meaning."""
     lines = [f"version = {FORMAT_VERSION}"]
-    lines += [f"name = {_toml(rules.name)}", f"about = {_toml(rules.about)}"]
-    for section in SECTIONS:
-        lines += ["", f"[{section.name}]"]
-        for key in KEYS:
-            if key.startswith(f"{section.name}."):
-                facts = describe_key(key)
-                takes = f": {allowed(key)}" if facts["choices"] else ""
-                lines += [f"# {line}" for line in textwrap.wrap(facts["about"] + takes, 96)]
-                lines.append(f"{KEYS[key].name} = {_toml(value_of(rules, key))}")
+    labels = {key: getattr(rules, key) for key in _LABELS}
+    lines += [f"{key} = {_toml(text)}" for key, text in labels.items() if text or key == "about"]
+    for section, keys in groupby(keys_of(rules), lambda key: key.partition(".")[0]):
+        lines += ["", f"[{section}]"]
+        for key in keys:
+            facts = describe_key(key)
+            takes = f": {allowed(key)}" if facts["choices"] else ""
+            lines += [f"# {line}" for line in textwrap.wrap(facts["about"] + takes, 96)]
+            lines.append(f"{KEYS[key].name} = {_toml(value_of(rules, key))}")
     return "\n".join(lines) + "\n"
 
 

@@ -11,6 +11,7 @@ RANKS = "A23456789TJQK"
 SUITS = "CDHS"
 SYMBOLS = "♣♦♥♠"
 ACE = 1
+UNKNOWN = 255  # Written `??`. It has no rank, and no deck has its suit.
 
 _SUIT_OF = {mark: i % 4 for i, mark in enumerate(SUITS + SYMBOLS + "♧♢♡♤")}
 _EMOJI_SELECTORS = dict.fromkeys(map(ord, "\ufe0e\ufe0f"))
@@ -47,6 +48,8 @@ def rank_name(rank: int) -> str:
 @cache
 def code(card: Card) -> str:
     """`TH` for the ten of hearts. A card beyond the usual deck is `rank/suit`, both from 1."""
+    if card == UNKNOWN:
+        return "??"
     if rank(card) > len(RANKS) or suit(card) >= len(SUITS):
         return f"{rank(card)}/{suit(card) + 1}"
     return RANKS[rank(card) - 1] + SUITS[suit(card)]
@@ -54,7 +57,8 @@ def code(card: Card) -> str:
 
 def pretty(card: Card) -> str:
     """`10♥` for the ten of hearts."""
-    return code(card) if "/" in code(card) else rank_name(rank(card)) + SYMBOLS[suit(card)]
+    is_usual = code(card)[-1] in SUITS
+    return rank_name(rank(card)) + SYMBOLS[suit(card)] if is_usual else code(card)
 
 
 def parse_rank(text: str) -> int:
@@ -72,20 +76,25 @@ def parse_suit(text: str) -> int:
     return _SUIT_OF[mark]
 
 
-_BY_CODE = {code(each): each for each in pack(len(SUITS), len(RANKS))}
+_SPELLINGS = {"??": UNKNOWN} | {
+    spelling: card(r, s)
+    for r, name in [*enumerate(RANKS, 1), *((r, str(r)) for r in range(1, len(RANKS) + 1))]
+    for mark, s in _SUIT_OF.items()
+    for spelling in (name + mark, mark + name)
+}
+
+
+def find(text: str) -> Card | None:
+    """The card written `TH`, `10h`, `10♥`, `♥10`, `10/3` or `??`."""
+    if text in _SPELLINGS:
+        return _SPELLINGS[text]
+    plain = text.strip().translate(_EMOJI_SELECTORS).upper()
+    if numbered := re.fullmatch("([1-9][0-9]{0,3})/([1-9][0-9]?|100)", plain):
+        return card(int(numbered[1]), int(numbered[2]) - 1)
+    return _SPELLINGS.get(plain)
 
 
 def parse(text: str) -> Card:
-    """Read `TH`, `10h`, `10♥` or `10/3`."""
-    if text in _BY_CODE:
-        return _BY_CODE[text]
-    plain = text.strip().translate(_EMOJI_SELECTORS)
-    if numbered := re.fullmatch("([1-9][0-9]{0,3})/([1-9][0-9]?|100)", plain):
-        return card(int(numbered[1]), int(numbered[2]) - 1)
-    try:
-        found = card(parse_rank(plain[:-1]), parse_suit(plain[-1:]))
-        if rank(found) <= len(RANKS):
-            return found
-    except UlamError:
-        pass
+    if found := find(text):
+        return found
     raise UlamError(f"unknown card {clip(text)}")

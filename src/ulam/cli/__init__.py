@@ -3,12 +3,14 @@
 import logging
 import os
 import sys
+from typing import Annotated
 
 import typer
 
 from ulam.cli import card_commands, odds_commands, other_commands
 from ulam.cli.terminal import status
 from ulam.errors import UlamError
+from ulam.version import __version__
 
 BAD_INPUT = 2
 
@@ -32,6 +34,20 @@ for _command in (
     other_commands.serve,
 ):
     app.command()(_command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"ulam {__version__}")
+        raise typer.Exit
+
+
+_VERSION = typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+
+
+@app.callback()
+def _before_any_command(version: Annotated[bool, _VERSION] = False) -> None:
+    pass
 
 
 def main() -> None:

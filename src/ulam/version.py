@@ -1,0 +1,3 @@
+"""The release, which every answer and stored file records."""
+
+__version__ = "0.2.0"

@@ -3,10 +3,19 @@
 from functools import lru_cache
 
 from ulam.referee.base import Referee
+from ulam.referee.families.pairs import PairReferee
+from ulam.referee.families.peaks import PeaksReferee
 from ulam.referee.piles import PileReferee
+from ulam.rules.families.columns import Columns
+from ulam.rules.families.peaks import Peaks
+from ulam.rules.families.pyramid import Pyramid
 from ulam.rules.schema import Rules
 
-_REFEREES: dict[type, type[Referee]] = {}
+_REFEREES: dict[type, type[Referee]] = {
+    Pyramid: PairReferee,
+    Columns: PairReferee,
+    Peaks: PeaksReferee,
+}
 
 
 @lru_cache(maxsize=64)

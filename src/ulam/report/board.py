@@ -1,13 +1,16 @@
 """Draw a position in text."""
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from ulam.cards import Card, pretty, rank_name
 from ulam.deals.position import Position
 from ulam.rules.schema import Rules
+from ulam.rules.table import Kind
 
 _WIDTH = 80
+_PLACE_WIDTH = 6
 _EMPTY = "·"
 
 
@@ -26,16 +29,18 @@ def draw(rules: Rules, position: Position) -> str:
             rows.append(card_row(title, _spelt(found[0], len(found[0]) - 1) if stacked else tops))
     if rules.foundations.base == "dealt":
         rows.append(card_row("Base rank", [rank_name(position.base)]))
-    if "S" in piles:
+    if position.shape.stock:
         rows.append(card_row("Stock", map(pretty, reversed(piles["S"]))))
     if piles.get("W"):
         rows.append(card_row("Waste", map(pretty, piles["W"])))
     if position.passes > 1 and rules.stock.passes != "unlimited":
-        rows.append(card_row("Pass", [f"{position.passes} of {rules.stock.passes}"]))
+        most = f" of {rules.stock.passes}" * (rules.stock.passes > 1)
+        rows.append(card_row("Pass", [f"{position.passes}{most}"]))
+    if position.shape.rows:
+        rows += ["", *_places(position)]
     columns = [
-        [name[1:], *_spelt(pile, position.hidden.get(name, 0))]
-        for name, pile in piles.items()
-        if name[0] == "T"
+        [str(number), *_spelt(piles[name], position.hidden.get(name, 0))]
+        for number, name in enumerate(position.shape.names[Kind.TABLEAU], 1)
     ]
     per_row = _WIDTH // 6 if len(columns) <= _WIDTH // 6 else 10
     for start in range(0, len(columns), per_row):
@@ -47,10 +52,25 @@ def _spelt(pile: list[Card], face_down: int) -> list[str]:
     return [f"[{pretty(card)}]" if i < face_down else pretty(card) for i, card in enumerate(pile)]
 
 
+def _places(position: Position) -> Iterator[str]:
+    """Each row starts with the number of its first place."""
+    places = [position.shape.piles[name] for name in position.shape.names[Kind.PLACE]]
+    for _, group in groupby(places, lambda place: place.y):
+        row = list(group)
+        line = f"{row[0].name:<4}"
+        for place in row:
+            shown = _spelt(position.piles[place.name], position.hidden.get(place.name, 0))
+            line = line.ljust(4 + round(_PLACE_WIDTH * place.x)) + _aligned((shown or [_EMPTY])[-1])
+        yield line.rstrip()
+
+
+def _aligned(text: str) -> str:
+    return text.rjust(5) if text.endswith("]") else text.rjust(4) + " "
+
+
 def _side_by_side(columns: list[list[str]]) -> list[str]:
     def cell(column: list[str], row: int) -> str:
-        text = column[row] if row < len(column) else ""
-        return text.rjust(5) if text.endswith("]") else text.rjust(4) + " "
+        return _aligned(column[row] if row < len(column) else "")
 
     height = max(map(len, columns))
     return [" ".join(cell(each, row) for each in columns).rstrip() for row in range(height)]

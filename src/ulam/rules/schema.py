@@ -4,7 +4,10 @@ from typing import Any
 
 import msgspec
 
+from ulam.rules.families.columns import Columns
 from ulam.rules.families.family import Family
+from ulam.rules.families.peaks import Peaks
+from ulam.rules.families.pyramid import Pyramid
 from ulam.rules.sections import (
     Cells,
     Deck,
@@ -46,6 +49,9 @@ class Rules(msgspec.Struct, frozen=True, cache_hash=True):
     cells: Cells = Cells()
     reserve: Reserve = Reserve()
     scoring: Scoring = Scoring()
+    pyramid: Pyramid = Pyramid()
+    columns: Columns = Columns()
+    peaks: Peaks = Peaks()
 
     @property
     def layout(self) -> Family | None:

@@ -50,7 +50,7 @@ def has_same_key(plan: Record, known: Array, node: Array) -> bool:
 
 
 @inline
-def _never(plan: Record, node: Array) -> bool:
+def never(plan: Record, node: Array) -> bool:
     return False
 
 
@@ -72,7 +72,7 @@ def best_first(
     rate: Callable[[Record, Array, Array, int], tuple[int, int]],
     hash_of: Callable[[Record, Array], int] = hash_of,
     stands_for: Callable[[Record, Array, Array], bool] = has_same_key,
-    is_dead_end: Callable[[Record, Array], bool] = _never,
+    is_dead_end: Callable[[Record, Array], bool] = never,
     cost: Callable[[Record, Array, int], int] = _one_move,
     refute: Callable[[Any, Array, int], tuple[bool, int]] = _no_second_look,
 ) -> Advance:

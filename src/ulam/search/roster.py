@@ -3,14 +3,18 @@
 from ulam.deals.position import Position
 from ulam.errors import UlamError
 from ulam.rules.schema import Rules
+from ulam.search.families.pairs import PAIRS
+from ulam.search.families.peaks import PEAKS
 from ulam.search.general.engine import GeneralSearch
 from ulam.search.klondike.engine import KlondikeSearch
+from ulam.search.model_search import ModelSearch
 from ulam.search.protocol import Search
 
 # The first release's searches. The player `lookahead` and the deals that a bank must hold rest on
 # what they find within a limit of states or memory, so their order of positions never changes.
 FIRST_SEARCHES: tuple[Search, ...] = (KlondikeSearch(), GeneralSearch())
-SEARCHES: tuple[Search, ...] = (*FIRST_SEARCHES,)
+MODELS = (PAIRS, PEAKS)
+SEARCHES: tuple[Search, ...] = (*map(ModelSearch, MODELS), *FIRST_SEARCHES)
 
 
 def search_for(rules: Rules, start: Position, among: tuple[Search, ...] = SEARCHES) -> Search:

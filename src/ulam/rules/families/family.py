@@ -26,6 +26,10 @@ class Family(Section, frozen=True):
         """The rules in words, by topic."""
         raise NotImplementedError
 
+    def arranged(self, rules: "Rules", deck: list[Card]) -> list[Card]:
+        """The shuffled deck in the order in which it is laid out."""
+        return deck
+
     def why_impossible(self, rules: "Rules", piles: Piles) -> str | None:
         """Why no game leads to these piles, where the cards that a file left out are discards."""
         return None

@@ -1,0 +1,1 @@
+"""The referees of the families that have a section of their own."""

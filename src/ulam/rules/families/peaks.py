@@ -1,0 +1,48 @@
+"""Tri Peaks: play the layout into the hole, a rank up or down at a time."""
+
+from typing import TYPE_CHECKING, Annotated, ClassVar
+
+from msgspec import Meta
+
+from ulam.rules.families import parts
+from ulam.rules.families.family import Family, Piles
+from ulam.rules.sections import about
+from ulam.rules.table import Gives, Kind, Shape, Shows, Takes, row_of
+
+if TYPE_CHECKING:
+    from ulam.rules.schema import Rules
+
+
+class Peaks(Family, frozen=True):
+    borrows: ClassVar[str] = "stock.to hole.wraps"
+
+    count: Annotated[int, Meta(ge=0, le=20), about("Peaks, which share the bottom row")] = 0
+    rows: Annotated[int, Meta(ge=2, le=10), about("Rows in a peak, with the bottom one")] = 4
+    hidden: Annotated[bool, about("A covered card lies face down")] = True
+
+    def shape(self, rules: "Rules") -> Shape:
+        parts.require(self.count, "this game needs peaks.count")
+        parts.require(rules.stock.to == "hole", "peaks need stock.to = hole")
+        places = parts.peaks_of(self.count, self.rows, self.hidden)
+        middle, y = places[-1].x / 2, places[-1].y + 1
+        hole = row_of(Kind.HOLE, 1, Takes.NEIGHBOUR, Gives.NOTHING, Shows.SQUARED, middle + 0.5, y)
+        order = [pile.name for pile in places + hole]
+        shape = parts.laid(rules, places + hole + parts.stock_at(middle - 0.5, y), order)
+        parts.require_mask(len(places), "places")
+        parts.require(shape.stock < 128, f"a stock of {shape.stock} is past the limit of 127")
+        return shape
+
+    def words(self, rules: "Rules") -> dict[str, str]:
+        shape = self.shape(rules)
+        faces = "face down until uncovered" if self.hidden else "all face up"
+        return {
+            "Layout": f"Rows of {', '.join(str(len(row)) for row in shape.rows)} cards, {faces}. "
+            "Each card is covered by the two below it. One more card starts the hole.",
+            "Stock": f"{shape.stock} cards, turned one at a time into the hole.",
+            "Play": "An uncovered card goes to the hole if it is a rank above or below the top "
+            f"card. King and ace are {'' if rules.hole.wraps else 'not '}neighbours.",
+            "Goal": "Clear the layout.",
+        }
+
+    def why_impossible(self, rules: "Rules", piles: Piles) -> str | None:
+        return parts.why_not_dealt_so(self.shape(rules), piles)

@@ -1,10 +1,12 @@
 """Games written as a Python function of the shuffled deck."""
 
 import inspect
+import re
 import sys
 import traceback
 import types
 from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, overload
@@ -111,7 +113,8 @@ def run_file(path: Path) -> dict[str, Any]:
     sys.modules["__ulam_file__"] = types.ModuleType("__ulam_file__")  # Dataclasses look it up.
     sys.path.append(str(path.parent))
     try:
-        exec(compile(source, str(path), "exec"), names)
+        with redirect_stdout(sys.stderr):
+            exec(compile(source, str(path), "exec"), names)
     except SyntaxError as error:
         raise UlamError(f"{path}, line {error.lineno}: {error.msg}") from None
     except (Exception, SystemExit) as error:
@@ -131,6 +134,64 @@ def read_game(path: Path, name: str = "") -> GameFunction:
     if not name and len(found) > 1:
         raise UlamError(f"{path} holds several games. Name one: {path}:{next(iter(found))}")
     return found[name or next(iter(found))]
+
+
+def split_python_path(text: str) -> tuple[Path, str] | None:
+    """`games.py` or `games.py:name`, as the file and the name."""
+    found = re.fullmatch(r"(.*\.py)(?::([\w-]+))?", text, re.IGNORECASE)
+    return (Path(found[1]), (found[2] or "").replace("-", "_")) if found else None
+
+
+def find_function(given: object, usual_name: str = "") -> Function:
+    """The function that `FILE.py:name` stands for. A file with one function needs no name."""
+    given = given.function if isinstance(given, GameFunction) else given
+    if inspect.isfunction(given):
+        return given
+    if callable(given):
+        return _as_function(given)
+    if not (python := split_python_path(str(given))):
+        raise UlamError(f"a function is named as FILE.py:NAME, not {clip(given)}")
+    path, name = python
+    defined = {
+        k: v.function if isinstance(v, GameFunction) else v for k, v in run_file(path).items()
+    }
+    own = [k for k, v in defined.items() if inspect.isfunction(v) and _file(v) == str(path)]
+    name = name or (own[0] if len(own) == 1 else usual_name)
+    if not callable(defined.get(name)):
+        missing = f"has no function named {name}" if name else f"has {len(own)} functions"
+        raise UlamError(f"{path} {missing}. Name one: {path}:{own[0] if own else 'NAME'}")
+    return find_function(defined[name])
+
+
+def _as_function(given: Function) -> Function:
+    """For a partial function, a method or another thing that can be called."""
+
+    def call(argument: Any) -> Any:
+        return given(argument)
+
+    call.__name__, call.__module__ = getattr(given, "__name__", "function"), "__ulam_file__"
+    return call
+
+
+def _file(function: Function) -> str:
+    return function.__code__.co_filename
+
+
+def function_name(function: Function) -> str:
+    return function.__name__
+
+
+def origin(function: Function) -> str:
+    return f"{_file(function)}, line {function.__code__.co_firstlineno}"
+
+
+def deck_facts(function: Function, deck: Deck) -> dict[str, Any]:
+    """What a question's function gets after its first argument."""
+    parameters = list(inspect.signature(function).parameters.values())
+    if not parameters:
+        raise UlamError(f"{origin(function)}: {function.__name__} needs a parameter for the deal")
+    defaults = {p.name: p.default for p in parameters[1:] if p.default is not p.empty}
+    return defaults | {p.name: getattr(deck, p.name) for p in parameters if p.name in _DECK_FACTS}
 
 
 def locate(error: BaseException, file: str) -> str:

@@ -1,0 +1,1 @@
+"""Users' functions: run on deals, compiled, counted exactly, and told apart."""

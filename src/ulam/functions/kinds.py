@@ -1,0 +1,44 @@
+"""Whether a function gives a chance, a score or a label."""
+
+import ast
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from ulam.functions.plain import Result
+from ulam.functions.source import definition
+from ulam.rules.function import Function
+
+Kind = Literal["chance", "score", "label"]
+
+
+def kind_of(function: Function, results: Iterable[Result]) -> Kind:
+    """By some results, and by what its `return` lines show, as those may rarely be reached."""
+    shown = {type(result) for result in results}
+    if node := definition(function):
+        shown.update(kind for value in _returned(node) for kind in _types(value))
+    return "label" if str in shown else "score" if shown & {int, float} else "chance"
+
+
+def _returned(node: ast.AST) -> Iterator[ast.expr]:
+    if isinstance(node, ast.Lambda):
+        yield node.body
+        return
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.Return) and child.value:
+            yield child.value
+        elif not isinstance(child, ast.FunctionDef | ast.expr):
+            yield from _returned(child)
+
+
+def _types(value: ast.expr) -> Iterator[type]:
+    match value:
+        case ast.Constant(constant):
+            yield type(constant)
+        case ast.IfExp(_, one, other):
+            yield from (*_types(one), *_types(other))
+        case ast.JoinedStr() | ast.Tuple():
+            yield str
+        case ast.UnaryOp(ast.USub()) | ast.BinOp(op=ast.Sub() | ast.Div() | ast.FloorDiv()):
+            yield int
+        case ast.Call(ast.Name("len" | "sum" | "int" | "float" | "abs" | "round")):
+            yield int

@@ -30,7 +30,7 @@ def small_klondike(rng):
 
 
 def test_agrees_with_the_general_search_on_deals_and_mid_game_positions():
-    rng, verdicts = random.Random(4), []
+    rng, verdicts, second_opinions = random.Random(4), [], []
     for number in range(1200):
         rules = small_klondike(rng)
         start = wander(rules, deal(rules, Dealer(), number), rng, rng.choice([0, 0, 10, 40]))
@@ -39,9 +39,11 @@ def test_agrees_with_the_general_search_on_deals_and_mid_game_positions():
             assert wins(rules, start, found.line.moves)
         else:
             assert found.won is False
-            assert not general.search(rules, start, BRIEF, False).won, (rules, number)
+            second_opinions.append(general.search(rules, start, BRIEF, False).won)
+            assert second_opinions[-1] is not True, (rules, number)
         verdicts.append(found.won)
     assert 200 < sum(verdicts) < 1000
+    assert second_opinions.count(False) > 0.9 * len(second_opinions)  # Giving up checks nothing.
 
 
 @pytest.mark.parametrize("rule", [field.name for field in fields(Pruning)])

@@ -1,5 +1,6 @@
 """Pick a search by the rules, and hand over only solutions that the referee has replayed."""
 
+import time
 from contextlib import suppress
 
 from ulam.deals.position import Position
@@ -20,7 +21,10 @@ def solve_position(
     moves: bool,
     among: tuple[Search, ...] = SEARCHES,
 ) -> Found:
+    began = time.monotonic()
     found = search_for(rules, start, among).search(rules, start, limits, moves)
+    if found.won is None and found.ran_out is None:
+        found.ran_out = limits.reached(time.monotonic() - began, found.states) or "memory"
     release_if_large()
     if found.line is not None:
         found.line.moves = _approved(rules, start, found.line.moves)

@@ -2,9 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,7 @@ FIRST_TABLE = 1 << 12
 NODE_BITS = 30  # A table entry is the high bits of a hash, then a node's number.
 NODE_MASK = (1 << NODE_BITS) - 1
 PROGRESS = np.dtype([(name, np.int64) for name in ("nodes", "table_size", "last_node")], align=True)
+Limit = Literal["time", "memory", "states", "stopped"]
 
 
 @dataclass(frozen=True)
@@ -30,11 +31,22 @@ class Limits:
     stop: threading.Event | None = None
     states: float = float("inf")
 
+    def reached(self, seconds: float, states: int) -> Limit | None:
+        """The limit that ends a search after so much work. Only the search knows of memory."""
+        if self.stop is not None and self.stop.is_set():
+            return "stopped"
+        return "states" if states > self.states else "time" if seconds > self.seconds else None
 
-class Found(NamedTuple):
+
+@dataclass(slots=True)
+class Found:
     won: bool | None  # None if the search gave up.
     states: int
     line: Line | None = None
+    ran_out: Limit | None = None  # Why. The solver works it out where a search doesn't say.
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.won, self.states, self.line))
 
 
 class Workspace(NamedTuple):
@@ -79,11 +91,10 @@ def release_if_large() -> None:
 
 def run_slices(advance: Callable[[int], int], space: Workspace, limits: Limits) -> bool | None:
     """Call `advance(expansions)` until it decides, or time or memory runs out."""
-    deadline = time.monotonic() + limits.seconds
+    began = time.monotonic()
     expansions = SLICE // 16
     while (status := advance(expansions)) == PAUSED:
-        stopped = limits.stop is not None and limits.stop.is_set()
-        if stopped or time.monotonic() > deadline or states_in(space) > limits.states:
+        if limits.reached(time.monotonic() - began, states_in(space)):
             return None
         expansions = min(2 * expansions, SLICE)
     return None if status == FULL else status == WON

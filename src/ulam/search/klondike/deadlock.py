@@ -6,15 +6,18 @@ from ulam.search.klondike.moves import spare_hosts
 from ulam.search.klondike.plan import PASS, State, face_up
 
 
-@inner
+@inline
 def is_deadlocked(plan: Record, state: State) -> bool:
+    return bool(plan.deadlocks and cards_in_reach(plan, state) != plan.deck)
+
+
+@inner
+def cards_in_reach(plan: Record, state: State) -> int:
     """Grow the sets of cards that could ever be hosts, leave their place, or go home.
 
-    A card that was once a host stays one. The one thing kept
-    from the real game is that today's riders need a host, or a pile, until they can go home.
+    A card that was once a host stays one. The one thing kept from the real game is that today's
+    riders need a host, or a pile, until they can go home. The result is those that could go home.
     """
-    if not plan.deadlocks:
-        return False
     hosts, stock = face_up(plan, state), _in_reach(plan, state, 0)
     riders, back = hosts & ~state.unmoved, spare_hosts(plan, state) & state.home
     in_place, home = state.hidden | state.unmoved & ~plan.stock, state.home
@@ -31,13 +34,13 @@ def is_deadlocked(plan: Record, state: State) -> bool:
         if not leaving and more_home == home and more_hosts == hosts:
             before, stock = stock, _in_reach(plan, state, stock & (home | hosts))
             if stock == before:
-                return bool(home != plan.deck)
+                return int(home)
         home, hosts, in_place = more_home, more_hosts, in_place & ~leaving
         while leaving:
             hosts |= plan.beneath[lowest_bit(leaving)]
             leaving &= leaving - 1
         if not in_place and not stuck and stock == state.unmoved & plan.stock:
-            return False
+            return int(plan.deck)
 
 
 @inline

@@ -61,20 +61,20 @@ def _host_for(line: Line, tableau: tuple[str, ...], card: Card) -> str:
 @kernel
 def _trace(plans: Array, root: State, path: Array, to_the_end: bool, steps: Array) -> int:
     plan = plans[0]
-    state, count = _settle_into(plan, root, steps, 0)
+    state, count = settle_into(plan, root, steps, 0)
     for i in range(len(path)):
-        count = _spell_out(plan, state, path[i, 0], path[i, 1], steps, count)
+        count = spell_out(plan, state, path[i, 0], path[i, 1], steps, count)
         state = moved(plan, state, path[i, 0], path[i, 1], 0)
-        state, count = _settle_into(plan, state, steps, count)
+        state, count = settle_into(plan, state, steps, count)
     if to_the_end:
-        count = _in_rank_order(plan.deck & ~state.home, TO_HOME, steps, count)
+        count = in_rank_order(plan.deck & ~state.home, TO_HOME, steps, count)
         if plan.lazy_stock:
             _spare_turns(plan, root, steps[:count])
     return count
 
 
 @inline
-def _settle_into(plan: Record, state: State, steps: Array, count: int) -> tuple[State, int]:
+def settle_into(plan: Record, state: State, steps: Array, count: int) -> tuple[State, int]:
     plan.logged = 0
     state = settled(plan, state)
     for i in range(plan.logged):
@@ -84,20 +84,18 @@ def _settle_into(plan: Record, state: State, steps: Array, count: int) -> tuple[
 
 
 @inner
-def _spell_out(
-    plan: Record, state: State, move: int, brought: int, steps: Array, count: int
-) -> int:
+def spell_out(plan: Record, state: State, move: int, brought: int, steps: Array, count: int) -> int:
     """Append a move's steps: the hosts that it needs, the stock cards before it, and its own."""
-    count = _in_rank_order(brought, 0, steps, count)
+    count = in_rank_order(brought, 0, steps, count)
     if move & TO_HOME:
         before = (1 << (move & 63)) - (1 << (move & 48))
-        count = _in_rank_order(before & ~state.home, TO_HOME, steps, count)
+        count = in_rank_order(before & ~state.home, TO_HOME, steps, count)
     steps[count] = move
     return count + 1
 
 
 @inner
-def _in_rank_order(cards: int, goal: int, steps: Array, count: int) -> int:
+def in_rank_order(cards: int, goal: int, steps: Array, count: int) -> int:
     """Cards go home from the lowest, and to the tableau from the highest."""
     for i in range(13):
         of_rank = cards & ACES << (i if goal == TO_HOME else 12 - i)

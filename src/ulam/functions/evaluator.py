@@ -12,6 +12,8 @@ from ulam.deals.shuffle import Dealer
 from ulam.deals.shuffle_kernels import deck_blocks
 from ulam.errors import UlamError
 from ulam.functions import tags
+from ulam.functions.compiled import CompiledLoop
+from ulam.functions.compiler.things import Unsupported
 from ulam.functions.kinds import kind_of
 from ulam.functions.plain import LARGEST, Deal, Plain, Result, TooLong, line_limit
 from ulam.functions.watch import DEAL, STOP, Stopped
@@ -23,6 +25,7 @@ FIRST_CHECKS = 100  # Deals on which the two ways are compared before the run,
 RESULTS_CHECKED = 50  # with the first deal to give each of so many results
 TRIAL_SECONDS = 0.5  # among the deals that compiled code plays in one block, or in this time.
 CHECK_EVERY = 1 << 15  # After that, one deal in so many is compared.
+NOTABLE_SHARE = 0.02  # Of the deals, left to plain Python.
 _log = logging.getLogger("ulam")
 
 
@@ -44,6 +47,7 @@ class Evaluator:
     ) -> None:
         self.plain, self._source = Plain(game, function, dealer), source
         self._labels: dict[int, str] = {}  # By the word that compiled code gives for each.
+        self._has_said = False
         self._loop = None if source else self._compile()
         self.kind = kind_of(self.plain.function, self._try_out())
 
@@ -89,6 +93,13 @@ class Evaluator:
             rows = np.flatnonzero(found == tags.FAILED).tolist()
             deals = zip(rows, decks[rows].tolist(), strict=True)
             self._interpret(deals, found, words, first, watch)
+            if isinstance(loop, CompiledLoop) and len(rows) > len(decks) * NOTABLE_SHARE:
+                self._say_once(f"on some deals. {loop.why_it_failed()}")
+
+    def _say_once(self, why: str) -> None:
+        if not self._has_said:
+            self._has_said = True
+            _log.warning("%s runs slowly, as plain Python, %s", self.plain.name, why)
 
     def _interpret(
         self,
@@ -169,14 +180,19 @@ class Evaluator:
         return self.plain.failure(what, number, self._deal(number))
 
     def _compile(self) -> Loop | None:
-        from ulam.functions.arrays import ArrayLoop
-
+        plain = self.plain
         try:
-            if not (self.plain.rules or self.is_random):
-                return ArrayLoop(self.plain)
-        except Exception:  # Numba raises many kinds, and each means the same here.
-            pass
-        _log.warning("%s runs slowly, as plain Python.", self.plain.name)
+            if not plain.takes_array:
+                return CompiledLoop(plain)
+            why = f"{origin(plain.function)}: Numba can't compile it. Use lists in place of arrays."
+        except Unsupported as refusal:
+            why = str(refusal)
+        if not (plain.rules or self.is_random):
+            from ulam.functions.arrays import ArrayLoop
+
+            with suppress(Exception):  # Numba raises many kinds, and each means the same here.
+                return ArrayLoop(plain)
+        _log.warning("%s runs slowly, as plain Python. %s", plain.name, why)
         return None
 
     def _give_up(self, number: int, more: str = "") -> None:

@@ -3,6 +3,7 @@
 import math
 import numbers
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from enum import Enum
@@ -65,10 +66,16 @@ class Plain:
         deck = game.deck
         whole = cards.pack(deck.suits, deck.ranks, deck.copies)
         self.deck, self.pack = deck, shape_of(self.rules).pack if self.rules else whole
+        self.laid_out = shape_of(self.rules).laid_out if self.rules else ()
         self.dice = Dice(self.function) if source.is_random(self.function) else None
         self.takes_array = False
         if not self.rules:
             self._choose_list_or_array()
+
+    @property
+    def dealt_cards(self) -> list[Card]:
+        """Those whose places the shuffle decides. After the laid-out cards, they make a deck."""
+        return [*(Counter(self.pack) - Counter(self.laid_out)).elements()]
 
     def _choose_list_or_array(self) -> None:
         """The deck is a list, unless the function is written for NumPy's arrays."""

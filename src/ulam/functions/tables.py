@@ -1,10 +1,21 @@
 """What a question about a rules file is given: the deal as it is laid out."""
 
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-from ulam.cards import Card
-from ulam.deals.position import Position
+import numpy as np
+
+from ulam.cards import Card, rank
+from ulam.deals.layout import STARTER, lay_out, places
+from ulam.deals.position import Position, home_piles
+from ulam.deals.shuffle import Dealer
+from ulam.jit import Array
+from ulam.rules.schema import Rules
+from ulam.rules.shape import shape_of
 from ulam.rules.table import Kind
+
+MAY_GO = 1 << 20  # In a pattern, this is added where a card of some ranks is taken out.
+TRIAL_DEALS = 50
 
 
 class Table(NamedTuple):
@@ -15,7 +26,7 @@ class Table(NamedTuple):
     reserve: list[Card]
     waste: list[Card]
     hole: list[Card]
-    foundations: list[list[Card]]
+    foundations: list[Card]  # The cards that start there.
 
 
 def table_of(position: Position) -> Table:
@@ -31,5 +42,49 @@ def table_of(position: Position) -> Table:
         reserve=joined(Kind.RESERVE),
         waste=joined(Kind.WASTE),
         hole=joined(Kind.HOLE),
-        foundations=[*map(list, position.of_kind(Kind.FOUNDATION))],
+        foundations=joined(Kind.FOUNDATION),
     )
+
+
+def pattern_of(rules: Rules, by_hand: bool, fields: set[str]) -> tuple[Table, tuple[int, ...]]:
+    """The table of any deal, for compiled code to fill in, and the ranks that are taken out.
+
+    A number is a place in the deck once the laid-out cards are gone, or minus one of those cards.
+    Each place of the rows is a tuple that holds its pile. Fields that go unread are left empty.
+    """
+    shape, position = shape_of(rules), Position.empty(rules)
+    piles = position.piles
+    for index, card in enumerate(shape.laid_out):
+        homes = shape.laid_on[index : index + 1] or home_piles(rules, card)
+        piles[next(name for name in homes if not piles[name])].append(-card)
+    for (name, _), index in sorted((p, i) for i, p in enumerate(places(rules, by_hand))):
+        name = home_piles(rules, shape.pack[0])[0] if name == STARTER[0] else name
+        piles[name].append(index + MAY_GO * (bool(shape.taken_out) and name != Kind.STOCK))
+    rows: list = [[tuple(piles[name]) for name in row] for row in shape.rows]
+    unread: dict = {name: [] for name in Table._fields if name not in fields}
+    return table_of(position)._replace(rows=rows)._replace(**unread), shape.taken_out
+
+
+@lru_cache(maxsize=256)
+def has_a_pattern(rules: Rules, by_hand: bool) -> bool:
+    """Some games move cards as they are dealt, such as kings to the bottom. Each deal shows it."""
+    pattern, taken_out = pattern_of(rules, by_hand, set(Table._fields))
+
+    def filled(part: Any, deck: list[Card]) -> Any:
+        cards = [(n, deck[n % MAY_GO] if n >= 0 else -n) for n in part if isinstance(n, int)]
+        kept = [card for n, card in cards if n < MAY_GO or rank(card) not in taken_out]
+        items = kept or [filled(inner, deck) for inner in part if not isinstance(inner, int)]
+        return (items[-1] if items else None) if type(part) is tuple else items
+
+    decks = np.array([Dealer().deck(shape_of(rules).pack, n) for n in range(1, TRIAL_DEALS)])
+    return all(
+        filled(pattern, dealt) == [*table_of(lay_out(rules, deck, places(rules, by_hand)))]
+        for deck, dealt in zip(decks.tolist(), without_laid_out(rules, decks).tolist(), strict=True)
+    )
+
+
+def without_laid_out(rules: Rules, decks: Array) -> Array:
+    for card in shape_of(rules).laid_out:
+        is_kept = np.arange(decks.shape[1]) != (decks == card).argmax(axis=1)[:, None]
+        decks = decks[is_kept].reshape(len(decks), -1)
+    return decks

@@ -1,0 +1,169 @@
+"""What an expression comes to: a value at run time, or something that only the compiler holds."""
+
+import ast
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from llvmlite import ir
+
+from ulam.functions.source import Definition
+
+WORD = ir.IntType(64)
+_COMPREHENSIONS = ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp
+
+
+class Unsupported(Exception):
+    """What can't be compiled, and how to write it instead."""
+
+    def __init__(self, what: str, rewrite: str = "") -> None:
+        self.what, self.rewrite, self.where = what, rewrite, ""
+
+    def __str__(self) -> str:
+        return f"{self.where}{self.what} can't be compiled. {self.rewrite}".strip()
+
+
+class Value(NamedTuple):
+    tag: Any
+    word: Any
+
+    @classmethod
+    def of(cls, tag: int, word: Any = 0) -> "Value":
+        return cls(WORD(tag), WORD(int(word)) if isinstance(word, int) else word)
+
+    @property
+    def kind(self) -> int | None:
+        """The tag, if it is known while compiling."""
+        return self.tag.constant if isinstance(self.tag, ir.Constant) else None
+
+
+@dataclass
+class Slot:
+    """A variable. It lies on the stack, or else at an offset in the machine's context."""
+
+    place: Any
+    kind: int | None = None  # The only tag that it ever holds.
+
+
+@dataclass
+class Known:
+    """A function, class or module."""
+
+    target: Any
+
+
+@dataclass
+class Parts:
+    """A tuple that is not built unless it must be."""
+
+    items: list["Thing"]
+
+
+@dataclass
+class Range:
+    start: Slot
+    stop: Slot
+    step: Slot
+
+
+@dataclass
+class Method:
+    owner: Slot
+    name: str
+
+
+@dataclass
+class Partial:
+    callee: "Thing"
+    keywords: dict[str, "Thing"]
+
+
+@dataclass(eq=False)
+class Closure:
+    node: Definition
+    outer: "Scope"
+    defaults: dict[str, "Thing"]
+
+
+@dataclass
+class Stream:
+    """A generator that has its arguments. Its body is written out where it is read."""
+
+    body: list[ast.stmt]
+    scope: "Scope"
+    state: Slot  # 0 at the start, then the number of the `yield` to go on from.
+    is_read: bool = False
+
+
+Thing = Value | Slot | Known | Parts | Range | Method | Partial | Closure | Stream
+
+
+@dataclass(eq=False)
+class Scope:
+    file: str
+    is_runtime: bool  # In the runtime, whole numbers are machine words, and nothing is checked.
+    constants: dict[str, Any]
+    outer: "Scope | None" = None
+    stores: Counter[str] = field(default_factory=Counter)  # How often each local name is bound.
+    things: dict[str, Thing] = field(default_factory=dict)
+    is_shared: bool = False  # With a nested function that calls itself.
+
+    def inner(self, stores: Counter[str], is_shared: bool = False) -> "Scope":
+        return Scope(self.file, self.is_runtime, self.constants, self, stores, {}, is_shared)
+
+    def owner_of(self, name: str) -> "Scope | None":
+        return self if name in self.stores else self.outer and self.outer.owner_of(name)
+
+
+@dataclass
+class Frame:
+    """Where the statements in hand lead."""
+
+    scope: Scope
+    on_return: Callable[[Thing], None]
+    on_yield: Callable[[Thing], None] | None = None
+    loops: list[tuple[Any, Any]] = field(default_factory=list)  # For `continue` and `break`.
+
+
+def body_of(node: Definition) -> list[ast.stmt]:
+    if isinstance(node, ast.Lambda):
+        return [ast.copy_location(ast.Return(node.body), node.body)]
+    return node.body
+
+
+def own_nodes(nodes: list[Any]) -> Iterator[ast.AST]:
+    """All that belongs to a function's own scope."""
+    for node in nodes:
+        yield node
+        if isinstance(node, _COMPREHENSIONS):
+            yield from (each.target for each in ast.walk(node) if isinstance(each, ast.NamedExpr))
+        elif not isinstance(node, Definition):
+            yield from own_nodes(list(ast.iter_child_nodes(node)))
+
+
+def stores_in(nodes: list[Any]) -> Counter[str]:
+    stores, others = Counter[str](), list[str]()
+    for node in own_nodes(nodes):
+        match node:
+            case ast.Name(name, ast.Store() | ast.Del()) | ast.FunctionDef(name) | ast.arg(name):
+                stores[name] += 1
+            case ast.MatchAs(name=str(name)) | ast.MatchStar(str(name)):
+                stores[name] += 1
+            case ast.alias(name, other):
+                stores[other or name.partition(".")[0]] += 1
+            case ast.Nonlocal(names):
+                others += names
+    for node in (each for top in nodes for each in ast.walk(top)):
+        if isinstance(node, ast.Nonlocal):
+            stores.update(name for name in node.names if name in stores)
+    return Counter({name: count for name, count in stores.items() if name not in others})
+
+
+def is_generator(node: Definition) -> bool:
+    return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in own_nodes(body_of(node)))
+
+
+def calls_itself(node: ast.AST) -> bool:
+    names = (each.id for each in ast.walk(node) if isinstance(each, ast.Name))
+    return isinstance(node, ast.FunctionDef) and node.name in names

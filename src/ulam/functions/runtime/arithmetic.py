@@ -1,0 +1,180 @@
+"""The operators that containers share with numbers."""
+
+from typing import Any
+
+from ulam.functions.runtime import containers, hidden, mappings
+from ulam.functions.runtime.machine import (
+    always,
+    apart,
+    checked,
+    fail,
+    field,
+    set_field,
+    tag,
+    value,
+    word,
+)
+from ulam.functions.runtime.numbers import is_number, is_whole, real, whole
+from ulam.functions.runtime.rows import at, changing, length, move, new_row, push_all, put
+from ulam.functions.tags import (
+    BOOL,
+    CARD,
+    DEQUE,
+    EXTRA,
+    FLOAT,
+    INDEX,
+    INT,
+    LIST,
+    NO_ROOM,
+    RECORD,
+    SET,
+    STR,
+    TUPLE,
+)
+
+
+@always
+def _is_real(a: Any, b: Any) -> bool:
+    return tag(a) == FLOAT or tag(b) == FLOAT
+
+
+@always
+def _is_scalar(item: Any) -> bool:
+    return is_number(item) or tag(item) >= CARD
+
+
+@always
+def _row_kind(items: Any) -> int:
+    if not STR <= tag(items) <= DEQUE:
+        fail()
+    return TUPLE if tag(items) == RECORD else tag(items)
+
+
+@always
+def add(a: Any, b: Any) -> Any:
+    if is_whole(a) and is_whole(b):
+        return checked("add", word(a), word(b))
+    return _add(a, b)
+
+
+@apart
+def _add(a: Any, b: Any) -> Any:
+    if _is_scalar(a):
+        return real(a) + real(b) if _is_real(a, b) else checked("add", whole(a), whole(b))
+    if _row_kind(a) != _row_kind(b):
+        fail()
+    row = new_row(0, length(word(a)) + length(word(b)))
+    push_all(row, word(a))
+    push_all(row, word(b))
+    return value(_row_kind(a), row)
+
+
+@always
+def subtract(a: Any, b: Any) -> Any:
+    if is_whole(a) and is_whole(b):
+        return checked("sub", word(a), word(b))
+    return _subtract(a, b)
+
+
+@apart
+def _subtract(a: Any, b: Any) -> Any:
+    if tag(a) == SET:
+        return mappings.sifted(a, b, False)
+    return real(a) - real(b) if _is_real(a, b) else checked("sub", whole(a), whole(b))
+
+
+@always
+def multiply(a: Any, b: Any) -> Any:
+    if is_whole(a) and is_whole(b):
+        return checked("mul", word(a), word(b))
+    if _is_scalar(a) and _is_scalar(b):
+        return real(a) * real(b) if _is_real(a, b) else checked("mul", whole(a), whole(b))
+    items, times = (b, a) if _is_scalar(a) else (a, b)
+    return value(_row_kind(items), _repeated(word(items), times))
+
+
+@apart
+def _repeated(row: int, times: int) -> int:
+    total = checked("mul", length(row), times if times > 0 else 0)
+    if total >> 40:
+        fail(NO_ROOM)
+    copy = new_row(total, total)
+    if length(row) == 1:
+        item = at(row, 0)
+        for place in range(total):
+            put(copy, place, item)
+    elif total:
+        for place in range(0, total, length(row)):
+            move(copy, place, row, 0, length(row))
+    return copy
+
+
+@always
+def _bits(a: Any, b: Any, bits: int) -> Any:
+    return value(BOOL if tag(hidden.shown(a)) == tag(hidden.shown(b)) == BOOL else INT, bits)
+
+
+@always
+def both(a: Any, b: Any) -> Any:
+    return mappings.sifted(a, b, True) if tag(a) == SET else _bits(a, b, whole(a) & whole(b))
+
+
+@always
+def either(a: Any, b: Any) -> Any:
+    return mappings.joined(a, b) if tag(a) == SET else _bits(a, b, whole(a) | whole(b))
+
+
+@always
+def just_one(a: Any, b: Any) -> Any:
+    if tag(a) == SET:
+        return mappings.joined(mappings.sifted(a, b, False), mappings.sifted(b, a, False))
+    return _bits(a, b, whole(a) ^ whole(b))
+
+
+@always
+def add_to(a: Any, b: Any) -> Any:
+    if LIST <= tag(a) <= DEQUE:
+        _extend(a, b)
+        return a
+    return add(a, b)
+
+
+@apart
+def _extend(a: Any, b: Any) -> None:
+    containers.extend(a, b)
+
+
+@always
+def _in_place(old: Any, new: Any) -> Any:
+    """A list or a set takes the result as its own, so that its other names see it too."""
+    if tag(old) != SET and not LIST <= tag(old) <= DEQUE:
+        return new
+    for part in range(EXTRA):
+        set_field(changing(word(old)), part, field(word(new), part))
+    set_field(word(old), INDEX, 0)
+    return old
+
+
+@always
+def subtract_from(a: Any, b: Any) -> Any:
+    return _in_place(a, subtract(a, b))
+
+
+@always
+def multiply_by(a: Any, b: Any) -> Any:
+    return _in_place(a, multiply(a, b))
+
+
+@always
+def keep_both(a: Any, b: Any) -> Any:
+    return _in_place(a, both(a, b))
+
+
+@always
+def keep_either(a: Any, b: Any) -> Any:
+    return _in_place(a, either(a, b))
+
+
+@always
+def keep_just_one(a: Any, b: Any) -> Any:
+    return _in_place(a, just_one(a, b))

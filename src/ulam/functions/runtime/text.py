@@ -1,0 +1,69 @@
+"""Strings, as far as labels and the names of piles need them."""
+
+from typing import Any
+
+from ulam.functions.runtime import hidden
+from ulam.functions.runtime.machine import apart, fail, tag, value, word
+from ulam.functions.runtime.mappings import keys_of
+from ulam.functions.runtime.numbers import absolute, truncated, whole
+from ulam.functions.runtime.rows import at, flip, length, lies_at, new_row, push, push_all
+from ulam.functions.tags import BOOL, INT, LIST, NONE, STR, TUPLE
+
+_ZERO, _MINUS = ord("0"), ord("-")
+
+
+@apart
+def to_str(item: Any = "", /) -> Any:
+    item = hidden.shown(item)
+    if tag(item) == STR:
+        return item
+    if tag(item) == NONE or tag(item) == BOOL:
+        return "None" if item is None else "True" if item else "False"
+    if tag(item) == LIST or tag(item) == TUPLE:
+        parts = [to_str(each) if tag(each) != STR else fail() for each in item]
+        inner = join(", ", parts) + ("," if tag(item) == TUPLE and len(item) == 1 else "")
+        return join("", ("[", inner, "]") if tag(item) == LIST else ("(", inner, ")"))
+    row, left = new_row(0, 20), whole(absolute(value(INT, keys_of(item, INT))))
+    while left or not length(row):
+        push(row, _ZERO + left % 10)
+        left //= 10
+    if word(item) < 0:
+        push(row, _MINUS)
+    flip(row)
+    return value(STR, row)
+
+
+def to_int(item: Any = 0, /) -> int:
+    if tag(item) != STR:
+        return truncated(item)
+    number = 0
+    for index in range(length(word(item))):
+        digit = word(at(word(item), index)) - _ZERO
+        if not 0 <= digit <= 9:
+            fail()
+        number = 10 * number + digit
+    if not 0 < length(word(item)) < 19:
+        fail()
+    return number
+
+
+def join(gap: Any, pieces: Any, /) -> Any:
+    row, is_first = new_row(0, 16), True
+    for piece in pieces:
+        if not is_first:
+            push_all(row, keys_of(gap, STR))
+        push_all(row, keys_of(piece, STR))
+        is_first = False
+    return value(STR, row)
+
+
+@apart
+def starts_with(text: Any, start: Any, /) -> bool:
+    if tag(start) == TUPLE:
+        return any(starts_with(text, each) for each in start)
+    return lies_at(keys_of(text, STR), 0, keys_of(start, STR))
+
+
+def ends_with(text: Any, end: Any, /) -> bool:
+    row, piece = keys_of(text, STR), keys_of(end, STR)
+    return lies_at(row, length(row) - length(piece), piece)

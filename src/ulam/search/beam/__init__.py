@@ -1,0 +1,1 @@
+"""A widening beam, for long games whose wins lie too deep for the general search."""

@@ -1,0 +1,141 @@
+"""Run the beam wider and wider, until it wins or is so wide that it drops nothing."""
+
+import time
+from dataclasses import replace
+
+import numpy as np
+
+from ulam.deals.position import Position
+from ulam.referee.line import Line
+from ulam.rules.schema import Rules
+from ulam.rules.traits import uses_only
+from ulam.search.beam.digging import DIG, MAX_MEMO, MAX_PILES
+from ulam.search.beam.loop import BEAM, MAX_KINS, advance
+from ulam.search.beam.plan import HOME, MAX_SLOTS, THEN_DEAL, empty_layers, encode, slot_names
+from ulam.search.beam.weights import MAX_CARDS, Weights, weights_for
+from ulam.search.frontier import MOVE
+from ulam.search.workspace import Found, Limits, run_slices, states_in, winning_path, workspace
+
+KEYS = """deck.suits deck.ranks deck.copies tableau.piles tableau.depth tableau.hidden tableau.build
+    tableau.groups tableau.spaces foundations.kind foundations.base foundations.laid_out stock.to
+    stock.size stock.passes stock.needs_full_piles reserve.size reserve.stacked"""
+QUEUE_WORDS = 9  # For each node: two rows of 12 bytes in each of three queues.
+DIG_BUDGET = 200
+
+
+class BeamSearch:
+    def covers(self, rules: Rules, start: Position) -> bool:
+        tableau, passes = rules.tableau, rules.stock.passes
+        return (
+            uses_only(rules, KEYS)
+            and rules.foundations.kind != "hole"
+            and tableau.groups in ("none", "runs", "same-suit")
+            and tableau.spaces in ("any", "kings")
+            and passes != "unlimited"
+            and passes < 256
+            and tableau.piles > 0
+            and len(slot_names(rules)) < MAX_SLOTS
+            and rules.deck.size <= MAX_CARDS
+            and not start.dealing
+        )
+
+    def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
+        return search(rules, start, limits, moves)
+
+    def warm_up(self, rules: Rules, start: Position) -> None:
+        if not advance.signatures:  # type: ignore[attr-defined]
+            search(rules, start, Limits(0, 1 << 25), False)
+
+
+def _can_dig(rules: Rules) -> bool:
+    return (
+        rules.foundations.kind != "cards"
+        and rules.tableau.groups == "same-suit"
+        and rules.tableau.piles <= MAX_PILES
+        and rules.stock.to != "waste"
+        and not rules.reserve.size
+    )
+
+
+class Beam:
+    """The runs on one position."""
+
+    def __init__(self, rules: Rules, start: Position, memory: int, weights: Weights) -> None:
+        self.rules, self.start, self.weights = rules, start, weights
+        self.plans, root = encode(rules, start, weights)
+        self.space = workspace(memory, len(root) + QUEUE_WORDS)
+        nodes, flat = len(self.space.words), self.space.words.reshape(-1)
+        self.words = flat[: nodes * len(root)].reshape(nodes, -1)
+        self.queues = flat[nodes * len(root) :].view(np.int32).reshape(3, -1, 3)
+        self.words[0] = root
+        self.beams, self.digs, self.layers = (
+            np.empty(1, BEAM),
+            np.empty(1, DIG),
+            empty_layers(rules),
+        )
+
+    def run(self, width: int, limits: Limits) -> bool | None:
+        beam, space = self.beams[0], self.space
+        beam["width"], beam["patience"] = width, self.weights.patience
+        beam["kin_limit"] = 1 + width**0.5 * self.weights.kin / 100
+        beam["kin_mask"] = min(8 << width.bit_length(), MAX_KINS) - 1
+        self.digs["budget"] = (DIG_BUDGET + 4 * width) * _can_dig(self.rules)
+        self.digs["memo_mask"] = min(64 << width.bit_length(), MAX_MEMO) - 1
+        space.progress["nodes"] = 0
+        tables = (
+            self.plans,
+            self.beams,
+            self.digs,
+            self.layers,
+            self.queues,
+            space.progress,
+            space.table,
+        )
+        return run_slices(lambda n: advance(*tables, space.links, self.words, n), space, limits)
+
+    def line(self) -> Line:
+        line, names = Line(self.rules, self.start, is_draft=True), slot_names(self.rules)
+        for move in self.space.links[winning_path(self.space), MOVE].tolist():
+            count, source, target = move & 255, move >> 8 & 255, move >> 16 & 255
+            if target == HOME:
+                line.move(names[source], "F", count)
+            elif len(names) - 1 in (source, target):
+                line.turn()
+            elif count:
+                _move_run(line, names[source], names[target], count)
+            if move & THEN_DEAL:
+                line.turn()
+                line.play_forced()
+        return line
+
+
+def _move_run(line: Line, source: str, target: str, count: int) -> None:
+    """Half of a run's groups wait in a space while the rest move."""
+    piles, by_suit = line.position.piles, line.referee.rules.tableau.groups == "same-suit"
+    run = piles[source][-count:]
+    cuts = [count - i for i in range(1, count) if by_suit and (run[i - 1] ^ run[i]) & 255]
+    if not cuts:
+        line.move(source, target, count)
+        return
+    space = next(name for name in line.referee.names["T"] if not piles[name] and name != target)
+    parked = cuts[len(cuts) // 2]
+    _move_run(line, source, space, parked)
+    _move_run(line, source, target, count - parked)
+    _move_run(line, space, target, parked)
+
+
+def search(
+    rules: Rules, start: Position, limits: Limits, moves: bool, weights: Weights | None = None
+) -> Found:
+    beam = Beam(rules, start, limits.memory, weights or weights_for(rules))
+    began, states, width = time.monotonic(), 0, 8
+    while True:
+        seconds = limits.seconds - (time.monotonic() - began)
+        left = replace(limits, seconds=seconds, states=limits.states - states)
+        won = beam.run(width, left)
+        states += states_in(beam.space)
+        if won is not False or not beam.beams["dropped"][0]:
+            return Found(won, states, beam.line() if won and moves else None)
+        if limits.reached(time.monotonic() - began, states):
+            return Found(None, states)
+        width *= 3 if beam.beams["dropped"][0] > 2 * states_in(beam.space) else 8

@@ -1,0 +1,117 @@
+import math
+import random
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+from helpers import LIMITS, brute_force, wander, wins
+
+import ulam
+from ulam.deals.layout import deal
+from ulam.deals.shuffle import Dealer
+from ulam.errors import UlamError
+from ulam.search.beam.engine import BeamSearch
+from ulam.search.general.engine import GeneralSearch
+
+BEAM = BeamSearch()
+BRIEF = replace(LIMITS, seconds=math.inf, states=30_000)
+
+
+def small_rules(rng, decks):
+    """Any mix of the rules that the beam honours."""
+    pick = rng.choice
+    while True:
+        suits, ranks, copies = pick(decks)
+        kind = pick(["cards", "cards", "whole-suits", "whole-suits", "whole-piles"])
+        to, reserve = pick(["none", "waste", "tableau", "tableau"]), pick([0, 0, 0, 2])
+        builds = ["any-suit"] * 4 + ["red-black", "same-suit", "same-colour", "other-suit"]
+        data = {
+            "deck": {"suits": suits, "ranks": ranks, "copies": copies},
+            "tableau": {
+                "piles": pick([2, 3, 3, 4]),
+                "depth": "rest" if to == "none" else pick([1, 2, 3, "stair"]),
+                "hidden": pick([True, False]),
+                "build": pick(builds),
+                "groups": pick(["none", "runs", "same-suit", "same-suit"]),
+                "spaces": pick(["any", "any", "kings"]),
+            },
+            "foundations": {"kind": kind},
+            "stock": {"to": to},
+            "reserve": {"size": reserve, "stacked": bool(reserve) and pick([True, False])},
+        }
+        if kind == "cards":
+            data["foundations"] |= pick([{}, {}, {"base": "dealt"}, {"laid_out": "A"}])
+        if to == "waste":
+            data["stock"]["passes"] = pick([1, 1, 2])
+        if to == "tableau":
+            data["stock"]["needs_full_piles"] = pick([True, False])
+        try:
+            return ulam.load(data)
+        except UlamError:
+            continue
+
+
+def verdicts(rng, count, rules_from, judge):
+    """Wins must replay, and the judge must find no win where the beam claims a loss."""
+    counts = Counter()
+    for number in range(count):
+        rules = rules_from(rng)
+        start = wander(rules, deal(rules, Dealer(), number), rng, rng.choice([0, 0, 3, 8]))
+        assert BEAM.covers(rules, start)
+        found = BEAM.search(rules, start, BRIEF, True)
+        if found.won:
+            assert wins(rules, start, found.line.moves), (rules, number)
+        elif found.won is False:
+            found.won = judge(rules, start)
+            assert not found.won, (rules, number)
+        counts[found.won] += 1
+    return counts
+
+
+def general(rules, start):
+    return GeneralSearch().search(rules, start, BRIEF, False).won
+
+
+def test_agrees_with_brute_force_on_random_rules():
+    decks = [(4, 3, 1), (3, 4, 1), (2, 6, 1), (2, 3, 2), (1, 5, 2)]
+    counts = verdicts(
+        random.Random(1), 250, lambda rng: small_rules(rng, decks), lambda *a: brute_force(*a, 600)
+    )
+    assert min(counts[True], counts[False]) > 50
+
+
+def test_agrees_with_the_general_search_on_larger_decks():
+    decks = [(4, 5, 1), (3, 7, 1), (2, 5, 2), (1, 6, 3), (2, 9, 1)]
+    counts = verdicts(random.Random(2), 600, lambda rng: small_rules(rng, decks), general)
+    assert min(counts[True], counts[False]) > 100
+
+
+def test_digging_loses_no_win():
+    def like_spider(rng):
+        suits, ranks, copies = rng.choice([(4, 5, 1), (4, 6, 1), (2, 5, 2), (3, 8, 1), (2, 4, 3)])
+        deck = {"deck.suits": suits, "deck.ranks": ranks, "deck.copies": copies}
+        if rng.random() < 0.5:
+            return ulam.load("mrs-mop", deck | {"tableau.piles": rng.choice([4, 5])})
+        return ulam.load("spiderette", deck | {"tableau.piles": 4})
+
+    counts = verdicts(random.Random(3), 500, like_spider, general)
+    assert min(counts[True], counts[False]) > 60
+
+
+@pytest.mark.parametrize("game", ["spider", "spiderette", "mrs-mop", "josephine"])
+def test_wins_long_games_the_same_way_each_time(game):
+    rules = ulam.load(game)
+    starts = [deal(rules, Dealer(), number) for number in range(1, 7)]
+    first, again = ([BEAM.search(rules, start, BRIEF, True) for start in starts] for _ in "12")
+    assert [each.states for each in first] == [each.states for each in again]
+    won = [(start, each) for start, each in zip(starts, first, strict=True) if each.won]
+    assert len(won) >= 2
+    assert all(wins(rules, start, each.line.moves) for start, each in won)
+
+
+@pytest.mark.parametrize(
+    "change", [{"stock.draw": 3}, {"cells.count": 1}, {"tableau.spaces": "none"}]
+)
+def test_leaves_other_rules_alone(change):
+    rules = ulam.load("josephine", change)
+    assert not BEAM.covers(rules, deal(rules, Dealer(), 1))

@@ -3,6 +3,7 @@
 import random
 import subprocess
 import sys
+from contextlib import suppress
 
 from ulam.errors import UlamError
 from ulam.questions.solving import find_position
@@ -19,7 +20,7 @@ def brute_force(rules, start, most=20_000):
     """Is the position winnable, by every legal move of the referee? None if it is too large."""
     referee = referee_for(rules)
     passes_count = rules.stock.passes != "unlimited" or referee.shape.reshuffles
-    in_order = rules.stock.to == "tableau"
+    in_order = rules.stock.to == "tableau" or rules.stock.redeal != "none"
     alike = set("" if rules.layout else "CRF" if in_order else "CRFT")
 
     def key(position):
@@ -100,6 +101,42 @@ def random_rules(rng: random.Random):
             return load(data)
         except UlamError:
             continue
+
+
+def random_later_rules(rng: random.Random):
+    """Like `random_rules`, with one or more of the keys that came after the first release."""
+    pick = rng.choice
+    while True:
+        rules = random_rules(rng)
+        piles = rules.tableau.piles
+        bare = {"stock.to": "none", "stock.draw": 1, "waste.uncovers": True}
+        bare |= {"cells.count": 0, "cells.filled": 0, "reserve.size": 0, "reserve.stacked": False}
+        bare |= {"stock.needs_full_piles": False, "foundations.removable": False}
+        bare |= {"tableau.spaces": pick(["any", "kings", "none"]), "tableau.depth": "rest"}
+        redeal = {"stock.redeal": pick(["shuffled", "shuffled", "in-order", "zigzag"])}
+        options = [
+            {"tableau.groups": "any"},
+            {"tableau.groups": "any", "tableau.build": "same-suit"},
+            {"tableau.direction": "up-or-down"},
+            {"tableau.direction": "up-or-down", "tableau.build": "same-suit"},
+            {"tableau.wraps": True},
+            {"tableau.limit": pick([2, 3, 4, 6])},
+            {"tableau.hidden": True, "tableau.face_down": [pick([0, 1, 2]) for _ in range(piles)]},
+            {"tableau.deal": pick(["kings-sink", "home-if-able"])},
+            bare | {"tableau.deal": "kings-start-piles", "tableau.piles": 4, "stock.passes": 1},
+            {"foundations.base": "dealt", "foundations.beak": True},
+            {"foundations.laid_out": "AC"},
+            {"hole.start": "any"},
+            {"stock.skips_spaces": True},
+            {"cells.count": 1, "cells.filled": 0, "cells.waiving": True, "tableau.groups": "runs"},
+            *[bare | redeal | {"stock.passes": pick([2, 3, "unlimited"])}] * 2,
+        ]
+        changed = rules
+        for changes in rng.sample(options, pick([1, 2, 3, 4])):
+            with suppress(UlamError):
+                changed = load(changed, changes)
+        if changed != rules:
+            return changed
 
 
 def wander(rules, start, rng, steps):

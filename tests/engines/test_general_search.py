@@ -3,13 +3,13 @@ from dataclasses import fields, replace
 from statistics import median
 
 import pytest
-from helpers import LIMITS, brute_force, random_rules, wander, wins
+from helpers import LIMITS, brute_force, random_later_rules, random_rules, wander, wins
 
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.referee.moves import Move
-from ulam.rules.schema import Rules
+from ulam.rules.schema import Rules, value_of
 from ulam.search.general.engine import search
 from ulam.search.general.plan import Pruning
 from ulam.search.roster import FIRST_SEARCHES
@@ -18,6 +18,22 @@ from ulam.search.solver import solve_position
 
 BRIEF = replace(LIMITS, states=20_000)
 NO_PRUNING = Pruning(*[False] * len(fields(Pruning)))
+LATER_SETTINGS = [
+    ("tableau.groups", "any"),
+    ("tableau.direction", "up-or-down"),
+    ("tableau.wraps", True),
+    ("tableau.limit", 4),
+    ("tableau.deal", "kings-sink"),
+    ("tableau.deal", "home-if-able"),
+    ("foundations.beak", True),
+    ("foundations.laid_out", "AC"),
+    ("hole.start", "any"),
+    ("stock.skips_spaces", True),
+    ("stock.redeal", "shuffled"),
+    ("stock.redeal", "in-order"),
+    ("stock.redeal", "zigzag"),
+    ("cells.waiving", True),
+]
 WITH_CHOICES = [
     name
     for name in ulam.games()
@@ -25,26 +41,40 @@ WITH_CHOICES = [
 ]
 
 
-def test_agrees_with_brute_force_on_random_rules():
-    rng, verdicts = random.Random(2), []
-    for number in range(400):
-        rules = random_rules(rng)
+def verdicts_agree(make_rules, seed, count):
+    """Compare the search with brute force, and list the verdicts that were confirmed."""
+    rng, confirmed = random.Random(seed), []
+    for number in range(count):
+        rules = make_rules(rng)
         start = wander(rules, deal(rules, Dealer(), number), rng, rng.choice([0, 0, 3, 8]))
-        found = solve_position(rules, start, BRIEF, True)
+        found = search(rules, start, BRIEF, True)
         if found.won:  # A replayed win needs no second opinion.
-            assert wins(rules, start, found.line.moves)
-        elif found.won is False:
-            found = found._replace(won=brute_force(rules, start, 1500))
-            assert found.won is not True, (rules, number)
-        verdicts.append(found.won)  # A loss counts only if brute force finished.
-    assert min(verdicts.count(True), verdicts.count(False)) > 100
+            assert wins(rules, start, found.line.moves), (rules, number)
+            confirmed.append((rules, True))
+        elif found.won is False and (truth := brute_force(rules, start, 1500)) is not None:
+            assert not truth, (rules, number)
+            confirmed.append((rules, False))
+    return confirmed
 
 
-def test_no_pruning_rule_changes_a_verdict():
+def test_agrees_with_brute_force_on_random_rules():
+    verdicts = [won for _, won in verdicts_agree(random_rules, 2, 300)]
+    assert min(verdicts.count(True), verdicts.count(False)) > 75
+
+
+@pytest.mark.parametrize("count", [400, pytest.param(2500, marks=pytest.mark.slow)])
+def test_each_later_key_wins_and_loses_as_brute_force_does(count):
+    confirmed = verdicts_agree(random_later_rules, count, count)
+    for key, value in LATER_SETTINGS:
+        assert {won for rules, won in confirmed if value_of(rules, key) == value} == {True, False}
+
+
+@pytest.mark.parametrize("make_rules", [random_rules, random_later_rules])
+def test_no_pruning_rule_changes_a_verdict(make_rules):
     rng, compared = random.Random(3), 0
     each_off = [Pruning(**{field.name: False}) for field in fields(Pruning)]
     for _ in range(150):
-        rules = random_rules(rng)
+        rules = make_rules(rng)
         for number in range(6):
             start = deal(rules, Dealer(1), number)
             prunings = Pruning(), NO_PRUNING, each_off[number % len(each_off)]

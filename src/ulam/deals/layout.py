@@ -6,10 +6,11 @@ from functools import lru_cache
 from ulam import cards
 from ulam.cards import Card
 from ulam.deals.position import Position, home_piles
+from ulam.deals.rearranging import put_out_the_beaks_equals, rearrange
 from ulam.deals.reshuffle import seed_from
 from ulam.deals.shuffle import Dealer
 from ulam.rules.schema import Rules
-from ulam.rules.shape import shape_of
+from ulam.rules.shape import face_down_of, shape_of
 from ulam.rules.table import Kind, Place
 
 STARTER: Place = ("starter", 0)
@@ -58,14 +59,17 @@ def lay_out(rules: Rules, deck: Sequence[Card], order: Sequence[Place]) -> Posit
         deck.remove(card)
         homes = shape.laid_on[index : index + 1] or home_piles(rules, card)
         piles[next(name for name in homes if not piles[name])].append(card)
+    if rules.foundations.beak:
+        put_out_the_beaks_equals(rules, position, deck, order.index(("T1", 0)))
     for (name, _), card in sorted(zip(order, deck, strict=True)):
         if name == STARTER[0]:
             name = home_piles(rules, card)[0]
             position.base = cards.ACE if name == "H" else cards.rank(card)
         is_taken_out = cards.rank(card) in shape.taken_out and name != Kind.STOCK
         piles[Kind.DISCARD if is_taken_out else name].append(card)
+    rearrange(rules, position)
     if rules.tableau.hidden:
-        hide_all_but_tops(position)
+        hide_as_dealt(rules, position)
     hide_covered_places(position)
     if shape.reshuffles:
         position.reshuffle_seed = seed_from(position)
@@ -84,6 +88,14 @@ def hide_all_but_tops(position: Position) -> None:
     position.hidden = {name: len(pile) - 1 for name, pile in tableau if len(pile) > 1}
 
 
+def hide_as_dealt(rules: Rules, position: Position) -> None:
+    limits = zip(position.shape.names[Kind.TABLEAU], face_down_of(rules), strict=True)
+    counts = {name: min(most, len(position.piles[name]) - 1) for name, most in limits}
+    position.hidden = {name: count for name, count in counts.items() if count > 0}
+
+
 def deal(rules: Rules, dealer: Dealer, number: int) -> Position:
     deck = dealer.deck(shape_of(rules).pack, number)
+    if rules.layout:
+        deck = rules.layout.arranged(rules, list(deck))
     return lay_out(rules, deck, places(rules, by_hand=dealer.riffles is not None))

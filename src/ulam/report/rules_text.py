@@ -8,17 +8,30 @@ from ulam.report.odds_text import setting
 from ulam.rules.catalogue import Changes, Game, GameLike, games, load
 from ulam.rules.function import GameFunction
 from ulam.rules.schema import Rules
-from ulam.rules.shape import shape_of
+from ulam.rules.shape import face_down_of, shape_of
 
 _MOST_PLAYED = "Klondike", "Spider", "FreeCell", "Pairing", "Golf", "Yukon", "Forty Thieves"
 _WITHOUT_CHOICES = "Captive", "Counting"
 _BUILD = {
-    "red-black": "Build down in alternating colours.",
-    "same-suit": "Build down in suit.",
-    "any-suit": "Build down in any suit.",
-    "same-colour": "Build down in the same colour.",
-    "other-suit": "Build down in any suit but the same.",
-    "none": "Nothing is built on them.",
+    "red-black": "in alternating colours",
+    "same-suit": "in suit",
+    "any-suit": "in any suit",
+    "same-colour": "in the same colour",
+    "other-suit": "in any suit but the same",
+}
+_DEAL = {
+    "plain": "",
+    "kings-sink": "Cards of the highest rank sink to the bottom of their piles.",
+    "kings-start-piles": "Each card of the highest rank starts a pile as it is dealt.",
+    "home-if-able": "A card that fits a foundation goes there as it is dealt.",
+}
+_REDEAL = {
+    "shuffled": "shuffled and dealt again. The shuffles belong to the deal, so they count among "
+    "the cards that a solver knows.",
+    "in-order": "gathered from the left, each from its top card, and dealt again pile by pile "
+    "without a shuffle.",
+    "zigzag": "gathered from the left, each from its top card, and dealt again without a shuffle: "
+    "to and fro up to each pile's first face-up card, then in rows.",
 }
 _GROUPS = {
     "none": "Cards move one at a time.",
@@ -26,6 +39,7 @@ _GROUPS = {
     "same-suit": "A run in one suit moves as one.",
     "whole-pile": "A pile moves to another only whole, when it is one run.",
     "top-or-whole-pile": "The top card moves, or a whole pile that is one run.",
+    "any": "Any face-up card moves with all that lies on it.",
 }
 _SPACES = {
     "any": "Any card fills a space.",
@@ -90,31 +104,50 @@ def describe(game: GameLike, set: Changes = None) -> dict[str, str]:
             "Cells": _cells(found),
             "Reserve": _reserve(found),
             "Stock": _stock(found),
+            "Redeal": _redeal(found),
             "Goal": _goal(found),
         }
     return {topic: text for topic, text in topics.items() if text}
 
 
 def _tableau(rules: Rules) -> str:
-    tableau, depths = rules.tableau, shape_of(rules).depths
-    if not depths:
+    tableau = rules.tableau
+    if not tableau.piles:
         return ""
-    sizes = (
-        counted(depths[0], "card")
-        if len({*depths}) == 1
-        else f"{', '.join(map(str, depths))} cards"
-    )
+    builds = tableau.build != "none"
+    sentences = [
+        _layout(rules),
+        _DEAL[tableau.deal],
+        f"Build {tableau.direction.replace('-', ' ')} {_BUILD[tableau.build]}."
+        if builds
+        else "Nothing is built on them.",
+        "The highest rank goes on the lowest." * tableau.wraps,
+        _GROUPS[tableau.groups] * (builds or tableau.groups == "any"),
+        f"A pile holds at most {counted(tableau.limit, 'card')}." * bool(tableau.limit),
+        _SPACES[tableau.spaces],
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _layout(rules: Rules) -> str:
+    def each(counts: tuple[int, ...], noun: str) -> str:
+        listed = f"{', '.join(map(str, counts))} {noun}s"
+        return counted(counts[0], noun) if len({*counts}) == 1 else listed
+
+    tableau = rules.tableau
     faces = "only the top ones face up" if tableau.hidden else "all face up"
-    moves = "" if tableau.build == "none" else f"{_GROUPS[tableau.groups]} "
-    layout = f"{counted(len(depths), 'pile')} of {sizes}, {faces}."
-    return f"{layout} {_BUILD[tableau.build]} {moves}{_SPACES[tableau.spaces]}"
+    if tableau.face_down:
+        faces = f"with {each(face_down_of(rules), 'card')} face down"
+    sizes = f" of {each(shape_of(rules).depths, 'card')}" * (tableau.deal != "kings-start-piles")
+    return f"{counted(tableau.piles, 'pile')}{sizes}, {faces}."
 
 
 def _cells(rules: Rules) -> str:
-    filled = f", {rules.cells.filled} filled by the deal" * bool(rules.cells.filled)
-    return f"{counted(rules.cells.count, 'cell')} for any one card{filled}." * bool(
-        rules.cells.count
-    )
+    cells = rules.cells
+    if cells.waiving:
+        return "Once the stock is dealt, one card or run from the tableau may be held aside."
+    filled = f", {cells.filled} filled by the deal" * bool(cells.filled)
+    return f"{counted(cells.count, 'cell')} for any one card{filled}." * bool(cells.count)
 
 
 def _reserve(rules: Rules) -> str:
@@ -125,8 +158,9 @@ def _reserve(rules: Rules) -> str:
 def _stock(rules: Rules) -> str:
     stock, size = rules.stock, counted(shape_of(rules).stock, "card")
     if stock.to == "tableau":
+        skips = " that holds cards" * stock.skips_spaces
         waits = " No row is dealt while a pile is empty." * stock.needs_full_piles
-        return f"{size}, dealt in rows, one to each pile.{waits}"
+        return f"{size}, dealt in rows, one to each pile{skips}.{waits}"
     if stock.to != "waste":
         return f"{size}, turned one at a time into the hole." * (stock.to == "hole")
     passes = "unlimited passes" if stock.passes == "unlimited" else counted(stock.passes, "pass")
@@ -139,23 +173,36 @@ def _stock(rules: Rules) -> str:
     )
 
 
+def _redeal(rules: Rules) -> str:
+    passes = rules.stock.passes
+    if rules.stock.redeal == "none" or passes == 1:
+        return ""
+    times = (
+        "Any number of times" if passes == "unlimited" else f"Up to {counted(passes - 1, 'time')}"
+    )
+    return f"{times}, the piles may be {_REDEAL[rules.stock.redeal]}"
+
+
 def _goal(rules: Rules) -> str:
     foundations, shape = rules.foundations, shape_of(rules)
     if foundations.kind == "hole":
-        start = "a dealt card" if shape.starter else cards.pretty(shape.laid_out[0])
+        start = {"dealt": "a dealt card", "any": "any card"}.get(rules.hole.start)
+        start = start or cards.pretty(shape.laid_out[0])
         return (
             f"Move every card to the hole, which starts with {start} and takes a rank above or "
             f"below its top card. King and ace are {'' if rules.hole.wraps else 'not '}neighbours."
         )
     if foundations.kind != "cards":
         alone = " once it is a whole pile" * (foundations.kind == "whole-piles")
-        return f"Clear the table. A complete run in one suit, highest to ace, leaves{alone}."
+        ends = "from any rank" if rules.tableau.wraps else "highest to ace"
+        return f"Clear the table. A complete run in one suit, {ends}, leaves{alone}."
     order = "up in suit from the rank of one dealt card, turning the corner"
     if foundations.sequences:
         piles = ("-".join(map(cards.rank_name, ranks)) for ranks in shape.sequences)
         order = f"in suit, as {'; '.join(piles)}"
-    elif not shape.starter:
+    elif foundations.base == "ace":
         order = "up in suit from the ace"
-    out = f" These ranks are laid out first: {foundations.laid_out}." * bool(shape.laid_out)
+    out = f" These are laid out first: {foundations.laid_out}." * bool(shape.laid_out)
+    out += " That card lies under the first pile, and its equals are laid out." * foundations.beak
     back = " A card may come back into play." * foundations.removable
     return f"Move every card to the foundations, built {order}.{out}{back}"

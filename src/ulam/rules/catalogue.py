@@ -11,7 +11,7 @@ from ulam.errors import UlamError, clip, unknown
 from ulam.rules import classics
 from ulam.rules.checks import check
 from ulam.rules.files import from_data, read_rules
-from ulam.rules.function import Function, GameFunction, game, read_game
+from ulam.rules.function import Function, GameFunction, game, read_game, split_python_path
 from ulam.rules.schema import Rules
 from ulam.rules.settings import changed, slug
 
@@ -65,12 +65,6 @@ def built_in(name: str) -> Game:
 @cache
 def _read_built_in(name: str) -> Rules:
     return read_rules(_FOLDER / f"{name}.toml")
-
-
-def split_python_path(text: str) -> tuple[Path, str] | None:
-    """`games.py` or `games.py:name`, as the file and the name."""
-    found = re.fullmatch(r"(.*\.py)(?::(\w+))?", text, re.IGNORECASE)
-    return (Path(found[1]), found[2] or "") if found else None
 
 
 def load(game: GameLike, set: Changes = None) -> Game:

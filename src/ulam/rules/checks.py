@@ -3,8 +3,8 @@
 from ulam.errors import UlamError
 from ulam.rules.families.family import Family
 from ulam.rules.schema import KEYS, SECTIONS, Rules, value_of
-from ulam.rules.sections import MAX_CARDS, MAX_TABLEAU_CARDS, Deck
-from ulam.rules.shape import is_captive, shape_of
+from ulam.rules.sections import MAX_CARDS, MAX_REDEALT_PASSES, MAX_TABLEAU_CARDS, Deck
+from ulam.rules.shape import face_down_of, is_captive, shape_of
 
 
 def check_deck(deck: Deck) -> None:
@@ -35,7 +35,7 @@ def check(rules: Rules) -> Rules:
         )
     if not rules.tableau.piles and rules.stock.to != "waste":
         raise UlamError("a game needs tableau.piles, or a stock with stock.to = waste")
-    shape_of(rules)
+    face_down_of(rules)
     return rules
 
 
@@ -68,32 +68,38 @@ def _refuse_unborrowed_keys(rules: Rules, layout: Family) -> None:
 
 def _preconditions(rules: Rules) -> list[tuple[str, bool, str]]:
     """Keys that may leave their default only if a condition holds."""
-    tableau, kind, to = rules.tableau, rules.foundations.kind, rules.stock.to
-    has_piles = tableau.piles > 0
+    return [
+        *_for_the_tableau(rules),
+        *_for_the_foundations(rules),
+        *_for_the_stock(rules),
+        *_for_redeals(rules),
+    ]
+
+
+def _for_the_tableau(rules: Rules) -> list[tuple[str, bool, str]]:
+    tableau, deck, to = rules.tableau, rules.deck, rules.stock.to
+    own_keys = " ".join(key for key in KEYS if key.startswith("tableau."))
+    from_aces = (rules.foundations.kind, rules.foundations.base) == ("cards", "ace")
     return [
         (
-            "tableau.depth tableau.hidden tableau.build tableau.groups tableau.spaces "
-            "foundations.kind foundations.base foundations.removable",
-            has_piles,
+            f"{own_keys} foundations.kind foundations.base foundations.removable",
+            tableau.piles > 0,
             "a tableau (tableau.piles)",
         ),
-        ("foundations.sequences", is_captive(rules), "a game without tableau, cells or reserve"),
+        ("tableau.depth", not tableau.depths, "tableau.depths left empty"),
+        ("tableau.face_down", tableau.hidden, "tableau.hidden = true"),
+        ("tableau.direction", tableau.build != "none", "building (tableau.build)"),
         (
-            "foundations.base foundations.laid_out foundations.removable",
-            kind == "cards",
-            "foundations.kind = cards",
+            "tableau.deal",
+            tableau.deal == "plain" or from_aces,
+            "foundations that are built card by card from the ace",
         ),
-        ("foundations.laid_out", rules.foundations.base == "ace", "foundations.base = ace"),
         (
-            "foundations.kind",
-            not kind.startswith("whole") or rules.deck.ranks > 1,
-            "two ranks or more",
+            "tableau.deal",
+            tableau.deal != "kings-start-piles"
+            or (tableau.piles == deck.suits * deck.copies and _tableau_gets_all(rules)),
+            f"a pile for each of the {deck.suits * deck.copies} kings, and every card on them",
         ),
-        ("hole.start hole.wraps", kind == "hole", "foundations.kind = hole"),
-        ("stock.to", to != "hole" or kind == "hole", "foundations.kind = hole"),
-        ("stock.size", to != "none", "a stock (stock.to)"),
-        ("stock.draw stock.passes waste.uncovers", to == "waste", "stock.to = waste"),
-        ("stock.needs_full_piles", to == "tableau", "stock.to = tableau"),
         ("reserve.stacked", rules.reserve.size > 0, "a reserve (reserve.size)"),
         (
             "tableau.spaces",
@@ -101,4 +107,74 @@ def _preconditions(rules: Rules) -> list[tuple[str, bool, str]]:
             "reserve.stacked = true",
         ),
         ("tableau.spaces", "waste" not in tableau.spaces or to == "waste", "stock.to = waste"),
+        (
+            "cells.waiving",
+            (rules.cells.count, rules.cells.filled, tableau.groups, to)
+            == (1, 0, "runs", "tableau"),
+            "one empty cell, tableau.groups = runs and stock.to = tableau",
+        ),
+    ]
+
+
+def _tableau_gets_all(rules: Rules) -> bool:
+    elsewhere = rules.cells.filled or rules.reserve.size or rules.foundations.laid_out
+    return rules.stock.to == "none" and not elsewhere
+
+
+def _for_the_foundations(rules: Rules) -> list[tuple[str, bool, str]]:
+    kind, base = rules.foundations.kind, rules.foundations.base
+    return [
+        ("foundations.sequences", is_captive(rules), "a game without tableau, cells or reserve"),
+        (
+            "foundations.base foundations.laid_out foundations.removable",
+            kind == "cards",
+            "foundations.kind = cards",
+        ),
+        ("foundations.laid_out", base == "ace", "foundations.base = ace"),
+        ("foundations.beak", base == "dealt", "foundations.base = dealt"),
+        (
+            "foundations.kind",
+            not kind.startswith("whole") or rules.deck.ranks > 1,
+            "two ranks or more",
+        ),
+        ("hole.start hole.wraps", kind == "hole", "foundations.kind = hole"),
+    ]
+
+
+def _for_the_stock(rules: Rules) -> list[tuple[str, bool, str]]:
+    stock, to = rules.stock, rules.stock.to
+    return [
+        ("stock.to", to != "hole" or rules.foundations.kind == "hole", "foundations.kind = hole"),
+        ("stock.size", to != "none", "a stock (stock.to)"),
+        ("stock.draw waste.uncovers", to == "waste", "stock.to = waste"),
+        (
+            "stock.passes",
+            to == "waste" or stock.redeal != "none",
+            "stock.to = waste, or a stock.redeal",
+        ),
+        ("stock.needs_full_piles stock.skips_spaces", to == "tableau", "stock.to = tableau"),
+    ]
+
+
+def _for_redeals(rules: Rules) -> list[tuple[str, bool, str]]:
+    redeal, passes = rules.stock.redeal, rules.stock.passes
+    has_more = rules.cells.count or rules.reserve.size or rules.foundations.removable
+    is_endless = passes == "unlimited"
+    return [
+        (
+            "stock.redeal",
+            rules.stock.to == "none" and not has_more,
+            "a game without stock, cells, reserve or removable foundations",
+        ),
+        (
+            "stock.redeal",
+            redeal != "shuffled"
+            or not (is_endless or rules.deck.copies > 1 or rules.tableau.hidden),
+            "one deck, no hidden cards, and a number in stock.passes",
+        ),
+        (
+            "stock.redeal",
+            is_endless or int(passes) <= MAX_REDEALT_PASSES,
+            f"at most {MAX_REDEALT_PASSES} in stock.passes, if they are counted",
+        ),
     ]

@@ -42,15 +42,23 @@ def from_data(data: Mapping[str, Any], default_name: str = "game") -> Rules:
     return check(changed(labelled, flat))
 
 
-def read_rules(path: Path) -> Rules:
+def parse_rules(text: str, default_name: str = "game") -> Rules:
     # Rules copied from a web page or a chat bring code fences and no-break spaces.
-    text = re.sub("(?m)^```.*", "", read_text(path)).replace("\u00a0", " ")
+    text = re.sub("(?m)^```.*", "", text).replace("\u00a0", " ")
     try:
-        return from_data(tomllib.loads(text), path.stem)
+        return from_data(tomllib.loads(text), default_name)
     except ValueError as error:  # TOML's own errors name the line.
-        raise UlamError(f"{path}: {error}") from None
+        raise UlamError(str(error)) from None
     except RecursionError:
-        raise UlamError(f"{path}: nested too deeply") from None
+        raise UlamError("nested too deeply") from None
+
+
+def read_rules(path: Path) -> Rules:
+    text = read_text(path)
+    try:
+        return parse_rules(text, path.stem)
+    except UlamError as error:
+        raise UlamError(f"{path}: {error}") from None
 
 
 def to_toml(rules: Rules) -> str:

@@ -10,6 +10,7 @@ from msgspec import Meta
 
 MAX_CARDS = 10_000
 MAX_TABLEAU_CARDS = 416
+MAX_REDEALT_PASSES = 20
 
 
 def about(text: str) -> Meta:
@@ -37,14 +38,33 @@ class Tableau(Section, frozen=True):
         | Literal["rest", "stair", "reverse-stair"],
         about("Cards dealt to each pile; a stair has 1, 2, 3 and so on"),
     ] = "rest"
+    depths: Annotated[
+        str, Meta(max_length=250), about("Cards dealt to each pile in turn, such as 1 6 7 8")
+    ] = ""
     hidden: Annotated[bool, about("Only each pile's top card is dealt face up")] = False
+    face_down: Annotated[
+        str,
+        Meta(max_length=250),
+        about("With hidden, fewer face-down cards: a number for all piles, or one for each"),
+    ] = ""
+    deal: Annotated[
+        Literal["plain", "kings-sink", "kings-start-piles", "home-if-able"],
+        about("What becomes of certain cards as they are dealt"),
+    ] = "plain"
     build: Annotated[
         Literal["red-black", "same-suit", "any-suit", "same-colour", "other-suit", "none"],
         about("Which card goes on one a rank higher"),
     ] = "red-black"
+    direction: Annotated[
+        Literal["down", "up-or-down"], about("Whether a card also goes on one a rank lower")
+    ] = "down"
+    wraps: Annotated[bool, about("The highest rank is built on the lowest")] = False
+    limit: Annotated[
+        int, Meta(ge=0, le=MAX_TABLEAU_CARDS), about("The most cards in a pile, or 0 for any")
+    ] = 0
     groups: Annotated[
-        Literal["none", "runs", "same-suit", "whole-pile", "top-or-whole-pile"],
-        about("Which built cards move as one"),
+        Literal["none", "runs", "same-suit", "whole-pile", "top-or-whole-pile", "any"],
+        about("Which cards move as one"),
     ] = "none"
     spaces: Annotated[
         Literal[
@@ -62,8 +82,11 @@ class Foundations(Section, frozen=True):
     base: Annotated[
         Literal["ace", "dealt"], about("The first rank: aces, or that of one dealt card")
     ] = "ace"
+    beak: Annotated[
+        bool, about("The dealt base lies under the first pile, and its equals are put out")
+    ] = False
     laid_out: Annotated[
-        str, Meta(max_length=200), about("First ranks put out before the deal, such as A")
+        str, Meta(max_length=200), about("First ranks or cards put out before the deal, such as A")
     ] = ""
     sequences: Annotated[
         str,
@@ -74,7 +97,7 @@ class Foundations(Section, frozen=True):
 
 
 class Hole(Section, frozen=True):
-    start: Annotated[Literal["ace", "dealt"], about("The hole's first card")] = "ace"
+    start: Annotated[Literal["ace", "dealt", "any"], about("The hole's first card")] = "ace"
     wraps: Annotated[bool, about("King and ace are neighbours")] = False
 
 
@@ -88,9 +111,14 @@ class Stock(Section, frozen=True):
     draw: Annotated[int, Meta(ge=1, le=MAX_CARDS), about("Cards turned at a time")] = 1
     passes: Annotated[
         Annotated[int, Meta(ge=1, le=1000)] | Literal["unlimited"],
-        about("Times through the stock"),
+        about("Times through the stock, or deals of the tableau"),
     ] = 1
     needs_full_piles: Annotated[bool, about("No row is dealt while a pile is empty")] = False
+    skips_spaces: Annotated[bool, about("A row is dealt only to piles that hold cards")] = False
+    redeal: Annotated[
+        Literal["none", "shuffled", "in-order", "zigzag"],
+        about("How the tableau is gathered and dealt for each further pass"),
+    ] = "none"
 
 
 class Waste(Section, frozen=True):
@@ -100,6 +128,9 @@ class Waste(Section, frozen=True):
 class Cells(Section, frozen=True):
     count: Annotated[int, Meta(ge=0, le=52), about("Cells, each for any one card")] = 0
     filled: Annotated[int, Meta(ge=0, le=52), about("Cells that are dealt a card")] = 0
+    waiving: Annotated[
+        bool, about("The cell opens once the stock is dealt, and takes a run from the tableau")
+    ] = False
 
 
 class Reserve(Section, frozen=True):

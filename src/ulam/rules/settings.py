@@ -51,6 +51,8 @@ def convert(value: Any, kind: Any) -> Any:
     """A value as it was typed, in the type that `kind` asks for."""
     if hasattr(value, "item"):  # A NumPy scalar.
         value = value.item()
+    if isinstance(value, list | tuple) and _bare(kind) is str and value:
+        value = " ".join(map(str, value))
     if isinstance(value, str):
         value = value.strip().strip("\"'")
         if _bare(kind) is bool:

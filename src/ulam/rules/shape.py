@@ -1,10 +1,11 @@
 """Lower rules to their table: how many cards go where, and the order of the foundations."""
 
+import re
 from functools import lru_cache
 
 from ulam import cards
 from ulam.cards import Card
-from ulam.errors import UlamError
+from ulam.errors import UlamError, clip
 from ulam.rules.schema import Rules
 from ulam.rules.table import Gives, Kind, Pile, Shape, Shows, Takes, by_name, row_of, wrapped
 
@@ -38,9 +39,12 @@ def shape_of(rules: Rules) -> Shape:
     pack = cards.pack(deck.suits, deck.ranks, deck.copies)
     sequences = _sequences(rules)
     laid_out = _laid_out(rules, pack, sequences)
-    starter = "dealt" in (rules.foundations.base, rules.hole.start)
-    aside = len(laid_out) + starter + rules.cells.filled + rules.reserve.size
-    depths, stock = _share_out(rules, aside)
+    beak = rules.foundations.beak
+    starter = "dealt" in (rules.foundations.base, rules.hole.start) and not beak
+    put_out = len(laid_out) + starter + beak * (deck.suits * deck.copies - 1)
+    depths, stock = _share_out(rules, put_out + rules.cells.filled + rules.reserve.size)
+    if beak and not depths[0]:
+        raise UlamError("foundations.beak = true needs a card in the first pile")
     return Shape(
         pack=pack,
         piles=_piles(rules, deck.suits * deck.copies * len(sequences)),
@@ -49,7 +53,29 @@ def shape_of(rules: Rules) -> Shape:
         depths=depths,
         stock=stock,
         sequences=sequences,
+        reshuffles=rules.stock.redeal == "shuffled",
     )
+
+
+@lru_cache(maxsize=256)
+def face_down_of(rules: Rules) -> tuple[int, ...]:
+    """The most cards that each pile is dealt face down. A top card is always face up."""
+    tableau, depths = rules.tableau, shape_of(rules).depths
+    if not tableau.face_down:
+        return (rules.deck.size * tableau.hidden,) * len(depths)
+    counts = _for_each_pile("tableau.face_down", tableau.face_down, tableau.piles)
+    if any(count >= max(depth, 1) for count, depth in zip(counts, depths, strict=True)):
+        raise UlamError("tableau.face_down must leave each pile's top card face up")
+    return counts
+
+
+def _for_each_pile(key: str, text: str, piles: int) -> tuple[int, ...]:
+    words = re.findall(r"[^\s,;\[\]]+", text)
+    if not all(re.fullmatch("[0-9]{1,3}", word) for word in words):
+        raise UlamError(f"{key} must be whole numbers, such as 1 6 7 8, not {clip(text)}")
+    if len(words) not in (1, piles):
+        raise UlamError(f"{key} has {len(words)} numbers, but tableau.piles is {piles}")
+    return tuple(map(int, words)) * (piles // len(words))
 
 
 def _piles(rules: Rules, foundations: int) -> dict[str, Pile]:
@@ -57,12 +83,16 @@ def _piles(rules: Rules, foundations: int) -> dict[str, Pile]:
     kind, to, reserve = rules.foundations.kind, rules.stock.to, rules.reserve
     count = rules.tableau.piles
     width = count if 0 < count <= _WIDEST_ROW else 9
-    stock = row_of(Kind.STOCK, to != "none", Takes.NOTHING, Gives.TURNS, Shows.BACKS, 0, 0)
+    has_stock = to != "none" or rules.stock.redeal != "none"  # An empty one is tapped to redeal.
+    stock = row_of(Kind.STOCK, has_stock, Takes.NOTHING, Gives.TURNS, Shows.BACKS, 0, 0)
     waste = row_of(Kind.WASTE, to == "waste", Takes.NOTHING, Gives.TOP_CARD, Shows.SQUARED, 1, 0)
     x = len(stock + waste)
-    cells = row_of(
-        Kind.CELL, rules.cells.count, Takes.ONE_CARD, Gives.TOP_CARD, Shows.SQUARED, x, 0
-    )
+    if rules.cells.waiving:
+        cells = row_of(Kind.CELL, 1, Takes.BUILDS, Gives.GROUPS, Shows.SPREAD, x, 0)
+    else:
+        cells = row_of(
+            Kind.CELL, rules.cells.count, Takes.ONE_CARD, Gives.TOP_CARD, Shows.SQUARED, x, 0
+        )
     x += len(cells)
     if reserve.stacked:
         spare = row_of(Kind.RESERVE, 1, Takes.NOTHING, Gives.TOP_CARD, Shows.TOP_CARD, x, 0)
@@ -110,16 +140,21 @@ def _laid_out(
 ) -> tuple[Card, ...]:
     if rules.foundations.kind == "hole" and rules.hole.start == "ace":
         return (cards.card(cards.ACE, rules.deck.suits - 1),)
-    ranks = set(_ranks("foundations.laid_out", rules.foundations.laid_out))
-    if stray := ranks - {sequence[0] for sequence in sequences}:
+    words = rules.foundations.laid_out.upper().replace(",", " ").split()
+    singles = {card for card in pack if cards.code(card) in words and rules.tableau.piles}
+    words = [word for word in words if word not in map(cards.code, singles)]
+    ranks = set(_ranks("foundations.laid_out", " ".join(words)))
+    if stray := {*ranks, *map(cards.rank, singles)} - {sequence[0] for sequence in sequences}:
         raise UlamError(f"foundations.laid_out: no pile starts with {cards.rank_name(min(stray))}")
-    return tuple(card for card in pack if cards.rank(card) in ranks)
+    return tuple(card for card in pack if cards.rank(card) in ranks or card in singles)
 
 
 def _share_out(rules: Rules, aside: int) -> tuple[tuple[int, ...], int]:
     """The depth of each pile and the size of the stock."""
     piles, depth, size = rules.tableau.piles, rules.tableau.depth, rules.deck.size
     stock = 0 if rules.stock.to == "none" else rules.stock.size
+    if rules.tableau.depths:
+        return _share_as_listed(rules, aside, stock)
     if isinstance(depth, int):
         wanted = [depth] * piles
     else:
@@ -146,6 +181,15 @@ def _share_out(rules: Rules, aside: int) -> tuple[tuple[int, ...], int]:
     for pile in dealing_order(piles, depth != "rest", left):
         depths[pile] += 1
     return tuple(reversed(depths) if depth == "reverse-stair" else depths), stock
+
+
+def _share_as_listed(rules: Rules, aside: int, stock: int | str) -> tuple[tuple[int, ...], int]:
+    depths = _for_each_pile("tableau.depths", rules.tableau.depths, rules.tableau.piles)
+    left = rules.deck.size - aside - sum(depths)
+    if left < 0 or stock not in ("rest", left):
+        needed = aside + sum(depths) + (stock if isinstance(stock, int) else 0)
+        raise UlamError(f"the layout needs {needed} cards, but the deck has {rules.deck.size}")
+    return depths, left
 
 
 def dealing_order(piles: int, stair: bool, count: int) -> list[int]:

@@ -6,7 +6,12 @@ from ulam import cards
 from ulam.cards import Card
 from ulam.errors import UlamError
 from ulam.rules.schema import KEYS, Rules, value_of
-from ulam.rules.shape import is_captive, shape_of, suits_fit
+from ulam.rules.shape import shape_of, suits_fit
+
+_LIKE_KLONDIKE = """deck.suits deck.ranks deck.copies tableau.piles tableau.depth tableau.depths
+    tableau.hidden tableau.build tableau.groups tableau.spaces foundations.removable stock.to
+    stock.size stock.draw stock.passes stock.needs_full_piles stock.skips_spaces stock.redeal
+    waste.uncovers"""
 
 
 def require_no_choices(rules: Rules) -> None:
@@ -38,13 +43,24 @@ def opens_like_klondike(rules: Rules) -> bool:
     tableau, shape = rules.tableau, shape_of(rules)
     one_card_shows = tableau.hidden or max(shape.depths, default=0) <= 1
     return (
-        not (is_captive(rules) or rules.layout)
+        uses_only(rules, _LIKE_KLONDIKE)
+        and tableau.piles > 0
         and all(shape.depths)
-        and not (rules.cells.count or rules.reserve.size or shape.laid_out or shape.starter)
-        and rules.foundations.kind == "cards"
         and (one_card_shows or tableau.groups == "none")
         and tableau.groups != "whole-pile"
     )
+
+
+def deals_plainly(rules: Rules) -> bool:
+    """Does each card of a game with piles stay in the place to which it is dealt?"""
+    return rules.tableau.deal == "plain" and not rules.foundations.beak
+
+
+def keeps_its_outline(rules: Rules) -> bool:
+    """Is each pile at most a dealt pile with a run built down on it, until a row is dealt?"""
+    tableau = rules.tableau
+    builds_down = tableau.direction == "down" and not tableau.wraps and tableau.groups != "any"
+    return builds_down and tableau.deal != "kings-start-piles" and rules.stock.redeal == "none"
 
 
 def seen_cards(rules: Rules) -> tuple[int, int]:

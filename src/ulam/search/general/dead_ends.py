@@ -7,7 +7,7 @@ any other rules.
 
 from ulam.jit import Array, Record, inline, inner
 from ulam.search.general.nodes import byte, face_of
-from ulam.search.general.plan import COVERED, EXTRA, ONE_HOLE, POINTER, TO_HOLE
+from ulam.search.general.plan import COVERED, EMPTY_HOLE, EXTRA, ONE_HOLE, POINTER, TO_HOLE
 from ulam.search.general.score import ranks_left
 
 
@@ -15,8 +15,10 @@ from ulam.search.general.score import ranks_left
 def is_dead_end(plan: Record, node: Array) -> bool:
     if plan.kind != ONE_HOLE or not plan.dead_ends:
         return False
-    ranks_left(plan, node)
     hole = byte(node, EXTRA) & ~COVERED
+    if hole == EMPTY_HOLE:
+        return False
+    ranks_left(plan, node)
     first_dealt = byte(node, POINTER) if plan.stock_to == TO_HOLE else plan.stock
     for rank in range(plan.ranks):
         plan.to_lead[rank] = plan.left[rank]

@@ -11,7 +11,16 @@ from ulam.search.frontier import MOVE
 from ulam.search.general.dead_ends import is_dead_end
 from ulam.search.general.moves import list_moves
 from ulam.search.general.nodes import byte, stock_size, top, under
-from ulam.search.general.plan import CARDS, POINTER, SINGLES, TO_WASTE, Pruning, encode
+from ulam.search.general.plan import (
+    CARDS,
+    NO_REDEAL,
+    PASSES,
+    POINTER,
+    SINGLES,
+    TO_WASTE,
+    Pruning,
+    encode,
+)
 from ulam.search.general.play import play, settle
 from ulam.search.general.score import cards_out, score_of
 from ulam.search.general.unfold import unfold
@@ -101,7 +110,7 @@ def _rate(plan: Record, child: Array, parent: Array, depth: int) -> tuple[int, i
     out = cards_out(plan, node)
     if out == 0:
         return WINNING, 0
-    afresh = plan.kind == CARDS and out != plan.parent_out
+    afresh = (plan.kind == CARDS and out != plan.parent_out) or plan.redeal != NO_REDEAL
     score = score_of(plan, node, as_bytes(parent), afresh) - plan.root_score
     level = _level(plan, node, moves, out, score)
     score += plan.weights[MOVES] * moves + plan.weights[SUPERMOVES] * extras >> 2
@@ -125,6 +134,8 @@ def _level(plan: Record, node: Array, moves: int, out: int, score: int) -> int:
     turned, weights = byte(node, POINTER), plan.weights
     if plan.stock_to == TO_WASTE:
         turned = plan.stock - stock_size(plan, node) + (0 if plan.stock_at_hand else turned)
+    elif plan.redeal != NO_REDEAL:
+        turned = 16 * byte(node, PASSES)
     level = weights[LEVEL_MOVES] * moves + weights[LEVEL_TURNED] * turned
     level += weights[LEVEL_HOME] * (plan.cards - out) - (weights[LEVEL_SCORE] * score >> 6)
     return int(level >> 4)

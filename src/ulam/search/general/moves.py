@@ -6,13 +6,14 @@ Stock at hand (unlimited passes, and no space refilled from the waste). Turning 
 affects no other move, so it can wait until a stock card is played. Every card that turning can
 bring up is offered at once, and turning is no move of its own.
 
-Twin shifts (any built run moves; suits that share a host share all hosts; no row is still to be
-dealt). Moving a run from one host to another only swaps which of two equal hosts is bare. Either
+Twin shifts (any run built down moves; suits that share a host share all hosts; no row is still to
+be dealt; no wrapping, limit, waiving or redeal).
+Moving a run from one host to another only swaps which of two equal hosts is bare. Either
 takes the same cards and moves with its run, so the swap can wait until the host beneath is to
 leave alone. It is offered only if that host can go to a foundation or a cell.
 
-Equal spaces. Empty cells are alike, and so are empty piles once no row is still to be dealt. Only
-the first is offered, and no whole pile moves to another.
+Equal spaces. Empty cells are alike, and so are empty piles once no row and no unshuffled redeal
+is to come. Only the first is offered, and no whole pile moves to another.
 
 A supermove is a run moved card by card through free cells and spaces. It only adds a shortcut.
 """
@@ -25,7 +26,9 @@ from ulam.search.general.nodes import (
     foundation_at,
     height,
     is_built,
-    move_of,
+    pile_size,
+    piles_differ,
+    redeal_to_come,
     rows_to_come,
     stock_card,
     stock_size,
@@ -33,8 +36,10 @@ from ulam.search.general.nodes import (
     under,
     wanted_faces,
 )
+from ulam.search.general.offers import offer, offer_alone, offer_to_piles
 from ulam.search.general.plan import (
     ANY,
+    ANY_GROUP,
     CARDS,
     COVERED,
     EXTRA,
@@ -43,15 +48,12 @@ from ulam.search.general.plan import (
     HOLE,
     HOME,
     IN_STOCK,
-    KINGS,
     MAX_MOVES,
-    NEVER,
     NO_CARD,
     ON_HIDDEN,
     ONE_HOLE,
     PASSES,
     POINTER,
-    RESERVE_THEN_WASTE,
     SINGLES,
     STOCK,
     SUIT_RUNS,
@@ -73,17 +75,25 @@ def list_moves(plan: Record, node: Array) -> int:
     for slot in range(plan.slots):
         card = top(plan, node, slot)
         if card != NO_CARD:
-            _offer_alone(plan, node, card, slot)
-            if slot < plan.piles:
-                _offer_runs(plan, node, slot)
+            offer_alone(plan, node, card, slot)
+            if slot >= plan.piles + plan.waiving:
+                offer_to_piles(plan, node, card, slot, True, True)
+            elif plan.groups == ANY_GROUP:
+                _offer_any_groups(plan, node, slot)
             else:
-                _offer_to_piles(plan, node, card, slot, True, True)
+                _offer_runs(plan, node, slot)
     if plan.removable:
         _offer_from_foundations(plan, node)
     if plan.stock_to == TO_WASTE:
         _offer_from_waste(plan, node)
     elif byte(node, POINTER) < plan.stock and _may_deal(plan, node):
-        _offer(plan, byte(node, POINTER), STOCK, HOLE if plan.stock_to == TO_HOLE else 0)
+        offer(plan, byte(node, POINTER), STOCK, HOLE if plan.stock_to == TO_HOLE else 0)
+    elif redeal_to_come(plan, node):
+        offer(plan, 0, STOCK, STOCK)
+    elif plan.waiving:
+        _offer_waives(plan, node)
+    if plan.limit and plan.listed < MAX_MOVES:
+        _keep_within_limit(plan, node)
     return int(plan.listed)
 
 
@@ -94,7 +104,7 @@ def _survey(plan: Record, node: Array) -> None:
         card = top(plan, node, pile)
         spaces += card == NO_CARD
         top_faces |= (card != NO_CARD) << face_of(plan, card)
-    for slot in range(plan.piles + plan.cells - 1, plan.piles - 1, -1):
+    for slot in range(plan.piles + plan.cells - 1, plan.piles + plan.waiving - 1, -1):
         if top(plan, node, slot) == NO_CARD:
             free_cells, free_cell = free_cells + 1, slot
     plan.top_faces, plan.empty_piles, plan.listed = top_faces, spaces, 0
@@ -106,55 +116,10 @@ def _survey(plan: Record, node: Array) -> None:
 
 
 @inline
-def _offer(plan: Record, card: int, source: int, target: int) -> None:
-    """A full list stops growing. The search sees that, and gives up."""
-    plan.moves[min(plan.listed, MAX_MOVES - 1)] = move_of(card, source, target)
-    plan.listed = min(plan.listed + 1, MAX_MOVES)
-
-
-@inline
-def _offer_alone(plan: Record, node: Array, card: int, source: int) -> None:
-    """The moves that take only single cards: home, and to a cell."""
-    face = face_of(plan, card)
-    if plan.wanted >> face & 1:
-        if plan.kind == ONE_HOLE:
-            _offer(plan, card, source, HOLE)
-        else:
-            _offer(plan, card, source, FOUNDATION + foundation_at(plan, node, face & 3, face >> 2))
-    if plan.free_cells and not plan.piles <= source < plan.piles + plan.cells:
-        _offer(plan, card, source, plan.free_cell)
-
-
-@inline
-def _offer_to_piles(
-    plan: Record, node: Array, card: int, source: int, to_hosts: bool, to_spaces: bool
-) -> None:
-    face = face_of(plan, card)
-    if to_hosts and plan.hosts[face] & plan.top_faces:
-        for pile in range(plan.piles):
-            host = top(plan, node, pile)
-            if host != NO_CARD and is_built(plan, card, host):
-                _offer(plan, card, source, pile)
-    if to_spaces and plan.empty_piles and _space_takes(plan, face, source):
-        for pile in range(plan.piles):
-            if top(plan, node, pile) == NO_CARD:
-                _offer(plan, card, source, pile)
-                if not rows_to_come(plan, node):
-                    break
-
-
-@inline
-def _space_takes(plan: Record, face: int, source: int) -> bool:
-    if plan.spaces == KINGS:
-        return bool(face >> 2 == plan.ranks - 1)
-    return bool(source == WASTE if plan.spaces == RESERVE_THEN_WASTE else plan.spaces != NEVER)
-
-
-@inline
 def _offer_runs(plan: Record, node: Array, pile: int) -> None:
     """Each run on top of a pile, from the single card to the longest."""
     card, length, one_suit = top(plan, node, pile), 1, True
-    dealing = rows_to_come(plan, node)
+    dealing = piles_differ(plan, node)
     while True:
         beneath = under(node, card)
         on_host = beneath < FLOOR and is_built(plan, card, beneath)
@@ -171,7 +136,7 @@ def _offer_runs(plan: Record, node: Array, pile: int) -> None:
             to_hosts = to_spaces = whole
         if plan.twin_shifts and on_host and not dealing:
             to_hosts = plan.free_cells > 0 or plan.wanted >> face_of(plan, beneath) & 1 != 0
-        _offer_to_piles(plan, node, card, pile, to_hosts, to_spaces and (dealing or not whole))
+        offer_to_piles(plan, node, card, pile, to_hosts, to_spaces and (dealing or not whole))
         if not on_host:
             break
         one_suit &= (face_of(plan, card) ^ face_of(plan, beneath)) & 3 == 0
@@ -180,18 +145,58 @@ def _offer_runs(plan: Record, node: Array, pile: int) -> None:
         _offer_whole_suit(plan, node, pile)
 
 
+@inner
+def _offer_any_groups(plan: Record, node: Array, pile: int) -> None:
+    card, differ = top(plan, node, pile), piles_differ(plan, node)
+    while card < FLOOR:
+        whole = FLOOR <= under(node, card) < ON_HIDDEN
+        offer_to_piles(plan, node, card, pile, True, differ or not whole)
+        card = under(node, card)
+    if plan.kind != CARDS and plan.kind != ONE_HOLE:
+        _offer_whole_suit(plan, node, pile)
+
+
+@inner
+def _offer_waives(plan: Record, node: Array) -> None:
+    if rows_to_come(plan, node) or top(plan, node, plan.piles) != NO_CARD:
+        return
+    for pile in range(plan.piles):
+        card = top(plan, node, pile)
+        while card != NO_CARD:
+            offer(plan, card, pile, plan.piles)
+            beneath = under(node, card)
+            card = beneath if beneath < FLOOR and is_built(plan, card, beneath) else NO_CARD
+
+
+@inner
+def _keep_within_limit(plan: Record, node: Array) -> None:
+    """Strike out the moves that would make a pile too tall."""
+    kept = 0
+    for i in range(plan.listed):
+        move = plan.moves[i]
+        card, source, target, cards = move & 255, move >> 8 & 255, move >> 16, 0
+        if target < plan.piles and source != STOCK:
+            rider = top(plan, node, source) if source < FOUNDATION else card
+            while rider != card:
+                rider, cards = under(node, rider), cards + 1
+            cards += 1 + pile_size(plan, node, target)
+        plan.moves[kept] = move
+        kept += cards <= plan.limit
+    plan.listed = kept
+
+
 @inline
 def _offer_whole_suit(plan: Record, node: Array, pile: int) -> None:
     card = top(plan, node, pile)
-    suit = face_of(plan, card)  # An ace's face is its suit.
-    if suit >= 4:
+    face = face_of(plan, card)
+    if face >= 4 and not plan.wraps:  # It is no ace.
         return
-    for rank in range(1, plan.ranks):
-        card = under(node, card)
-        if card >= FLOOR or face_of(plan, card) != 4 * rank + suit:
+    for _ in range(1, plan.ranks):
+        card, face = under(node, card), face + 4 if face >> 2 < plan.ranks - 1 else face & 3
+        if card >= FLOOR or face_of(plan, card) != face:
             return
     if plan.kind == WHOLE_SUITS or card_beneath(plan, node, card) == NO_CARD:
-        _offer(plan, card, pile, FOUNDATION + foundation_at(plan, node, suit, 0))
+        offer(plan, card, pile, FOUNDATION + foundation_at(plan, node, face & 3, 0))
 
 
 @inner
@@ -208,9 +213,9 @@ def _offer_from_foundations(plan: Record, node: Array) -> None:
         card = 0
         while face_of(plan, card) != face or under(node, card) != HOME:
             card += 1
-        _offer_to_piles(plan, node, card, FOUNDATION + foundation, True, True)
+        offer_to_piles(plan, node, card, FOUNDATION + foundation, True, True)
         if plan.free_cells:
-            _offer(plan, card, FOUNDATION + foundation, plan.free_cell)
+            offer(plan, card, FOUNDATION + foundation, plan.free_cell)
 
 
 @inner
@@ -220,10 +225,10 @@ def _offer_from_waste(plan: Record, node: Array) -> None:
     if not plan.stock_at_hand:
         if pointer and top_is_free:
             card = stock_card(plan, node, pointer)
-            _offer_alone(plan, node, card, WASTE)
-            _offer_to_piles(plan, node, card, WASTE, True, True)
+            offer_alone(plan, node, card, WASTE)
+            offer_to_piles(plan, node, card, WASTE, True, True)
         if pointer < size or (size and byte(node, PASSES) < plan.redeals):
-            _offer(plan, 0, STOCK, WASTE)
+            offer(plan, 0, STOCK, WASTE)
         return
     place, next_pass, this_pass = (
         0,
@@ -234,8 +239,8 @@ def _offer_from_waste(plan: Record, node: Array) -> None:
         if under(node, card) == IN_STOCK:
             place += 1
             if place == this_pass or place == next_pass or place == size:
-                _offer_alone(plan, node, card, WASTE)
-                _offer_to_piles(plan, node, card, WASTE, True, True)
+                offer_alone(plan, node, card, WASTE)
+                offer_to_piles(plan, node, card, WASTE, True, True)
             this_pass += plan.draw * (place == this_pass)
             next_pass += plan.draw * (place == next_pass)
 
@@ -246,7 +251,5 @@ def _may_deal(plan: Record, node: Array) -> bool:
         return True
     cards = 0
     for pile in range(plan.piles):
-        card = top(plan, node, pile)
-        while card != NO_CARD:
-            card, cards = card_beneath(plan, node, card), cards + 1
+        cards += pile_size(plan, node, pile)
     return bool(cards < plan.piles)

@@ -5,9 +5,12 @@ import numpy as np
 from ulam.jit import Array, Record, inline
 from ulam.search.general.plan import (
     FLOOR,
+    IN_ORDER,
     IN_STOCK,
     NO_CARD,
+    NO_REDEAL,
     ON_HIDDEN,
+    PASSES,
     POINTER,
     TO_TABLEAU,
     UNDER,
@@ -45,12 +48,25 @@ def face_of(plan: Record, card: int) -> int:
 
 
 @inline
+def hidden_beneath(plan: Record, node: Array, card: int) -> int:
+    return byte(node, plan.dealt_ons + card) if plan.dealt_ons else byte(plan.dealt_on, card)
+
+
+@inline
 def card_beneath(plan: Record, node: Array, card: int) -> int:
     """Face up or down, or NO_CARD."""
     beneath = under(node, card)
     if beneath == ON_HIDDEN:
-        return byte(plan.dealt_on, card)
+        return hidden_beneath(plan, node, card)
     return beneath if beneath < FLOOR else NO_CARD
+
+
+@inline
+def pile_size(plan: Record, node: Array, pile: int) -> int:
+    card, cards = top(plan, node, pile), 0
+    while card != NO_CARD:
+        card, cards = card_beneath(plan, node, card), cards + 1
+    return cards
 
 
 @inline
@@ -61,6 +77,17 @@ def is_built(plan: Record, upper: int, lower: int) -> bool:
 @inline
 def rows_to_come(plan: Record, node: Array) -> bool:
     return bool(plan.stock_to == TO_TABLEAU and byte(node, POINTER) < plan.stock)
+
+
+@inline
+def redeal_to_come(plan: Record, node: Array) -> bool:
+    return bool(plan.redeal != NO_REDEAL and byte(node, PASSES) < plan.redeals)
+
+
+@inline
+def piles_differ(plan: Record, node: Array) -> bool:
+    """Does it matter which pile is which?"""
+    return rows_to_come(plan, node) or (plan.redeal >= IN_ORDER and redeal_to_come(plan, node))
 
 
 @inline

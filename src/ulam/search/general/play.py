@@ -9,11 +9,19 @@ too, and never takes a low card back. If no card can come back, it is also enoug
 that fits on this one is home.
 
 The copy must not suffer from a pile that empties early, nor from a stock that shifts:
-- If a row can be dealt only to full piles, no move is safe until the last row is out.
+- If a row can be dealt only to full piles, or skips spaces, no move is safe until the last is out.
+- No move is safe before the last redeal, whose layout depends on which cards are gathered.
 - If the reserve refills a space, the copy holds the reserve's top card there, as playable as
   before. That needs piles that are alike, so no row may be still to come.
 - If the waste refills a space, the move must not empty a pile while cards are left to turn.
 - A waste card is safe only at draw 1, where the cards behind it come up just as before.
+
+Where any card moves with all that lies on it, a low card may be needed to carry others. So the
+other low cards must be home already, and no row may be still to come, which could cover this one.
+
+Where cards are built up or down, the copy works only with one deck, built in suit, card by card.
+There a card that is built on one that the copy has sent home is home too, or can follow it. Where
+ranks wrap, every card is low, and no move is safe.
 """
 
 from ulam.jit import Array, Record, inline, inner
@@ -23,7 +31,9 @@ from ulam.search.general.nodes import (
     face_of,
     foundation_at,
     height,
+    piles_differ,
     put,
+    redeal_to_come,
     rows_to_come,
     stock_card,
     stock_size,
@@ -32,6 +42,8 @@ from ulam.search.general.nodes import (
     wanted_faces,
 )
 from ulam.search.general.plan import (
+    ANY_GROUP,
+    CARDS,
     COVERED,
     EXTRA,
     FLOOR,
@@ -52,6 +64,7 @@ from ulam.search.general.plan import (
     WASTE,
     WASTE_THEN_STOCK,
 )
+from ulam.search.general.redeal import redeal
 
 
 @inline
@@ -63,6 +76,9 @@ def play(plan: Record, node: Array, move: int) -> None:
         _turn(plan, node)
     elif target == HOLE:
         _step(plan, node, card, STOCK, HOLE)
+    elif target == STOCK:
+        redeal(plan, node)
+        _log(plan, 0, STOCK, STOCK, 0)
     else:
         _deal_row(plan, node)
     settle(plan, node)
@@ -131,14 +147,15 @@ def _step(plan: Record, node: Array, card: int, source: int, target: int) -> Non
         if target >= plan.piles:
             host = IN_CELL
         elif host == NO_CARD:
-            host = FLOOR + target if rows_to_come(plan, node) else FLOOR
+            host = FLOOR + target if piles_differ(plan, node) else FLOOR
         put(node, UNDER + card, host)
         put(node, plan.tops + target, highest)
         return
     if target == HOLE:
         put(node, EXTRA, byte(node, EXTRA) & COVERED | face_of(plan, card) >> 2)
     else:
-        put(node, plan.heights + target - FOUNDATION, (face_of(plan, card) >> 2) + 1)
+        cards = (face_of(plan, card) >> 2) + 1 if plan.kind == CARDS else plan.ranks
+        put(node, plan.heights + target - FOUNDATION, cards)
     while highest != card:
         beneath = under(node, highest)
         put(node, UNDER + highest, HOME)
@@ -157,8 +174,13 @@ def _turn(plan: Record, node: Array) -> None:
 
 @inner
 def _deal_row(plan: Record, node: Array) -> None:
-    for pile in range(min(plan.piles, plan.stock - byte(node, POINTER))):
-        _step(plan, node, byte(node, POINTER), STOCK, pile)
+    first = byte(node, POINTER)
+    for pile in range(plan.piles):
+        is_skipped = plan.skips_spaces and top(plan, node, pile) == NO_CARD
+        if byte(node, POINTER) < plan.stock and not is_skipped:
+            _step(plan, node, byte(node, POINTER), STOCK, pile)
+    if byte(node, POINTER) == first:  # The table is empty.
+        _step(plan, node, first, STOCK, 0)
     if not rows_to_come(plan, node):
         for card in range(plan.cards):
             if FLOOR < under(node, card) < ON_HIDDEN:
@@ -183,9 +205,10 @@ def _refill(plan: Record, node: Array) -> bool:
 @inline
 def is_safe(plan: Record, node: Array, face: int) -> bool:
     """Is a card with this face, if it can go home, no worse there?"""
-    if not plan.safe_moves:
+    if not plan.safe_moves or redeal_to_come(plan, node):
         return False
-    if rows_to_come(plan, node) and (plan.needs_full_piles or plan.spaces >= RESERVE_THEN_ANY):
+    minds_spaces = plan.needs_full_piles or plan.skips_spaces or plan.spaces >= RESERVE_THEN_ANY
+    if rows_to_come(plan, node) and (minds_spaces or plan.groups == ANY_GROUP):
         return False
     rank, own = face >> 2, face & 3
     low_cards_can_go, riders_are_home = True, not plan.removable

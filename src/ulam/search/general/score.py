@@ -6,6 +6,7 @@ from ulam.search.general.nodes import (
     card_beneath,
     face_of,
     height,
+    hidden_beneath,
     put,
     top,
     under,
@@ -107,7 +108,7 @@ def _pile_cost(plan: Record, node: Array, card: int, wanted: int) -> int:
             off_suit += built & ((face ^ face_of(plan, beneath)) & 3 != 0)
             card = beneath
         elif beneath == ON_HIDDEN:
-            card, hidden = byte(plan.dealt_on, card), hidden + 1
+            card, hidden = hidden_beneath(plan, node, card), hidden + 1
         else:
             break
     weights = plan.weights
@@ -128,7 +129,8 @@ def _pile_cost(plan: Record, node: Array, card: int, wanted: int) -> int:
 def _stock_cost(plan: Record, node: Array) -> int:
     weights, pointer = plan.weights, byte(node, POINTER)
     if plan.stock_to != TO_WASTE:
-        return int(weights[STOCK_LEFT] * (plan.stock - pointer))
+        redeals = weights[PASSES_USED] * byte(node, PASSES)
+        return int(weights[STOCK_LEFT] * (plan.stock - pointer) + redeals)
     size, lowness = 0, 0
     for card in range(plan.stock):
         present = under(node, card) == IN_STOCK

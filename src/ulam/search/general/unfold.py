@@ -34,7 +34,7 @@ def take_steps(line: Line, plans: Array, steps: Array) -> Line:
         elif source != STOCK:
             rank = ((faces[card] >> 2) + line.position.base - 1) % rules.deck.ranks + 1
             line.move(line.foundation_with(rank << 8 | faces[card] & 3), goal)
-        elif target == WASTE:
+        elif target in (WASTE, STOCK):
             line.turn()
         else:
             line.move("S", goal)

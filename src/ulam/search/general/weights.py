@@ -46,6 +46,10 @@ FEATURES = [
 def family_of(rules: Rules) -> str:
     """Games that share a set of weights."""
     kind, to = rules.foundations.kind, rules.stock.to
+    if rules.stock.redeal != "none" and rules.tableau.groups != "any":
+        return "redeals"
+    if rules.tableau.groups == "any" and kind != "hole":
+        return "any-groups" if kind == "cards" else "any-groups-whole-suits"
     if kind == "hole":
         return "hole" if to == "none" else "hole-with-stock"
     if kind != "cards":

@@ -28,8 +28,9 @@ def read(rules, text):
 
 
 def outline(position):
-    """Equal foundations may swap places, and only the hole's top card matters."""
+    """Equal foundations may swap places, and the order of the cards out of play is lost."""
     piles = {name: pile[-1:] if name == "H" else pile for name, pile in position.piles.items()}
+    piles["D"] = sorted(piles.get("D", []))
     home = sorted(piles.pop(name) for name in list(piles) if name[0] == "F")
     return piles, home, position.hidden, position.base, position.passes, position.covered
 

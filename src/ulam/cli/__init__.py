@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ulam.cli import card_commands, odds_commands, other_commands
+from ulam.cli import card_commands, odds_commands, other_commands, solve_command
 from ulam.cli.terminal import status
 from ulam.errors import UlamError
 from ulam.version import __version__
@@ -26,7 +26,7 @@ for _command in (
     other_commands.games,
     odds_commands.odds,
     card_commands.deal,
-    card_commands.solve,
+    solve_command.solve,
     card_commands.verify,
     odds_commands.compare,
     odds_commands.sweep,

@@ -1,10 +1,10 @@
-"""The commands that deal with single deals."""
+"""`ulam deal` and `ulam verify`."""
 
-import sys
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+import logging
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import Annotated
 
 import typer
 
@@ -14,31 +14,41 @@ from ulam.cli.options import option, switch
 from ulam.cli.terminal import show, show_json, show_result, status, watched
 from ulam.deals.board_format import write_board
 from ulam.deals.position import Position
-from ulam.deals.reader import read_deals
-from ulam.errors import MAX_FILE_BYTES, UlamError, read_text, unreadable
-from ulam.questions.dealing import SEARCH_SECONDS, deal_number, dealer_for, position_of
-from ulam.questions.play_results import Deal, Hint, Solution
-from ulam.questions.solving import SOLVE_SECONDS, Solver, positions_in, rules_of
+from ulam.deals.reader import opened
+from ulam.deals.shuffle import Dealer
+from ulam.errors import MAX_FILE_BYTES, UlamError, read_text
+from ulam.questions.dealing import SEARCH_SECONDS, deal_of, dealer_for
+from ulam.questions.numbers import deal_numbers
+from ulam.questions.play_results import Deal
+from ulam.questions.solving import rules_of
 from ulam.referee.notation import read_moves
-from ulam.report.play_text import deal_title, hint_text, solution_text
 from ulam.report.tables import BANK_COLUMNS, bank_csv, csv_line
+from ulam.rules.catalogue import Game
 from ulam.rules.schema import Rules
 from ulam.rules.settings import parse_assignments
-from ulam.running.pools import Threads, as_they_come
+from ulam.rules.shape import shape_of
 
+Numbers = Annotated[
+    list[str] | None,
+    option("--number", "N", "Deals from 1, such as 617, ms617, 1,5,9 or 10-20. Repeatable."),
+]
+_MICROSOFT_DEPTHS = (7, 7, 7, 7, 6, 6, 6, 6)
+_warn = logging.getLogger("ulam").warning
 _DEAL_FORMATS = {"text": "text", "json": "json", "board": "board"}
 _DEAL_FORMATS |= {"jsonl": "json", "solvitaire": "json", "fc-solve": "board", "pysol": "board"}
 
 
-def _numbers(first: str | None, count: str, numbering: str | None) -> range:
-    start = deal_number(first, numbering)
-    return range(start, start + inputs.whole("count", count, 1, inputs.MAX_DEALS))
+def mention_microsoft(game: Game, dealer: Dealer, numbering: str | None) -> None:
+    """A FreeCell deal's number mostly means Microsoft's."""
+    is_like_freecell = isinstance(game, Rules) and shape_of(game).depths == _MICROSOFT_DEPTHS
+    if is_like_freecell and numbering is None and dealer == Dealer():
+        _warn("These are ulam's own deal numbers. For Microsoft FreeCell's, add --numbering ms.")
 
 
 def deal(
     game: options.Game,
     changes: options.Set = None,
-    number: options.Number = None,
+    number: Numbers = None,
     seed: options.Seed = "0",
     numbering: options.Numbering = None,
     count: options.Count = "1",
@@ -56,14 +66,20 @@ def deal(
 ) -> None:
     """Show a deal, or write it to a file that solve reads."""
     form = _DEAL_FORMATS[inputs.choice("format", form, _DEAL_FORMATS)]
-    found, numbers = api.load(game, parse_assignments(changes)), _numbers(number, count, numbering)
-    if where is not None and len(numbers) > 1:
-        raise UlamError("--where finds one deal, so it takes no --count")
+    found = api.load(game, parse_assignments(changes))
+    ranges, own_numbering = deal_numbers(number or [], count, numbering)
+    dealer = dealer_for(seed, shuffle, own_numbering)
+    if where is not None and (number or ranges != [range(1, 2)]):
+        raise UlamError("--where finds the first such deal, so it takes no --number or --count")
+    if number:
+        mention_microsoft(found, dealer, own_numbering)
     with watched():
-        for each in numbers:
-            dealt = api.deal(
+        deals: Iterable[Deal] = (
+            deal_of(found, dealer, each, own_numbering) for each in chain(*ranges)
+        )
+        if where is not None:
+            first = api.deal(
                 found,
-                number if where else each,
                 seed=seed,
                 numbering=numbering,
                 shuffle=shuffle,
@@ -72,10 +88,14 @@ def deal(
                 workers=workers,
                 memory=memory,
             )
+            if first.undecided and form != "text":
+                _warn("%d earlier deals stayed undecided.", len(first.undecided))
+            deals = [first]
+        for index, dealt in enumerate(deals):
             if as_json or form == "json":
                 show_json(dealt.to_dict() if as_json else dealt.deal)
             else:
-                parting = {"text": "\n", "board": "---\n"}[form] * (each > numbers[0])
+                parting = {"text": "\n", "board": "---\n"}[form] * (index > 0)
                 show(parting + (_board(dealt) if form == "board" else str(dealt)))
 
 
@@ -84,64 +104,6 @@ def _board(dealt: Deal) -> str:
     if not (isinstance(rules, Rules) and isinstance(position, Position)):
         raise UlamError("a game function has a deck, but no board. Use --format json.")
     return write_board(rules, position)
-
-
-def _standard_input() -> TextIO:
-    """A reader of its own, as Python aborts if it exits while a thread waits on `sys.stdin`."""
-    return open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False)
-
-
-def _positions(rules: Rules, file: str) -> Iterator[Position]:
-    if file == "-":
-        return read_deals(rules, _standard_input(), "standard input")
-    return positions_in(rules, Path(file))
-
-
-def solve(
-    game: options.Game,
-    file: Annotated[
-        str | None, typer.Argument(metavar="[FILE|-]", help="Deals or positions to solve.")
-    ] = None,
-    changes: options.Set = None,
-    number: options.Number = None,
-    seed: options.Seed = "0",
-    numbering: options.Numbering = None,
-    count: options.Count = "1",
-    seconds: Annotated[str, option("--seconds", "S", "For each deal.")] = str(SOLVE_SECONDS),
-    memory: options.Memory = None,
-    workers: options.Workers = None,
-    drawn: Annotated[bool, switch("--show", "Draw the table after each move.")] = False,
-    hint: Annotated[bool, switch("--hint", "Say which legal moves keep the win.")] = False,
-    as_json: options.Json = False,
-) -> None:
-    """Can a deal be won with every card known, and how?"""
-    rules, threads = rules_of(game, parse_assignments(changes)), inputs.worker_count(workers)
-    jobs: Iterable[tuple[str, Position]]
-    if file is None:
-        dealer = dealer_for(seed, "perfect", numbering)
-        jobs = (
-            (deal_title(each, dealer.seed, numbering), position_of(rules, dealer, each, numbering))
-            for each in _numbers(number, count, numbering)
-        )
-    elif (number, numbering, count) != (None, None, "1"):
-        raise UlamError("give a file or a deal's number, not both")
-    else:
-        jobs = ((f"Deal {i}", each) for i, each in enumerate(_positions(rules, file), 1))
-    with watched(), closing(Threads(threads)) as pool:
-        solver = Solver(rules, seconds, memory, threads, pool.stop)
-
-        def answer(title: str, start: Position) -> tuple[str, Solution | Hint]:
-            return title, solver.hint(start) if hint else solver.solve(start)
-
-        for title, found in as_they_come(pool, answer, jobs):
-            if as_json:
-                show_json(found.to_dict())
-            else:
-                show(
-                    hint_text(found)
-                    if isinstance(found, Hint)
-                    else solution_text(found, title, drawn)
-                )
 
 
 def verify(
@@ -157,18 +119,19 @@ def verify(
     rules = rules_of(game, parse_assignments(changes))
     if deal == moves == "-":
         raise UlamError("only one of the two files can be standard input")
-    try:
-        piped = _standard_input().read(MAX_FILE_BYTES) if "-" in (deal, moves) else ""
-    except UnicodeError as error:
-        raise unreadable("standard input", error) from None
-    text = piped if moves == "-" else read_text(Path(moves))
+    text = _piped() if moves == "-" else read_text(Path(moves))
     try:
         read_moves(text)
     except UlamError as error:
         raise UlamError(f"{moves}: {error}") from None
-    found = api.verify(rules, piped if deal == "-" else Path(deal), text)
+    found = api.verify(rules, Path(deal), text)
     show_result(found, as_json)
     raise typer.Exit(0 if found.valid else 1)
+
+
+def _piped() -> str:
+    with opened("-") as (file, _):
+        return file.read(MAX_FILE_BYTES)
 
 
 def bank(

@@ -1,112 +1,215 @@
-"""The text boards of fc-solve and PySol: labelled lines, then one line to a pile."""
+"""Text boards: labelled lines, then the tableau. The format of fc-solve and PySol is one."""
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
 from ulam import cards
 from ulam.cards import Card, code
+from ulam.deals import board_lines
+from ulam.deals.board_lines import LABELS, CardLine, card_line, slot_of, words_in
+from ulam.deals.outline import can_arise
 from ulam.deals.position import Position
-from ulam.deals.sketch import Sketch
+from ulam.deals.readings import Piles, Rows, as_columns, as_rows
+from ulam.deals.reshuffle import MAX_SEED
+from ulam.deals.sketch import Sketch, settle
+from ulam.deals.suits import written_piles
 from ulam.errors import UlamError, unknown
 from ulam.rules.schema import Rules
+from ulam.rules.shape import shape_of
+from ulam.rules.table import Kind
 
-_LABELS = {
-    **dict.fromkeys(("foundations", "foundation", "founds", "hole"), "foundations"),
-    **dict.fromkeys(("freecells", "fc", "cells"), "cells"),
-    **dict.fromkeys(("talon", "stock"), "stock"),
-    **{label: label for label in ("waste", "reserve", "base", "pass", "covered")},
-}
+Line = tuple[int, str]  # With its number.
 
 
-def _words(text: str) -> list[str]:
-    return re.sub("==>|<==|[,;|\"']", " ", text).split()
+class TwoReadings(UlamError):
+    pass
 
 
-def _card(word: str) -> Card:
-    return cards.parse(word[1:-1] if word[0] == "<" and word[-1] == ">" else word)
+@dataclass
+class _Board:
+    sketch: Sketch = field(default_factory=Sketch)  # All but the tableau and the rows.
+    lines: list[CardLine] = field(default_factory=list)
+    foundations: list[CardLine] = field(default_factory=list)
+    labels: set[str] = field(default_factory=set)
 
 
-def is_title(line: str) -> bool:
-    """Is this a line of prose, with no label and no card?"""
-    label = re.sub(r"\s", "", line.partition(":")[0]).lower()
-    if not label or label in _LABELS:
-        return False
-    for word in _words(line):
+def read_board(rules: Rules, lines: Iterable[Line]) -> Position:
+    board, shape = _parse(lines), shape_of(rules)
+    if board.foundations:
+        piles = as_columns(board.foundations, 0)
+        board.sketch.home_piles = [[slot.card for slot in pile if slot.card] for pile in piles]
+        board.sketch.home += [card for pile in board.sketch.home_piles for card in pile]
+    if shape.rows:
+        filled = [line for line in board.lines if not line.is_blank]
+        rows = filled[: len(shape.rows)] if shape.depths else filled
+        board.sketch.rows = [_row(line, len(max(shape.rows, key=len))) for line in rows]
+        board.lines = filled[len(rows) :]
+    return _with_tableau(rules, board)
+
+
+def _row(line: CardLine, widest: int) -> list[Card | None]:
+    row = [slot.card for slot in line.slots]
+    return row if any(row[widest:]) else row[:widest]
+
+
+def _with_tableau(rules: Rules, board: _Board) -> Position:
+    """Read the lines as columns or as rows, whichever they say, show or alone can be."""
+    lines, depths = board.lines, shape_of(rules).depths
+    filled = [line for line in lines if not line.is_blank]
+    said = {line.is_a for line in filled} | {label.removesuffix("s") for label in board.labels}
+    if len(filled) == len(depths) and all(line.number is not None for line in filled):
+        said |= {"column"} - ({"column"} if "row" in said else set())
+
+    def settled(piles: Piles) -> Position:
+        tableau = [[slot.card for slot in pile if slot.card] for pile in piles]
+        face_down = [[slot.face_down for slot in pile] for pile in piles]
+        return settle(rules, replace(board.sketch, tableau=tableau, face_down=face_down))
+
+    def in_rows(rows: Rows | None) -> Position:
+        if rows is None or not rows.piles or rows.doubt:
+            raise UlamError((rows and rows.doubt) or _NO_ROWS)
+        return settled(rows.piles)
+
+    rows = as_rows(lines, depths) if depths and "column" not in said else None
+    if ("row" in said and depths and not shape_of(rules).rows) or (rows and rows.is_plain):
+        return in_rows(rows)
+    try:
+        in_columns = settled(as_columns(lines, len(depths)))
+    except UlamError as error:
+        if rows and len(filled) != len(depths):
+            return in_rows(rows)
+        with suppress(UlamError):
+            return in_rows(rows)
+        advice = f". {_FEW_PILES}" * (0 < len(filled) < len(depths) and "piles, but" in str(error))
+        raise UlamError(f"{error}{advice}") from None
+    other = None
+    with suppress(UlamError):
+        other = settled(rows.piles) if rows else None
+    is_likelier = other and can_arise(rules, in_columns) and not can_arise(rules, other)
+    if other and other != in_columns and not is_likelier:
+        raise TwoReadings(
+            "two readings fit: each line may be a pile, or a row as on screen. "
+            "Put the line Columns: or the line Rows: above the cards."
+        )
+    return in_columns
+
+
+_NO_ROWS = "the rows don't make piles, as a card lies on none. Write -- where a pile has no card."
+_FEW_PILES = "Write : for an empty pile, or in rows --."
+
+
+def _parse(lines: Iterable[Line]) -> _Board:
+    board = _Board()
+    for number, line in _unwrapped(lines):
         try:
-            _card(word)
-            return False
-        except UlamError:
-            pass
-    return True
-
-
-def read_board(lines: Iterable[tuple[int, str]]) -> Sketch:
-    """`lines` are a board's lines that are not blank, each with its number."""
-    sketch, seen = Sketch(), set[str]()
-    for number, line in lines:
-        label, _, rest = line.rpartition(":")
-        label, words = re.sub(r"\s", "", label).lower(), _words(rest)
-        try:
-            if not label:
-                sketch.tableau.append([_card(word) for word in words])
-                sketch.face_down.append([word[0] == "<" for word in words])
-            elif label not in _LABELS:
-                raise unknown("label", label, _LABELS)
-            elif _LABELS[label] in seen:
-                raise UlamError(f"a second line of {_LABELS[label]}")
+            if labelled := board_lines.split_label(line):
+                _read_labelled(board, *labelled)
+                if all(each.is_blank for each in board.lines):
+                    board.lines.clear()
             else:
-                seen.add(_LABELS[label])
-                _read_labelled(sketch, _LABELS[label], words)
+                found = card_line(number, line)
+                (board.foundations if found.is_a == "foundation" else board.lines).append(found)
         except UlamError as error:
             raise UlamError(f"line {number}: {error}") from None
-    return sketch
+    return board
 
 
-def _read_labelled(sketch: Sketch, label: str, words: list[str]) -> None:
-    if label == "base":
+def _unwrapped(lines: Iterable[Line]) -> list[Line]:
+    """A drawing's labels have no colon, and a long stock goes on beneath its first card."""
+    joined, indent = list[Line](), None
+    for number, line in lines:
+        line = board_lines.tidied(line)
+        if line.strip() and len(line) - len(line.lstrip(" ")) == indent:
+            joined[-1] = joined[-1][0], joined[-1][1] + line
+            continue
+        labelled = ":" not in line and board_lines.split_label(line)
+        indent = len(line) - len(labelled[1].lstrip()) if labelled else None
+        joined.append((number, line))
+    return joined
+
+
+def _read_labelled(board: _Board, given: str, text: str) -> None:
+    if given not in LABELS:
+        raise unknown("label", given, LABELS)
+    sketch, label, words = board.sketch, LABELS[given], words_in(text)
+    if label in board.labels and given != "foundation":
+        raise UlamError(f"a second line of {label}")
+    board.labels.add(label)
+    if label in ("columns", "rows", "tableau"):
+        if words:
+            raise UlamError(f"{given.title()}: stands on a line of its own, above the cards")
+    elif label == "base":
         sketch.base = cards.parse_rank(" ".join(words))
     elif label == "pass":
-        if not re.fullmatch("[1-9][0-9]{0,8}", " ".join(words)):
+        if not re.fullmatch("[1-9][0-9]{0,8}( of [0-9]+)?", " ".join(words)):
             raise UlamError("the pass is a whole number from 1")
         sketch.passes = int(words[0])
+    elif label == "reshuffle seed":
+        if not re.fullmatch("[0-9]{1,15}", " ".join(words)) or int(words[0]) > MAX_SEED:
+            raise UlamError(f"the reshuffle seed is a whole number from 0 to {MAX_SEED}")
+        sketch.reshuffle_seed = int(words[0])
     elif label == "covered":
         sketch.covered = " ".join(words).lower() == "yes"
     elif label == "foundations":
-        for word in words:
-            suit, dash, rank = word.partition("-")
-            if not dash:
-                sketch.home_tops.append(_card(word))
-            elif word != "-" and rank != "0":
-                sketch.home_tops.append(cards.card(cards.parse_rank(rank), cards.parse_suit(suit)))
+        sketch.home += filter(None, map(_home_card, words))
+    elif label in ("cells", "reserve"):
+        setattr(sketch, label, board_lines.spaced_cards(text))
     else:
-        slots = [None if word == "-" else _card(word) for word in words]
-        if label in ("stock", "waste"):
-            slots = [card for card in slots if card]
-        setattr(sketch, label, slots[::-1] if label == "stock" else slots)
+        pile = [slot.card for slot in map(slot_of, words) if slot.card]
+        setattr(sketch, label, pile[::-1] if label == "stock" else pile)
+
+
+def _home_card(word: str) -> Card | None:
+    """A card, or a foundation's top card as `H-5`."""
+    suit, _, rank = word.partition("-")
+    if not (suit and rank):
+        return slot_of(word).card
+    return None if rank == "0" else cards.card(cards.parse_rank(rank), cards.parse_suit(suit))
 
 
 def write_board(rules: Rules, position: Position) -> str:
-    piles, lines = position.piles, []
+    piles, names, lines = written_piles(position), position.shape.names, []
 
     def add(label: str, words: Iterable[str]) -> None:
         if text := " ".join(words):
             lines.append(f"{label}: {text}")
 
-    end = -1 if rules.foundations.kind == "cards" else 0  # A whole suit has its king at the bottom.
-    tops = [code(pile[end]) for pile in position.of_kind("F") if pile]
-    add("Talon", map(code, reversed(piles.get("S", []))))
-    add("Waste", map(code, piles.get("W", [])))
-    add("Foundations", (top if "/" in top else f"{top[1]}-{top[0]}" for top in tops))
-    add("Foundations", map(code, piles.get("H", [])))
-    for label, letter in (("Freecells", "C"), ("Reserve", "R")):
-        if any(position.of_kind(letter)):
-            add(label, (" ".join(map(code, pile)) or "-" for pile in position.of_kind(letter)))
+    def spelt(name: str) -> str:
+        down = position.hidden.get(name, 0)
+        codes = enumerate(map(code, piles[name]))
+        return " ".join(f"<{text}>" if i < down and text != "??" else text for i, text in codes)
+
+    add("Talon", map(code, reversed(piles.get(Kind.STOCK, []))))
+    add("Waste", map(code, piles.get(Kind.WASTE, [])))
+    if rules.layout:
+        lines += [f"Foundation {name[1:]}: {spelt(name) or '-'}" for name in names[Kind.FOUNDATION]]
+    else:
+        end = -1 if rules.foundations.kind == "cards" else 0  # A whole suit's king lies lowest.
+        tops = [code(piles[name][end]) for name in names[Kind.FOUNDATION] if piles[name]]
+        add("Foundations", (top if "/" in top else f"{top[1]}-{top[0]}" for top in tops))
+    add("Hole" if rules.layout else "Foundations", map(code, piles.get(Kind.HOLE, [])))
+    for label, kind in (("Freecells", Kind.CELL), ("Reserve", Kind.RESERVE)):
+        if any(position.of_kind(kind)):
+            add(label, (spelt(name) or "-" for name in names[kind]))
     add("Base", [cards.rank_name(position.base)] * (rules.foundations.base == "dealt"))
     add("Pass", [str(position.passes)] * (position.passes > 1))
     add("Covered", ["yes"] * position.covered)
-    for name, pile in piles.items():
-        if name[0] == "T":
-            down = position.hidden.get(name, 0)
-            words = [f"<{code(card)}>" if i < down else code(card) for i, card in enumerate(pile)]
-            lines.append(" ".join(words) or ":")
-    return "\n".join(lines)
+    add("Reshuffle seed", [str(position.reshuffle_seed)] * position.shape.reshuffles)
+    lines += [" ".join(spelt(name) or "--" for name in row) for row in position.shape.rows]
+    columns = [spelt(name) for name in names[Kind.TABLEAU]]
+    plain = lines + [text or ":" for text in columns]
+    if all(columns) and not _reads_as_columns(rules, position, plain):
+        return "\n".join(lines + [f": {text}" for text in columns])
+    return "\n".join(plain)
+
+
+def _reads_as_columns(rules: Rules, position: Position, lines: list[str]) -> bool:
+    sizes = [*map(len, position.of_kind(Kind.TABLEAU))]
+    if sizes == sorted(sizes, reverse=True):
+        try:
+            read_board(rules, enumerate(lines))
+        except UlamError as error:
+            return not isinstance(error, TwoReadings)
+    return True

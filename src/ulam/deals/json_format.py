@@ -1,25 +1,74 @@
 """Solvitaire's deal JSON, with keys added for positions in mid-game."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
 from ulam import cards
 from ulam.cards import Card
+from ulam.deals.layout import deal
+from ulam.deals.numberings import numbered_deal
 from ulam.deals.position import Position
 from ulam.deals.reshuffle import MAX_SEED
+from ulam.deals.shuffle import Dealer
 from ulam.deals.sketch import Sketch
+from ulam.deals.suits import written_piles
 from ulam.errors import UlamError, clip, unknown
 from ulam.rules.schema import Rules
 from ulam.rules.settings import slug
+from ulam.rules.table import Kind
 
 _KEYS = ["tableau piles", "stock", "waste", "cells", "reserve", "foundations", "hole"]
-_KEYS += ["base", "pass", "waste covered", "rows", "reshuffle seed"]
+_KEYS += ["base", "pass", "waste covered", "rows", "reshuffle seed", "deck", "id", "number"]
 _OTHER_SPELLINGS = {"foundation": "foundations", "tableau": "tableau piles"}
+_PILES = {"foundations": Kind.FOUNDATION, "stock": Kind.STOCK, "waste": Kind.WASTE}
+_PILES |= {"hole": Kind.HOLE}
+_FACE_DOWN = frozenset("cdhs")
+_LARGEST = 2**63 - 1
+
+
+def labels_of(data: Any, strict: bool = True) -> dict[str, Any]:
+    """What an answer repeats. Unless `strict`, a label that can't be repeated is left out."""
+    labels: dict[str, Any] = {}
+    for key in ("id", "number") if isinstance(data, Mapping) else ():
+        value = data.get(key)
+        if _can_repeat(value):
+            labels |= {} if value is None else {key: value}
+        elif strict:
+            raise UlamError(f'"{key}" can\'t be written back as JSON: {clip(value)}')
+    return labels
+
+
+def _can_repeat(value: Any) -> bool:
+    try:
+        json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
+    except (ValueError, TypeError, RecursionError):
+        return False
+    return True
+
+
+def numbered(rules: Rules, data: Any) -> Position | None:
+    """The deal that an object asks for by its number alone."""
+    keys = {"id", "number", "seed", "numbering"}
+    if not (isinstance(data, Mapping) and "number" in data and data.keys() <= keys):
+        return None
+    number, seed, numbering = data["number"], data.get("seed") or 0, data.get("numbering")
+    if type(number) is not int or type(seed) is not int or not 0 <= seed <= _LARGEST:
+        raise UlamError('"number" and "seed" are whole numbers, and a seed is from 0 to 2^63 - 1')
+    if numbering is not None and seed:
+        raise UlamError("a numbering has its own shuffle, so it takes no seed")
+    if numbering is not None:
+        return numbered_deal(rules, str(numbering), number)
+    if not 0 <= number <= _LARGEST:
+        raise UlamError(f"a seed's deals are numbered from 1, not {clip(number)}")
+    return deal(rules, Dealer(seed), number)
 
 
 def read_json(data: Any) -> Sketch:
     if isinstance(data, Mapping) and "deal" in data:  # A row of a bank, or of `ulam deal --json`.
         data = data["deal"]
+    if isinstance(data, list | tuple) and data and isinstance(data[0], str):
+        data = {"deck": data}
     if not isinstance(data, Mapping):
         raise UlamError(f'a deal is an object with "tableau piles", not {clip(data)}')
     fields: dict[str, Any] = {}
@@ -32,6 +81,10 @@ def read_json(data: Any) -> Sketch:
             raise UlamError(f'"{key}" is given twice')
         if value is not None:
             fields[key] = value
+    if fields.get("deck"):
+        if others := sorted(fields.keys() - {"deck", "id", "number"}):
+            raise UlamError(f'"deck" is the whole deal, so it can\'t go with "{others[0]}"')
+        return Sketch(deck=_cards(fields, "deck"))
     piles = [
         _list(pile, "a pile") for pile in _list(fields.get("tableau piles", []), "the tableau")
     ]
@@ -49,7 +102,7 @@ def read_json(data: Any) -> Sketch:
         else [],
         reshuffle_seed=seed,
         tableau=[[_card(text) for text in pile] for pile in piles],
-        face_down=[[text.strip()[-1] in "cdhs" for text in pile] for pile in piles],
+        face_down=[[not _FACE_DOWN.isdisjoint(text) for text in pile] for pile in piles],
         stock=_cards(fields, "stock"),
         waste=_cards(fields, "waste"),
         cells=_slots(fields, "cells"),
@@ -90,7 +143,7 @@ def _spell(card: Card, face_down: bool = False) -> str:
 
 
 def write_json(rules: Rules, position: Position) -> dict[str, Any]:
-    piles, data = position.piles, dict[str, Any]()
+    piles, data = written_piles(position), dict[str, Any]()
     names, rows = position.shape.names, position.shape.rows
 
     def spelt(name: str) -> list[str]:
@@ -99,15 +152,15 @@ def write_json(rules: Rules, position: Position) -> dict[str, Any]:
 
     if rows:
         data["rows"] = [[next(iter(spelt(name)), None) for name in row] for row in rows]
-    if names["T"] or not rules.layout:
-        data["tableau piles"] = [*map(spelt, names["T"])]
-    for key, letter in (("foundations", "F"), ("stock", "S"), ("waste", "W"), ("hole", "H")):
-        if found := [_spell(card) for pile in position.of_kind(letter) for card in pile]:
-            data[key] = found[0] if key == "hole" and len(found) == 1 else found
-    if rules.layout and names["F"]:
-        data["foundations"] = [*map(spelt, names["F"])]
-    for key, letter in (("cells", "C"), ("reserve", "R")):
-        slots = [text for pile in position.of_kind(letter) for text in [*map(_spell, pile)] or [""]]
+    if names[Kind.TABLEAU] or not rules.layout:
+        data["tableau piles"] = [*map(spelt, names[Kind.TABLEAU])]
+    for key, kind in _PILES.items():
+        if found := [text for name in names[kind] for text in spelt(name)]:
+            data[key] = found[0] if kind == Kind.HOLE and len(found) == 1 else found
+    if rules.layout and names[Kind.FOUNDATION]:
+        data["foundations"] = [*map(spelt, names[Kind.FOUNDATION])]
+    for key, kind in (("cells", Kind.CELL), ("reserve", Kind.RESERVE)):
+        slots = [text for name in names[kind] for text in spelt(name) or [""]]
         while slots and not slots[-1]:
             slots.pop()
         if slots:

@@ -19,6 +19,7 @@ class Position:
     covered: bool = False  # Has the waste's top card lain under another in this pass?
     dealing: int = 0  # While a row is dealt, the number of piles that have had their card.
     reshuffle_seed: int = 0  # Fixes the shuffles of the redeals: see reshuffle.py.
+    suits: tuple[int, ...] = ()  # How a file wrote each of the deck's suits: see suits.py.
 
     @classmethod
     def empty(cls, rules: Rules) -> "Position":

@@ -1,113 +1,270 @@
 """Read the deals in a file, whichever format it has, one at a time."""
 
-import json
+import csv
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain
-from typing import Any, TextIO
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import chain, dropwhile
+from pathlib import Path
+from typing import Any, NamedTuple, TextIO
 
-from ulam.deals.board_format import is_title, read_board
-from ulam.deals.json_format import read_json
+from ulam.cards import Card
+from ulam.deals import deck_orders
+from ulam.deals.board_format import read_board
+from ulam.deals.board_lines import is_title
+from ulam.deals.homes import check_cards
+from ulam.deals.json_format import labels_of, numbered, read_json
 from ulam.deals.position import Position
 from ulam.deals.sketch import Sketch, settle
+from ulam.deals.text_lines import Line, decoded, json_values, lines_of
 from ulam.errors import MAX_FILE_BYTES, UlamError, unreadable
 from ulam.rules.schema import Rules
+from ulam.rules.shape import shape_of
 
-Lines = Iterator[tuple[int, str]]
+_MOST_LINES = 500  # Of one board.
+_LONGEST_PILE = 26  # A line with more cards than this, and with most of the deck, is a deck order.
+_BANK_HEADER = "version,game,"
+
+
+class Entry(NamedTuple):
+    position: Position
+    labels: Mapping[str, Any] = {}  # Its `id` and `number`, if it has them.
+    deck: list[Card] | None = None  # If it was given as the order of a deck.
+
+
+class Flaw(NamedTuple):
+    """A bad line, or a bad board."""
+
+    error: str
+    labels: Mapping[str, Any] = {}
+
+
+Entries = Iterator[Entry | Flaw]
 
 
 def from_data(rules: Rules, data: Any) -> Position:
-    return settle(rules, read_json(data))
+    return _from_data(rules, data).position
 
 
 def read_deals(rules: Rules, file: TextIO, source: str) -> Iterator[Position]:
-    """JSON, JSON Lines or boards. Errors name the source, and the line or card."""
+    return (entry.position for entry in read_entries(rules, file, source))
+
+
+def read_entries(rules: Rules, file: TextIO, source: str) -> Iterator[Entry]:
+    """Errors name the source, and the line or card."""
+    with _naming(source):
+        is_empty = True
+        for each in _entries(rules, lines_of(file), keep_going=False):
+            if isinstance(each, Flaw):
+                raise UlamError(each.error)
+            is_empty = False
+            yield each
+        if is_empty:
+            raise UlamError("there is no deal in it")
+
+
+def entries_in(rules: Rules, path: Path | str) -> Iterator[Entry]:
+    """The path `-` is standard input."""
+    with opened(path) as (file, source):
+        yield from read_entries(rules, file, source)
+
+
+def requests_in(rules: Rules, path: Path | str) -> Entries:
+    """One entry or flaw for each line, or for each board. JSON must keep to one line."""
+    with opened(path, errors="replace") as (file, source), _naming(source):
+        yield from _entries(rules, lines_of(file), keep_going=True)
+
+
+def decks_in(pack: Sequence[Card], path: Path | str) -> Iterator[list[Card]]:
+    """The deck orders in a file, one to a line."""
+    with opened(path) as (file, source), _naming(source):
+        lines = dropwhile(lambda line: not line.text or _is_title(line), lines_of(file))
+        for line in (line.within_limit() for line in lines if line.text):
+            data = decoded([line]) if line.is_json else None
+            with _naming(f"line {line.number}"):
+                text = line.text
+                deck = read_json(data).deck if data else deck_orders.read_order(text, len(pack))
+                check_cards(pack, deck)
+                if set(deck) - set(pack):
+                    raise UlamError("a game function can't play unknown cards")
+            yield deck
+
+
+@contextmanager
+def opened(path: Path | str, errors: str = "strict") -> Iterator[tuple[TextIO, str]]:
+    """Standard input gets its own reader, as Python aborts if it exits while `sys.stdin` waits."""
+    is_piped = str(path) == "-"
+    source = "standard input" if is_piped else str(path)
     try:
-        lines, title = _numbered_lines(file), None
-        for first in lines:
-            if first[1][0] in "{[":
-                yield from _json_deals(rules, first, lines)
-                return
-            if title or not is_title(first[1]):
-                yield from _boards(rules, chain([first], lines))
-                return
-            title = first
-        raise UlamError("there is no deal in it" if title else "it is empty")
-    except UlamError as error:
-        raise UlamError(f"{source}: {error}") from None
+        where = sys.stdin.fileno() if is_piped else path
+        with open(where, encoding="utf-8-sig", errors=errors, closefd=not is_piped) as file:
+            yield file, source
     except (OSError, UnicodeError) as error:
         raise unreadable(source, error) from None
 
 
-def _numbered_lines(file: TextIO) -> Lines:
-    for number, line in enumerate(iter(lambda: file.readline(MAX_FILE_BYTES + 1), ""), 1):
-        if len(line) > MAX_FILE_BYTES:
-            raise UlamError(f"line {number}: longer than the limit of 1 MB")
-        text = line.lstrip("\ufeff").strip()
-        if text.strip(",;\t ") and not text.startswith(("#", "//", "```")):
-            yield number, text
-
-
-def _json_deals(rules: Rules, first: tuple[int, str], rest: Lines) -> Iterator[Position]:
-    for number, data in _json_values(chain([first], rest)):
-        several = isinstance(data, list) and data
-        for index, each in enumerate(data if several else [data], 1):
-            try:
-                yield from_data(rules, each)
-            except UlamError as error:
-                where = f"deal {index}" if several else f"line {number}"
-                raise UlamError(f"{where}: {error}") from None
-
-
-def _json_values(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Any]]:
-    """Values on one line each or spread over many, with the line on which each starts."""
-    held: list[tuple[int, str]] = []
-    depth = size = 0
-    for number, text in lines:
-        if held and text.startswith("{") and held[0][1].startswith('{"') and len(held) == 1:
-            break  # A line of a batch was cut short, and this is the next.
-        held.append((number, text))
-        depth += len(re.findall(r"[{\[]", text)) - len(re.findall(r"[}\]]", text))
-        size += len(text)
-        if size > MAX_FILE_BYTES:
-            raise UlamError(f"line {held[0][0]}: past the limit of 1 MB. Use one line to a deal.")
-        if depth <= 0:
-            yield held[0][0], _decode(held)
-            held, depth, size = [], 0, 0
-    if held:
-        yield held[0][0], _decode(held)
-
-
-def _decode(held: list[tuple[int, str]]) -> Any:
+@contextmanager
+def _naming(where: str) -> Iterator[None]:
     try:
-        return json.loads("\n".join(text for _, text in held))
-    except json.JSONDecodeError as error:
-        raise UlamError(f"line {held[error.lineno - 1][0]}: not JSON: {error.msg}") from None
-    except (RecursionError, ValueError):
-        raise UlamError(f"line {held[0][0]}: not a deal") from None
-
-
-def _boards(rules: Rules, lines: Lines) -> Iterator[Position]:
-    """One board, or several with a line of dashes between them."""
-    held: list[tuple[int, str]] = []
-    parted = False
-    for number, text in lines:
-        if re.fullmatch("-{3,}", text):
-            parted = True
-            if held:
-                yield _board(rules, held, parted)
-            held = []
-        elif len(held) > 200:
-            raise UlamError(f"line {number}: too many piles. Put --- between boards.")
-        else:
-            held.append((number, text))
-    if held:
-        yield _board(rules, held, parted)
-
-
-def _board(rules: Rules, held: list[tuple[int, str]], parted: bool) -> Position:
-    sketch: Sketch = read_board(held)
-    try:
-        return settle(rules, sketch)
+        yield
     except UlamError as error:
-        raise UlamError(f"board at line {held[0][0]}: {error}" if parted else error) from None
+        raise UlamError(f"{where}: {error}") from None
+
+
+def _is_title(line: Line) -> bool:
+    text = line.text
+    is_other = len(text) > MAX_FILE_BYTES or line.is_json or deck_orders.is_digits(text)
+    return not (is_other or text.startswith(_BANK_HEADER)) and is_title(text)
+
+
+def _entries(rules: Rules, lines: Iterator[Line], keep_going: bool) -> Entries:
+    """The first line that is no title tells the format."""
+    blanks, has_title = list[Line](), False
+    for first in lines:
+        if not first.text:
+            blanks = [*blanks[-_MOST_LINES // 2 :], first]
+        elif not _is_title(first):
+            break
+        elif keep_going:
+            yield _on_one_line(rules, first)
+        else:
+            blanks, has_title = [], True
+    else:
+        if not keep_going:
+            advice = "there is no deal in it. Cards are written as TH, 10h or 10♥."
+            raise UlamError(advice if has_title else "it is empty")
+        return
+    rest, size = chain([first], lines), len(shape_of(rules).pack)
+    if first.text.startswith(_BANK_HEADER):
+        yield from _bank_rows(rules, rest)
+    elif first.is_json and not keep_going:
+        yield from (_of_data(rules, where, data) for where, data in json_values(rest))
+    elif first.is_json or _is_whole_deal(rules, first):
+        yield from _one_to_a_line(rules, rest)
+    elif size <= _LONGEST_PILE and deck_orders.count_cards(first.text) == size:
+        yield from _orders_or_board(rules, first, lines)
+    else:
+        yield from _boards(rules, chain(blanks, rest), keep_going)
+
+
+def _is_whole_deal(rules: Rules, line: Line) -> bool:
+    shape = shape_of(rules)
+    if len(line.text) > MAX_FILE_BYTES or deck_orders.is_digits(line.text):
+        return True
+    count = 0 if re.search(r"[a-zA-Z]{4}|:", line.text) else deck_orders.count_cards(line.text)
+    return count > max(_LONGEST_PILE, len(shape.pack) * 3 // 4) or bool(count and _is_a_row(rules))
+
+
+def _is_a_row(rules: Rules) -> bool:
+    shape = shape_of(rules)
+    return len(shape.rows) == 1 and not (shape.stock or shape.depths)
+
+
+def _orders_or_board(rules: Rules, first: Line, lines: Iterator[Line]) -> Entries:
+    """All of a small deck may lie in the first pile, and then the next line has no cards."""
+    second = next((line for line in lines if line.text), None)
+    rest = chain([first], [second] if second else [], lines)
+    is_board = second and not deck_orders.count_cards(second.text)
+    return _boards(rules, rest, False) if is_board else _one_to_a_line(rules, rest)
+
+
+def _from_data(rules: Rules, data: Any) -> Entry:
+    labels = labels_of(data)
+    if position := numbered(rules, data):
+        return Entry(position, labels)
+    if isinstance(data, Mapping) and isinstance(text := data.get("deal"), str):
+        lines = (Line(number, each) for number, each in enumerate(text.splitlines(), 1))
+        found = next(_entries(rules, lines, keep_going=False), Flaw("there is no deal in it"))
+        if isinstance(found, Flaw):
+            raise UlamError(f"in the deal's text, {found.error}")
+        return found._replace(labels=labels)
+    sketch = read_json(data)
+    return Entry(settle(rules, sketch), labels, sketch.deck or None)
+
+
+def _attempt(where: str, read: Callable[[], Entry], data: Any = None) -> Entry | Flaw:
+    try:
+        return read()
+    except UlamError as error:
+        is_placed = not where or str(error).startswith("line ")
+        return Flaw(str(error) if is_placed else f"{where}: {error}", labels_of(data, strict=False))
+
+
+def _of_data(rules: Rules, where: str, data: Any) -> Entry | Flaw:
+    return _attempt(where, lambda: _from_data(rules, data), data)
+
+
+def _one_to_a_line(rules: Rules, lines: Iterable[Line]) -> Entries:
+    return (_on_one_line(rules, line) for line in lines if line.text and not _is_parting(line))
+
+
+def _on_one_line(rules: Rules, line: Line) -> Entry | Flaw:
+    where, size = f"line {line.number}", len(shape_of(rules).pack)
+    try:
+        if line.within_limit().is_json:
+            return _of_data(rules, where, decoded([line]))
+    except UlamError as error:
+        return Flaw(str(error))
+
+    def read() -> Entry:
+        deck = deck_orders.read_order(line.text, size)
+        if _is_a_row(rules) and len(deck) != size:
+            return Entry(read_board(rules, [line]))
+        return Entry(settle(rules, Sketch(deck=deck)), deck=deck)
+
+    return _attempt(where, read)
+
+
+def _bank_rows(rules: Rules, lines: Iterator[Line]) -> Entries:
+    columns = next(lines).text.split(",")
+    for line in lines:
+        try:
+            if line.within_limit().text:
+                row = dict(zip(columns, csv_cells(line), strict=False))
+                data = decoded([line._replace(text=row.get("deal", ""))])
+                yield _of_data(rules, f"line {line.number}", data)
+        except UlamError as error:
+            yield Flaw(str(error))
+
+
+def csv_cells(line: Line) -> list[str]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
+    try:
+        return next(csv.reader([line.text], strict=True))
+    except csv.Error:
+        raise UlamError(f"line {line.number}: not a whole row of CSV") from None
+
+
+def _is_parting(line: Line) -> bool:
+    return bool(re.fullmatch(r"\s*-{3,}[\s,;]*", line.text))
+
+
+def _boards(rules: Rules, lines: Iterator[Line], keep_going: bool) -> Entries:
+    """Boards are parted by a line of dashes or, once every card is named, by a blank or a title."""
+    held: list[Line] = []
+    size, named, is_one = len(shape_of(rules).pack), 0, True
+
+    def board() -> Entries:
+        if filled := [line for line in held if line.text]:
+            where = "" if is_one else f"board at line {filled[0].number}"
+            yield _attempt(where, lambda: Entry(read_board(rules, held)))
+
+    for line in lines:
+        if keep_going and (line.is_json or len(held) > _MOST_LINES):  # It was never a board.
+            yield from _one_to_a_line(rules, chain(held, [line], lines))
+            return
+        if len(held) > _MOST_LINES and line.text:
+            raise UlamError(f"line {line.number}: too many piles. Put --- between boards.")
+        count = deck_orders.count_cards(line.within_limit().text)
+        is_title = bool(line.text) and not count and _is_title(line)
+        if _is_parting(line) or (named >= size and (is_title or (count and not held[-1].text))):
+            is_one = False
+            yield from board()
+            held, named = [], 0
+        if is_title and not any(each.text for each in held):
+            held = []
+        elif not _is_parting(line) and len(held) <= _MOST_LINES:
+            held.append(line)
+            named += count
+    yield from board()

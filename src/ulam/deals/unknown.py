@@ -6,18 +6,19 @@ from collections.abc import Iterable
 from ulam.cards import UNKNOWN, Card, code
 from ulam.deals.position import Position
 from ulam.deals.reshuffle import seed_from
+from ulam.deals.suits import written_card
 from ulam.errors import UlamError
-from ulam.rules.table import HOME_KINDS, Place, Shows
+from ulam.rules.table import Kind, Place, Shows
 
 
 def unknown_places(position: Position) -> list[Place]:
-    """Those in play. The hole and the discards hold unknown cards too, if a file left them out."""
+    """Those in play. More may be discards or deep in the hole, if a file left them out."""
     return [
         (name, height)
         for name, pile in position.piles.items()
-        if UNKNOWN in pile and position.shape.piles[name].kind not in HOME_KINDS
+        if UNKNOWN in pile and name != Kind.DISCARD
         for height, card in enumerate(pile)
-        if card == UNKNOWN
+        if card == UNKNOWN and (name != Kind.HOLE or height == len(pile) - 1)
     ]
 
 
@@ -52,10 +53,10 @@ def turned_up(position: Position) -> list[Place]:
 
 
 def with_card(position: Position, place: Place, card: Card) -> Position:
-    """With an unknown card named."""
+    """With an unknown card named, in the deck's own suits."""
     if card not in unnamed_cards(position):
         why = "is elsewhere on the table" if card in position.shape.pack else "is not in this deck"
-        raise UlamError(f"{code(card)} {why}")
+        raise UlamError(f"{code(written_card(position, card))} {why}")
     named = position.copy()
     named.piles[place[0]][place[1]] = card
     return named

@@ -12,7 +12,8 @@ from ulam.errors import UlamError
 from ulam.inputs import Number
 from ulam.questions.dealing import dealer_for
 from ulam.questions.play_results import BankDeal
-from ulam.questions.solving import Solver, rules_of
+from ulam.questions.solver import Solver
+from ulam.questions.solving import rules_of
 from ulam.rules.catalogue import Changes, GameLike
 from ulam.rules.shape import is_captive
 from ulam.running.pools import Threads, in_order

@@ -1,6 +1,5 @@
 """Show a deal by its number, or find the first with some outcome."""
 
-import logging
 import time
 from dataclasses import replace
 
@@ -13,7 +12,9 @@ from ulam.deals.shuffle import Dealer, parse_shuffle
 from ulam.engines.trials import Effort, Question, trial_for
 from ulam.errors import UlamError
 from ulam.inputs import Number
+from ulam.questions.numbers import deal_number, warn_if_unshuffled
 from ulam.questions.play_results import Deal
+from ulam.questions.solver import Solver
 from ulam.rules.catalogue import Changes, Game, GameLike, load
 from ulam.rules.function import GameFunction
 from ulam.rules.schema import Rules
@@ -22,6 +23,7 @@ from ulam.running.run import DEAL_SECONDS, opened
 
 OUTCOMES = ("win", "loss", "no-move")
 SEARCH_SECONDS = 60
+_LEAST_SECONDS = 0.01
 
 
 def deal(
@@ -42,17 +44,19 @@ def deal(
     With `where` ("win", "loss" or "no-move"), the first such deal of the seed, if one turns up
     within `seconds`.
     """
-    found, dealer = load(game, set), dealer_for(seed, shuffle, numbering)
+    found = load(game, set)
     if where is None:
-        return deal_of(found, dealer, deal_number(number, numbering), numbering)
+        number, numbering = deal_number(number, numbering)
+        warn_if_unshuffled(number, numbering)
+        return deal_of(found, dealer_for(seed, shuffle, numbering), number, numbering)
+    dealer = dealer_for(seed, shuffle, numbering)
     if number is not None or numbering is not None:
         raise UlamError("where searches the deals of a seed, so it takes no number or numbering")
     where, count = inputs.choice("outcome", where, OUTCOMES), inputs.worker_count(workers)
     of = "no-move" if where == "no-move" else "win"
     question = Question(found, of, dealer, None, inputs.memory(memory, count)).check()
-    return deal_of(
-        found, dealer, _first(question, where, inputs.seconds("seconds", seconds), count)
-    )
+    first, undecided = _first(question, where, inputs.seconds("seconds", seconds), count)
+    return replace(deal_of(found, dealer, first), where=where, undecided=undecided)
 
 
 def dealer_for(seed: Number, shuffle: str, numbering: str | None) -> Dealer:
@@ -60,11 +64,6 @@ def dealer_for(seed: Number, shuffle: str, numbering: str | None) -> Dealer:
     if numbering is not None and dealer != Dealer():
         raise UlamError("a numbering has its own shuffle, so it takes no seed or shuffle")
     return dealer
-
-
-def deal_number(number: Number | None, numbering: str | None) -> int:
-    most = inputs.MAX_DEALS if numbering is None else 10**70
-    return 1 if number is None else inputs.whole("the deal's number", number, 0, most)
 
 
 def position_of(rules: Rules, dealer: Dealer, number: int, numbering: str | None) -> Position:
@@ -91,7 +90,10 @@ def deal_of(game: Game, dealer: Dealer, number: int, numbering: str | None = Non
     return replace(named, deal={"deck": [*map(cards.code, deck)]}, dealt=(game, deck))
 
 
-def _first(question: Question, where: str, seconds: float, workers: int) -> int:
+def _first(
+    question: Question, where: str, seconds: float, workers: int
+) -> tuple[int, tuple[int, ...]]:
+    """The first deal known to have the outcome, and those before it that stay undecided."""
     if trial_for(question).is_score:
         raise UlamError("this game gives a score, so no deal is won or lost")
     with opened(question, workers) as run:
@@ -107,6 +109,21 @@ def _first(question: Question, where: str, seconds: float, workers: int) -> int:
             f"none of the first {run.tally.deals:,} deals is known to be a {where}. "
             f"The search stopped after {seconds:g} s; --seconds allows more."
         )
-    if skipped := [number for number in run.tally.undecided if number < min(matches())]:
-        logging.getLogger("ulam").warning("%d earlier deals stayed undecided.", len(skipped))
-    return min(matches())
+    first, left = min(matches()), list[int]()
+    earlier = sorted(number for number in run.tally.undecided if number < first)
+    for index, number in enumerate(earlier):
+        verdict = _second_look(
+            question, number, (effort.deadline - time.time()) / len(earlier[index:])
+        )
+        if verdict == ("unwinnable" if where == "loss" else "winnable"):
+            return number, tuple(left)
+        left += [number] * (verdict == "undecided")
+    return first, tuple(left)
+
+
+def _second_look(question: Question, number: int, seconds: float) -> str:
+    rules = question.game
+    if seconds < _LEAST_SECONDS or not isinstance(rules, Rules):
+        return "undecided"
+    start = layout.deal(rules, question.dealer, number)
+    return Solver(rules, seconds, question.memory).solve(start, moves=False).verdict

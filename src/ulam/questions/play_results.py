@@ -8,6 +8,7 @@ from ulam.questions.results import Result, unlisted
 from ulam.referee.moves import Move
 from ulam.rules.catalogue import Game
 from ulam.rules.schema import Rules
+from ulam.version import __version__
 
 MoveData = dict[str, Any]
 
@@ -18,6 +19,9 @@ class Solution(Result):
     moves: tuple[MoveData, ...] | None = field(repr=False)
     states: int
     seconds: float
+    ran_out: str | None = None  # Of time or of memory, if it is undecided.
+    limits: dict[str, float] | None = None  # The `seconds` and `memory` that were too little.
+    version: str = __version__
     played: tuple[Rules, Position, list[Move]] = unlisted()
 
 
@@ -27,6 +31,22 @@ class Hint(Result):
     best: MoveData | None  # The first move of a win.
     options: tuple[dict[str, Any], ...]  # Each legal `move`, with the `verdict` after it.
     seconds: float
+    won: bool = False  # Already, so that there is no move to make.
+    ran_out: str | None = None
+    version: str = __version__
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table(Result):
+    deal: dict[str, Any]  # The position, as `solve` reads it.
+    piles: dict[str, list[str]]  # Every pile by name, bottom card first.
+    hidden: dict[str, int]  # How many cards of each pile are face down.
+    passes: int  # The pass under way.
+    legal: tuple[MoveData, ...]
+    moves: tuple[MoveData, ...]  # Those made, and then any that they force, such as a dealt row.
+    won: bool
+    turned_up: tuple[str, ...] = ()  # Piles whose unknown top card must be named to play on.
+    unnamed: tuple[str, ...] = ()  # The cards that the unknown ones may be.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +64,8 @@ class Deal(Result):
     seed: int | None
     numbering: str | None
     deal: dict[str, Any]  # The layout, or for a game function {"deck": [...]}.
+    where: str | None = None  # The outcome that was searched for.
+    undecided: tuple[int, ...] = ()  # Earlier deals that may have that outcome too.
     dealt: tuple[Game, Position | list[int]] = unlisted()
 
 

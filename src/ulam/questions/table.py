@@ -1,14 +1,13 @@
 """Play a position by hand: what a card table needs to know from the referee."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
 
 from ulam.cards import code
 from ulam.deals.json_format import write_json
 from ulam.deals.position import Position
-from ulam.questions.play_results import MoveData
-from ulam.questions.results import Result
+from ulam.deals.suits import move_data, written_card, written_piles
+from ulam.deals.unknown import turned_up, unnamed_cards
+from ulam.questions.play_results import MoveData, Table
 from ulam.questions.solving import DealLike, find_position, rules_of
 from ulam.referee.line import Line
 from ulam.referee.moves import Move
@@ -16,17 +15,6 @@ from ulam.referee.notation import play_written, read_moves
 from ulam.referee.roster import referee_for
 from ulam.rules.catalogue import Changes, GameLike
 from ulam.rules.schema import Rules
-
-
-@dataclass(frozen=True, kw_only=True)
-class Table(Result):
-    deal: dict[str, Any]  # The position, as `solve` reads it.
-    piles: dict[str, list[str]]  # Every pile by name, bottom card first.
-    hidden: dict[str, int]  # How many cards of each pile are face down.
-    passes: int  # The pass under way.
-    legal: tuple[MoveData, ...]
-    moves: tuple[MoveData, ...]  # Those made, and then any that they force, such as a dealt row.
-    won: bool
 
 
 def play(
@@ -42,13 +30,17 @@ def play(
 
 
 def table_of(rules: Rules, position: Position, made: Iterable[Move] = ()) -> Table:
-    referee = referee_for(rules)
+    referee, to_name = referee_for(rules), [name for name, _ in turned_up(position)]
     return Table(
         deal=write_json(rules, position),
-        piles={name: [*map(code, pile)] for name, pile in position.piles.items()},
+        piles={name: [*map(code, pile)] for name, pile in written_piles(position).items()},
         hidden=position.face_down(),
         passes=position.passes,
-        legal=tuple(move.to_dict() for move in referee.legal_moves(position)),
-        moves=tuple(move.to_dict() for move in made),
+        legal=()
+        if to_name
+        else tuple(move_data(position, m) for m in referee.legal_moves(position)),
+        moves=tuple(move_data(position, move) for move in made),
         won=referee.is_won(position),
+        turned_up=tuple(to_name),
+        unnamed=tuple(code(written_card(position, card)) for card in unnamed_cards(position)),
     )

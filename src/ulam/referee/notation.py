@@ -6,20 +6,35 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from ulam import cards
-from ulam.cards import Card
+from ulam.cards import UNKNOWN, Card
+from ulam.deals.suits import in_written_suits, read_card
+from ulam.deals.text_lines import json_fault
 from ulam.errors import IllegalMove, UlamError, clip
 from ulam.referee.line import Line
-from ulam.referee.moves import Move
+from ulam.referee.moves import REDEAL, Move
+from ulam.rules.table import Kind
 
-PILE_WORDS = {"T": "column", "C": "cell", "R": "reserve", "F": "foundation"}
-PILE_WORDS |= {"S": "the stock", "W": "the waste", "H": "the hole"}
-_PILE = "|".join(PILE_WORDS.values())
+PILE_WORDS: dict[str, str] = {
+    Kind.TABLEAU: "column",
+    Kind.CELL: "cell",
+    Kind.RESERVE: "reserve",
+    Kind.FOUNDATION: "foundation",
+    Kind.PLACE: "place",
+    Kind.STOCK: "the stock",
+    Kind.WASTE: "the waste",
+    Kind.HOLE: "the hole",
+    Kind.DISCARD: "the discards",
+}
+_LETTERS = {word: str(kind) for kind, word in PILE_WORDS.items()}
+_PILE = f"(?:{'|'.join(_LETTERS)}) ?[0-9]*"
 _IN_WORDS = re.compile(
-    rf"(?:[0-9]+\. *)?(.*?) *from ({_PILE}) ?([0-9]*) to ({_PILE}) ?([0-9]*)\.?", re.IGNORECASE
+    rf"(?:[0-9]+\. *)?(?P<cards>.*?) *from (?P<source>{_PILE})"
+    rf"(?: and (?P<other>\S*) *from (?P<partner>{_PILE}))? to (?P<target>{_PILE})\.?"
 )
 _STANDARD = re.compile("(1[0-2]|[1-9a-gk-n])(1[0-2]|[1-9a-hk-n])(?:v([1-9a-f]))?")
 _CELL_LETTERS = "abcdefgklmn"
-_DEALING = re.compile(r"(?:[0-9]+\. *)?(turn|deal) .*?(?: \(([0-9]{1,5}) turns\))?", re.IGNORECASE)
+_TITLE = re.compile(r"deal #?[0-9]+(?: of |:| \(id |$)")
+_DEALING = re.compile(r"(?:[0-9]+\. *)?(?:turn|deal|redeal)\b.*?(?: \(([0-9]{1,5}) turns\))?")
 
 
 class Written(NamedTuple):
@@ -29,6 +44,7 @@ class Written(NamedTuple):
     target: str  # `F` is any foundation. From the stock, no target means: tap it.
     length: int = 0  # Of a run, or of a series of turns.
     strict: bool = False  # JSON spells out every move, so a run is never taken for a supermove.
+    partner: str = ""
 
 
 def read_moves(given: Any) -> list[Written]:
@@ -41,7 +57,7 @@ def read_moves(given: Any) -> list[Written]:
         try:
             given = json.loads(text)
         except json.JSONDecodeError as error:
-            raise UlamError(f"line {error.lineno}: not one JSON value: {error.msg}") from None
+            raise UlamError(f"line {error.lineno}: {json_fault(error)}") from None
         except (RecursionError, ValueError):
             raise UlamError("not a list of moves") from None
     moves = given.get("moves") if isinstance(given, Mapping) else given
@@ -59,32 +75,30 @@ def read_moves(given: Any) -> list[Written]:
 def read_move(data: Any) -> Written:
     fields = {str(k).lower(): v for k, v in data.items()} if isinstance(data, Mapping) else {}
     source, target, named = fields.get("from"), fields.get("to"), fields.get("cards")
+    partner = fields.get("with") or ""
     named_well = named is None or (isinstance(named, list) and all(type(c) is str for c in named))
     if not (isinstance(source, str) and isinstance(target, str) and named_well):
         raise UlamError(f'expected "cards", "from" and "to", not {clip(data)}')
     moved = tuple(map(cards.parse, named)) if named else None
-    source, target = source.strip().upper()[:8], target.strip().upper()[:8]
-    text = " ".join([*map(cards.pretty, moved or ()), f"from {source} to {target}"])
-    return Written(text, moved, source, target, strict=True)
+    source, target, partner = (str(name).strip().upper()[:8] for name in (source, target, partner))
+    piles = f"from {source}{f' and {partner}' * bool(partner)} to {target}"
+    text = " ".join([*map(cards.pretty, moved or ()), piles])
+    return Written(text, moved, source, target, strict=True, partner=partner)
 
 
 def _read_text(text: str) -> list[Written]:
-    letters = {word: letter for letter, word in PILE_WORDS.items()}
     found: list[Written] = []
     for number, line in enumerate(text.lower().splitlines(), 1):
         line = " ".join(line.split())
         standard = [_STANDARD.fullmatch(word) for word in line.split()]
-        if len(line) < 1000 and (words := _IN_WORDS.fullmatch(line)):
+        is_short = len(line) < 1000
+        if is_short and (words := _IN_WORDS.fullmatch(line)):
             try:
-                moved = tuple(map(cards.parse, words[1].split())) or None
+                found.append(_in_words(words))
             except UlamError as error:
                 raise UlamError(f"line {number}: {error}") from None
-            piles = letters[words[2]] + words[3], letters[words[4]] + words[5]
-            found.append(Written(line, moved, *piles))
-        elif (
-            len(line) < 1000 and (dealing := _DEALING.fullmatch(line)) and ": winnable" not in line
-        ):
-            found.append(Written(line, None, "S", "", int(dealing[2] or 1)))
+        elif is_short and (dealing := _DEALING.fullmatch(line)) and not _TITLE.match(line):
+            found.append(Written(line, None, Kind.STOCK, "", int(dealing[1] or 1)))
         elif all(standard):
             found += [_standard(each) for each in standard if each]
         elif found or number > 3:  # The first lines may be a title.
@@ -92,6 +106,16 @@ def _read_text(text: str) -> list[Written]:
     if not found:
         raise UlamError("there are no moves in it")
     return found
+
+
+def _in_words(move: re.Match[str]) -> Written:
+    def pile(words: str | None) -> str:
+        kind = (words or "").rstrip("0123456789")
+        return _LETTERS[kind.strip()] + words.removeprefix(kind) if words else ""
+
+    moved = tuple(map(cards.parse, f"{move['cards']} {move['other'] or ''}".split())) or None
+    source, target, partner = map(pile, move.group("source", "target", "partner"))
+    return Written(move[0], moved, source, target, partner=partner)
 
 
 def _standard(move: re.Match[str]) -> Written:
@@ -104,31 +128,62 @@ def _standard(move: re.Match[str]) -> Written:
 
 
 def play_written(line: Line, written: Written) -> None:
+    """The move, and any reason against it, are in the suits in which the deal was written."""
+    position = line.position
+    if written.cards and position.suits:
+        written = written._replace(cards=tuple(read_card(position, c) for c in written.cards))
+    try:
+        _play(line, written)
+    except IllegalMove as error:
+        raise IllegalMove(in_written_suits(position, str(error))) from None
+
+
+def _play(line: Line, written: Written) -> None:
     position, referee = line.position, line.referee
-    _, moved, source, target, count, strict = written
-    if not target:
-        for _ in range(count):
+    if not written.target:
+        for _ in range(written.length):
             line.turn()
         while position.dealing:
             line.turn()
         return
-    pile = position.piles.get(source)
-    if not pile:
-        raise IllegalMove(
-            f"this game has no pile {source}" if pile is None else f"{source} is empty"
-        )
-    tap = referee.stock_move(position)
-    if tap and (tap.source, tap.target) == (source, target) and moved in (None, tap.cards[::-1]):
+    if (written.source, written.target) == (REDEAL.source, REDEAL.target):
+        line.play(REDEAL)
+        return
+    move = _spelt_out(line, written)
+    touched = (*move.cards, *position.piles.get(move.target, [])[-1:])
+    if UNKNOWN in touched and move not in (
+        referee.stock_move(position),
+        referee.forced_move(position),
+    ):
+        raise IllegalMove("an unknown card must be named before it is played, or played on")
+    kinds = {referee.table[name].kind if name in referee.table else None for name in move[1:3]}
+    is_on_top = tuple(position.piles[move.source][-len(move.cards) :]) == move.cards
+    if kinds == {Kind.TABLEAU} and is_on_top and not (written.strict or move.partner):
+        line.move(move.source, move.target, len(move.cards))
+    else:
+        line.play(move)
+
+
+def _spelt_out(line: Line, written: Written) -> Move:
+    """With the cards and the foundation that the position implies."""
+    position, referee = line.position, line.referee
+    _, moved, source, target, count, _, partner = written
+    for name in filter(None, (source or "?", partner)):
+        if not position.piles.get(name):
+            is_there = name in position.piles
+            raise IllegalMove(f"{name} is empty" if is_there else f"this game has no pile {name}")
+    pile, tap = position.piles[source], referee.stock_move(position)
+    if partner:
+        tops = pile[-1], position.piles[partner][-1]
+        moved = tops if moved in (None, tops[::-1]) else moved
+    elif tap and (tap.source, tap.target) == (source, target) and moved in (None, tap.cards[::-1]):
         moved = tap.cards  # Turned cards may be listed in either order.
     if moved is None:
-        host = position.piles.get(target) if target[0] == source[0] == "T" else None
+        columns = referee.names[Kind.TABLEAU]
+        host = position.piles[target] if source in columns and target in columns else None
         runs = range(1, len(pile) + 1) if host and not count else ()
         fitting = (n for n in runs if host and referee.builds_on(position, pile[-n], host[-1]))
         moved = tuple(pile[-(count or next(fitting, 1)) :])
-    if target == "F":
+    if target == Kind.FOUNDATION and UNKNOWN not in moved:
         target = referee.foundation_for(position, moved[0])
-    between_piles = source[0] == target[0] == "T" and target in position.piles
-    if between_piles and not strict and tuple(pile[-len(moved) :]) == moved:
-        line.move(source, target, len(moved))
-    else:
-        line.play(Move(moved, source, target))
+    return Move(moved, source, target, partner)

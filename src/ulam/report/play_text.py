@@ -5,16 +5,19 @@ from typing import NamedTuple
 
 from ulam import cards
 from ulam.deals.position import Position
+from ulam.deals.suits import in_written_suits
 from ulam.errors import IllegalMove
 from ulam.questions.play_results import Deal, Hint, MoveData, Solution, Verification
 from ulam.referee.line import Line
-from ulam.referee.moves import Move
+from ulam.referee.moves import REDEAL, Move
 from ulam.referee.notation import PILE_WORDS
+from ulam.referee.plain_play import no_move_words
 from ulam.referee.roster import referee_for
 from ulam.report.board import card_row, draw
 from ulam.report.digits import counted, duration
 from ulam.report.odds_text import labelled
 from ulam.rules.schema import Rules
+from ulam.rules.table import Kind
 
 
 class Step(NamedTuple):
@@ -29,16 +32,22 @@ def _pile(name: str) -> str:
 
 
 def move_words(move: Move) -> str:
-    shown = " ".join(map(cards.pretty, move.cards))
-    if move.target == "S":
+    shown, target = [*map(cards.pretty, move.cards)], _pile(move.target)
+    if move == REDEAL:
+        return "redeal"
+    if move.target == Kind.STOCK:
         return "turn the waste over"
-    if (move.source, move.target) == ("S", "W"):
-        return f"turn the stock to {cards.pretty(move.cards[-1])}"
-    return f"{shown} from {_pile(move.source)} to {_pile(move.target)}"
+    if (move.source, move.target) == (Kind.STOCK, Kind.WASTE):
+        return "turn the stock" + f" to {shown[-1]}" * (move.cards[-1] != cards.UNKNOWN)
+    if move.partner:
+        first, second = _pile(move.source), _pile(move.partner)
+        return f"{shown[0]} from {first} and {shown[1]} from {second} to {target}"
+    return f"{' '.join(shown)} from {_pile(move.source)} to {target}"
 
 
 def data_words(move: MoveData) -> str:
-    return move_words(Move(tuple(map(cards.parse, move["cards"])), move["from"], move["to"]))
+    moved = tuple(map(cards.parse, move["cards"]))
+    return move_words(Move(moved, move["from"], move["to"], move.get("with", "")))
 
 
 def steps_of(rules: Rules, start: Position, moves: list[Move]) -> Iterator[tuple[Step, Position]]:
@@ -48,16 +57,19 @@ def steps_of(rules: Rules, start: Position, moves: list[Move]) -> Iterator[tuple
         step = _next_step(rules, position, moves[done:])
         position = referee.replay(position, moves[done : done + step.moves])
         done += step.moves
-        yield step, position
+        yield step._replace(words=in_written_suits(start, step.words)), position
 
 
 def _next_step(rules: Rules, position: Position, moves: list[Move]) -> Step:
-    first = moves[0]
-    if {first.source, first.target} == {"S", "W"}:
-        turns = next((i for i, m in enumerate(moves) if {*m[1:3]} != {"S", "W"}), len(moves))
+    referee, first, turning = referee_for(rules), moves[0], {Kind.STOCK, Kind.WASTE}
+    turns = next((i for i, m in enumerate(moves) if {m.source, m.target} != turning), len(moves))
+    if turns:
         return Step(move_words(moves[turns - 1]) + f" ({turns} turns)" * (turns > 1), turns)
-    if first.source == "S" and rules.stock.to == "tableau":
-        row = moves[: min(rules.tableau.piles - position.dealing, len(position.piles["S"]))]
+    if rules.stock.to == "tableau" and first == referee.stock_move(position) != REDEAL:
+        after, row = referee.replay(position, [first]), [first]
+        while after.dealing and len(row) < len(moves):
+            row.append(moves[len(row)])
+            referee.apply(after, row[-1])
         return Step(f"deal a row: {' '.join(cards.pretty(m.cards[0]) for m in row)}", len(row))
     return _supermove(rules, position, moves) or Step(move_words(first), 1)
 
@@ -65,14 +77,15 @@ def _next_step(rules: Rules, position: Position, moves: list[Move]) -> Step:
 def _supermove(rules: Rules, position: Position, moves: list[Move]) -> Step | None:
     """The longest run whose move through cells and spaces is just what these moves start with."""
     source, pile = moves[0].source, position.piles[moves[0].source]
-    if rules.tableau.groups != "none" or source[0] != "T" or position.piles[moves[0].target]:
+    columns = position.shape.names[Kind.TABLEAU]
+    if rules.tableau.groups != "none" or source not in columns or position.piles[moves[0].target]:
         return None
     referee, length = referee_for(rules), 1
     while length < len(pile) and referee.builds_on(position, pile[-length], pile[-length - 1]):
         length += 1
     for count in range(length, 1, -1):
         target = next((move.target for move in moves if move.cards == (pile[-count],)), "")
-        if target.startswith("T") and target != source:
+        if target in columns and target != source:
             line = Line(rules, position)
             try:
                 line.move(source, target, count)
@@ -86,31 +99,35 @@ def _supermove(rules: Rules, position: Position, moves: list[Move]) -> Step | No
 def solution_text(solution: Solution, title: str = "Deal", show: bool = False) -> str:
     rules, start, moves = solution.played
     effort = f"{counted(solution.states, 'position')}, {duration(solution.seconds)}"
-    table = f"\n\n{draw(rules, start)}\n" if show else ""
-    if solution.verdict != "winnable":
-        why = (
-            "the search was complete"
-            if solution.verdict == "unwinnable"
-            else "it ran out of time or memory"
-        )
-        return f"{title}: {solution.verdict}; {why} ({effort}){table}"
+
+    def table(position: Position) -> str:
+        return f"\n\n{in_written_suits(start, draw(rules, position))}\n" if show else ""
+
+    if solution.verdict == "unwinnable":
+        return f"{title}: unwinnable; the search was complete ({effort}){table(start)}"
+    if solution.verdict == "undecided":
+        return f"{title}: undecided; it {_ran_out(solution.ran_out)} ({effort}){table(start)}"
     steps = list(steps_of(rules, start, moves))
     length = counted(len(moves), "move")
     if len(steps) < len(moves):
         length += f", told in {counted(len(steps), 'step')}"
-    lines = [f"{title}: winnable in {length} ({effort}){table}"]
-    for number, (step, position) in enumerate(steps, 1):
-        lines.append(
-            f"{number:>4}. {step.words}" + (f"\n\n{draw(rules, position)}\n" if show else "")
-        )
+    lines = [f"{title}: winnable in {length} ({effort}){table(start)}"]
+    lines += [f"{n:>4}. {step.words}{table(after)}" for n, (step, after) in enumerate(steps, 1)]
     return "\n".join(lines)
 
 
+def _ran_out(what: str | None) -> str:
+    flag = {"time": "--seconds", "memory": "--memory"}.get(what or "")
+    return f"ran out of {what}, which {flag} raises" if flag else "was stopped"
+
+
 def hint_text(hint: Hint) -> str:
+    if hint.won:
+        return "The game is won."
     title = {
         "winnable": "This position can still be won.",
         "unwinnable": "This position can't be won.",
-        "undecided": "The search ran out of time or memory, so it is undecided.",
+        "undecided": f"This position is undecided: the search {_ran_out(hint.ran_out)}.",
     }[hint.verdict]
     if hint.verdict == "unwinnable":
         return title
@@ -135,7 +152,12 @@ def deal_title(number: int, seed: int | None, numbering: str | None) -> str:
 def deal_text(deal: Deal) -> str:
     game, dealt = deal.dealt
     title = f"{deal.game}: {deal_title(deal.number, deal.seed, deal.numbering).lower()}"
+    if deal.undecided:
+        first, *others = deal.undecided
+        more = f" and {len(others):,} more" * bool(others)
+        title += f"\nIt may not be the first {deal.where}: deal {first}{more} stayed undecided."
     if isinstance(dealt, Position):
         assert isinstance(game, Rules)
+        title += f", with {no_move_words(game)}" * (deal.where == "no-move")
         return f"{title}\n\n{draw(game, dealt)}"
     return f"{title}\n\n{card_row('Deck', map(cards.pretty, dealt))}"

@@ -1,0 +1,99 @@
+"""`ulam solve`, for numbered deals, a file, or a service that keeps running."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import chain
+from typing import Annotated
+
+import typer
+
+from ulam import inputs
+from ulam.cli import options
+from ulam.cli.card_commands import Numbers, mention_microsoft
+from ulam.cli.options import option, switch
+from ulam.cli.terminal import show, show_json, watched
+from ulam.deals.reader import Entry, Flaw, entries_in, requests_in
+from ulam.errors import UlamError
+from ulam.questions.dealing import dealer_for, position_of
+from ulam.questions.numbers import deal_numbers
+from ulam.questions.play_results import Hint, Solution
+from ulam.questions.solver import SOLVE_SECONDS, Solver
+from ulam.questions.solving import rules_of
+from ulam.report.play_text import deal_title, hint_text, solution_text
+from ulam.rules.schema import Rules
+from ulam.rules.settings import parse_assignments
+from ulam.running.pools import Threads, as_they_come
+
+Job = tuple[str, Entry | Flaw]  # With its title.
+
+
+def solve(
+    game: options.Game,
+    file: Annotated[
+        str | None, typer.Argument(metavar="[FILE|-]", help="Deals or positions to solve.")
+    ] = None,
+    changes: options.Set = None,
+    number: Numbers = None,
+    seed: options.Seed = "0",
+    numbering: options.Numbering = None,
+    count: options.Count = "1",
+    seconds: Annotated[str, option("--seconds", "S", "For each deal.")] = str(SOLVE_SECONDS),
+    memory: options.Memory = None,
+    workers: options.Workers = None,
+    drawn: Annotated[bool, switch("--show", "Draw the table after each move.")] = False,
+    hint: Annotated[bool, switch("--hint", "Say which legal moves keep the win.")] = False,
+    keep_going: Annotated[
+        bool, switch("--keep-going", "Answer a bad line with an error, and read on.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Can a deal be won with every card known, and how?"""
+    rules, threads = rules_of(game, parse_assignments(changes)), inputs.worker_count(workers)
+    if file is None:
+        jobs = _numbered(rules, number or [], count, seed, numbering)
+    elif number or (numbering, count) != (None, "1"):
+        raise UlamError("give a file or a deal's number, not both")
+    else:
+        entries = (requests_in if keep_going else entries_in)(rules, file)
+        jobs = ((f"Deal {place}", entry) for place, entry in enumerate(entries, 1))
+    with watched(), closing(Threads(threads)) as pool:
+        solver = Solver(rules, seconds, memory, threads, pool.stop)
+        answer = solver.hint if hint else solver.solve
+
+        def job(title: str, entry: Entry | Flaw) -> tuple[Job, Solution | Hint | Flaw]:
+            try:
+                return (title, entry), entry if isinstance(entry, Flaw) else answer(entry.position)
+            except UlamError as error:
+                if keep_going:
+                    return (title, entry), Flaw(str(error))
+                raise UlamError(f"{title.lower()}: {error}") from None
+
+        for (title, entry), found in as_they_come(pool, job, jobs):
+            if as_json:
+                fields = {"error": found.error} if isinstance(found, Flaw) else found.to_dict()
+                show_json({**entry.labels, **fields})
+            else:
+                own_id = f" (id {entry.labels['id']!r})" if "id" in entry.labels else ""
+                show(_in_words(found, title + own_id, drawn))
+
+
+def _numbered(
+    rules: Rules, texts: list[str], count: str, seed: str, numbering: str | None
+) -> Iterator[Job]:
+    ranges, numbering = deal_numbers(texts, count, numbering)
+    dealer = dealer_for(seed, "perfect", numbering)
+    if texts:
+        mention_microsoft(rules, dealer, numbering)
+    return (
+        (
+            deal_title(number, dealer.seed, numbering),
+            Entry(position_of(rules, dealer, number, numbering), {"number": number}),
+        )
+        for number in chain(*ranges)
+    )
+
+
+def _in_words(found: Solution | Hint | Flaw, title: str, drawn: bool) -> str:
+    if isinstance(found, Flaw):
+        return f"{title}: error: {found.error}"
+    return hint_text(found) if isinstance(found, Hint) else solution_text(found, title, drawn)

@@ -1,0 +1,84 @@
+"""Does a position have the outline of its game, and which of its cards lie face down?"""
+
+from ulam import cards
+from ulam.cards import UNKNOWN, Card, code
+from ulam.deals.layout import hide_all_but_tops
+from ulam.deals.position import Position
+from ulam.errors import UlamError
+from ulam.rules.schema import Rules
+from ulam.rules.shape import suits_fit
+from ulam.rules.table import Kind, Takes
+
+
+def _undealt(position: Position) -> int:
+    return sum(map(len, position.of_kind(Kind.STOCK) + position.of_kind(Kind.WASTE)))
+
+
+def check_opening(rules: Rules, position: Position) -> None:
+    """While no card has gone home, a layout must still have this game's outline."""
+    shape, in_stock = position.shape, _undealt(position)
+    if in_stock > shape.stock:
+        raise UlamError(f"a stock of {in_stock} cards, but {rules.name} has {shape.stock}")
+    if rules.reserve.stacked and len(position.of_kind(Kind.RESERVE)[0]) > rules.reserve.size:
+        raise UlamError(f"a longer reserve than the {rules.reserve.size} cards of {rules.name}")
+    check_piles(rules, position)
+
+
+def check_piles(rules: Rules, position: Position) -> None:
+    if not can_arise(rules, position):
+        sizes = " ".join(str(len(pile)) for pile in position.of_kind(Kind.TABLEAU))
+        raise UlamError(
+            f"piles of {sizes} cards can't arise in {rules.name}, "
+            f"which deals {' '.join(map(str, position.shape.depths))}"
+        )
+
+
+def can_arise(rules: Rules, position: Position) -> bool:
+    """Beneath what is built on it, does no pile hold more cards than were dealt to it?"""
+    shape, piles = position.shape, position.of_kind(Kind.TABLEAU)
+    if rules.stock.to == "tableau" and _undealt(position) < shape.stock:
+        return True  # Dealt rows may cover anything.
+    if not rules.layout:
+        dealt = sorted(_unbuilt(rules, position.base, pile) for pile in piles)
+    elif all(shape.piles[name].takes == Takes.NOTHING for name in shape.names[Kind.TABLEAU]):
+        dealt = sorted(map(len, piles))
+    else:
+        return True
+    return all(n <= max(1, most) for n, most in zip(dealt, sorted(shape.depths), strict=True))
+
+
+def _unbuilt(rules: Rules, base: int, pile: list[Card]) -> int:
+    """How many cards of a pile remain when those that may have been built on top are taken off."""
+    height, ranks = len(pile), rules.deck.ranks
+    while height > 1:
+        upper, lower = pile[height - 1], pile[height - 2]
+        descends = cards.rank(upper) % ranks + 1 == cards.rank(lower) != base
+        fits = descends and suits_fit(rules.tableau.build, upper, lower)
+        if not fits and (rules.tableau.hidden or UNKNOWN not in (upper, lower)):
+            break
+        height -= 1
+    return height
+
+
+def hide(rules: Rules, position: Position, face_down: list[list[bool]]) -> None:
+    """Turn down the marked cards, and the unknown ones with all beneath them."""
+    shape, piles = position.shape, position.of_kind(Kind.TABLEAU)
+    marks = {mark for pile in face_down for mark in pile}
+    sizes, depths = [*map(len, piles)], [*shape.depths]
+    has_unknown = any(UNKNOWN in pile for pile in piles)
+    as_dealt = sizes == depths if has_unknown else sorted(sizes) == sorted(depths)
+    if len(marks) == 1 and as_dealt and len(position.piles.get(Kind.STOCK, ())) == shape.stock:
+        hide_all_but_tops(position)  # A new deal in one letter case, or in suit symbols.
+        return
+    for name, pile, flags in zip(shape.names[Kind.TABLEAU], piles, face_down, strict=True):
+        unknown = max((i for i, card in enumerate(pile, 1) if card == UNKNOWN), default=0)
+        flags = [i < len(pile) - 1 if i < unknown else flag for i, flag in enumerate(flags)]
+        down = sum(flags)
+        if any(flags[down:]) or (down and flags[-1]):
+            card = pile[max(i for i, flag in enumerate(flags) if flag)]
+            raise UlamError(
+                f"{code(card)} is marked face down (in JSON, by a lower-case suit), "
+                f"but lies on {'top of its pile' if flags[-1] else 'a face-up card'}"
+            )
+        if down:
+            position.hidden[name] = down

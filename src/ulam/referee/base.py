@@ -139,7 +139,7 @@ class Referee(ABC):
 
     def _is_turn(self, move: Move) -> bool:
         """Where the stock's top card plays, only its move to the waste is a turn."""
-        if move.source == Kind.STOCK:
+        if move.source == Kind.STOCK and move != REDEAL:
             return self.table[Kind.STOCK].gives == Gives.TURNS or move.target == Kind.WASTE
         return move.target == Kind.STOCK
 

@@ -4,8 +4,13 @@ from typing import Any
 
 import msgspec
 
+from ulam.rules.families.accordion import Accordion
 from ulam.rules.families.columns import Columns
+from ulam.rules.families.discards import Discards
 from ulam.rules.families.family import Family
+from ulam.rules.families.gaps import Gaps
+from ulam.rules.families.grid import Grid
+from ulam.rules.families.ladders import Ladders
 from ulam.rules.families.peaks import Peaks
 from ulam.rules.families.pyramid import Pyramid
 from ulam.rules.sections import (
@@ -52,6 +57,11 @@ class Rules(msgspec.Struct, frozen=True, cache_hash=True):
     pyramid: Pyramid = Pyramid()
     columns: Columns = Columns()
     peaks: Peaks = Peaks()
+    accordion: Accordion = Accordion()
+    gaps: Gaps = Gaps()
+    grid: Grid = Grid()
+    discards: Discards = Discards()
+    ladders: Ladders = Ladders()
 
     @property
     def layout(self) -> Family | None:

@@ -107,9 +107,14 @@ def only(plan: Record, move: int) -> int:
 
 
 @inline
+def face_of(plan: Record, card: int) -> int:
+    return int(np.int64(plan.face[card]))
+
+
+@inline
 def rank_of(plan: Record, card: int) -> int:
     """From 0 for an ace."""
-    return int(np.int64(plan.face[card]) >> 2)
+    return face_of(plan, card) >> 2
 
 
 @inner
@@ -124,6 +129,11 @@ def redraw(plan: Record, count: int, seed: int) -> None:
     for i in range(count - 1, 0, -1):
         other = (hashed(seed, i) & 0xFFFF_FFFF) * (i + 1) >> 32
         face[unseen[i]], face[unseen[other]] = face[unseen[other]], face[unseen[i]]
+
+
+@inline
+def _nothing_unseen(plan: Record, node: Array) -> int:
+    return 0
 
 
 @inline
@@ -142,7 +152,10 @@ class Model(NamedTuple):
     cards_home: Measure  # As the referee counts them.
     level: Measure  # How far the game has come, from 0 to 255.
     score: Measure  # From 0 to 2047. Within a level, lower is more promising.
-    # Replaces all in `plan.face` that a player can't know at this node by a guess from a seed.
+    weights: dict[str, int] | None = None  # Of the score. benchmarks/tune_families.py finds them.
+    unseen: Measure = _nothing_unseen  # It falls at just the moves that show something new.
+    # Replaces all in `plan.face` that a player can't know at this node by a guess from a seed,
+    # and works out afresh whatever follows from the faces.
     guess: Callable[[Record, Array, int], None] = _nothing_to_guess
     is_dead_end: Callable[[Record, Array], bool] = never  # It may look at every card.
     # Nodes with the same first `key_words` words are compared by this. See best_first.py.

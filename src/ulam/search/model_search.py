@@ -28,13 +28,14 @@ class ModelSearch:
         return isinstance(rules.layout, self.model.sections)
 
     def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
-        plans, root = self.model.encode(rules, start, self._prunes)
+        line = Line(rules, start, is_draft=True)
+        line.play_forced()
+        plans, root = self.model.encode(rules, line.position, self._prunes)
         space = workspace(limits.memory, len(root))
         space.words[ROOT], space.progress["nodes"] = root, 0
         won = run_slices(lambda budget: self._advance(plans, None, *space, budget), space, limits)
         if not (won and moves):
             return Found(won, states_in(space))
-        line = Line(rules, start, is_draft=True)
         for move in space.links[winning_path(space), MOVE].tolist():
             self.model.write(line, move)
         return Found(True, states_in(space), line)

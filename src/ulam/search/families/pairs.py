@@ -296,13 +296,18 @@ def _stands_for(plan: Record, known: Array, node: Array) -> bool:
 
 
 @inner
-def _guess(plan: Record, node: Array, seed: int) -> None:
+def _unseen(plan: Record, node: Array) -> int:
     face_down = node[LEFT] & ~uncovered(plan, node[LEFT]) if plan.hidden else 0
     count = list_unseen(plan, face_down, 0, 0)
     if plan.stock_hidden and node[CLOCK] < PASS:
         stock = node[DECK] >> node[CLOCK] << node[CLOCK]
         count = list_unseen(plan, stock & stock - 1, plan.places, count)
-    redraw(plan, count, seed)
+    return count
+
+
+@inner
+def _guess(plan: Record, node: Array, seed: int) -> None:
+    redraw(plan, _unseen(plan, node), seed)
     _sort_by_rank(plan)
 
 
@@ -315,6 +320,7 @@ PAIRS = Model(
     cards_home=_cards_home,
     level=_level,
     score=_score,
+    unseen=_unseen,
     guess=_guess,
     is_dead_end=_is_dead_end,
     stands_for=_stands_for,

@@ -107,12 +107,17 @@ def _stands_for(plan: Record, known: Array, node: Array) -> bool:
 
 
 @inner
-def _guess(plan: Record, node: Array, seed: int) -> None:
+def _unseen(plan: Record, node: Array) -> int:
     face_down = node[LEFT] & ~uncovered(plan, node[LEFT]) if plan.hidden else 0
     count = list_unseen(plan, face_down, 0, 0)
     for card in range(plan.places + node[TURNED], plan.cards):
         plan.unseen[count], count = card, count + 1
-    redraw(plan, count, seed)
+    return count
+
+
+@inner
+def _guess(plan: Record, node: Array, seed: int) -> None:
+    redraw(plan, _unseen(plan, node), seed)
 
 
 PEAKS = Model(
@@ -124,6 +129,7 @@ PEAKS = Model(
     cards_home=_cards_home,
     level=_cards_home,
     score=_score,
+    unseen=_unseen,
     guess=_guess,
     stands_for=_stands_for,
 )

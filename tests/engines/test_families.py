@@ -1,0 +1,121 @@
+import random
+
+import numpy as np
+import pytest
+from family_rules import FAMILIES, random_family_rules
+from helpers import LIMITS, brute_force, wander, wins
+
+from ulam.deals.layout import deal
+from ulam.deals.shuffle import Dealer
+from ulam.jit import kernel
+from ulam.players.view import unseen
+from ulam.referee.line import Line
+from ulam.referee.roster import referee_for
+from ulam.search.roster import MODELS
+from ulam.search.solver import solve_position
+
+each_family = pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family.__name__)
+
+
+def positions(family, seed, count):
+    rng = random.Random(seed)
+    for number in range(count):
+        rules = random_family_rules(family, rng)
+        yield rules, wander(rules, deal(rules, Dealer(seed), number), rng, rng.choice([0, 0, 2, 6]))
+
+
+@each_family
+def test_the_search_agrees_with_brute_force(family):
+    confirmed = []
+    for rules, start in positions(family, 1, 120):
+        found = solve_position(rules, start, LIMITS, True)
+        if found.won:  # A replayed win needs no second opinion.
+            assert wins(rules, start, found.line.moves)
+            confirmed.append(True)
+        elif (truth := brute_force(rules, start, 1000)) is not None:
+            assert found.won is truth is False, (rules, start)
+            confirmed.append(False)
+    assert min(confirmed.count(True), confirmed.count(False)) >= 15
+
+
+def probe_for(model):
+    """A kernel that makes a move, guesses if asked, and then reports on the node."""
+    list_moves, play, guess = model.list_moves, model.play, model.guess
+    cards_out, cards_home = model.cards_out, model.cards_home
+
+    @kernel
+    def probe(plans, node, move, seed):
+        plan = plans[0]
+        if move >= 0:
+            play(plan, node, move)
+        if seed >= 0:
+            guess(plan, node, seed)
+        return list_moves(plan, node), cards_out(plan, node), cards_home(plan, node)
+
+    return probe
+
+
+def model_of(rules):
+    return next(model for model in MODELS if isinstance(rules.layout, model.sections))
+
+
+def outline(position):
+    """A position, whichever pile of a kind holds which cards."""
+    home = position.of_kind("F")
+    piles = [(name[0], *pile) for name, pile in position.piles.items() if name[0] != "F"]
+    return (
+        *sorted(piles),
+        *sorted(card for pile in home for card in pile),
+        *sorted(map(len, home)),
+        position.passes,
+    )
+
+
+@pytest.mark.slow
+@each_family
+def test_a_plain_model_plays_as_the_referee_does(family):
+    rng, probe, steps = random.Random(2), None, 0
+    for rules, start in positions(family, 2, 60):
+        model, referee, line = model_of(rules), referee_for(rules), Line(rules, start)
+        probe = probe or probe_for(model)
+        (plans, node), move = model.encode(rules, start, False), -1
+        for _ in range(25):
+            count, out, home = probe(plans, node, move, -1)
+            assert (out == 0, home) == (
+                referee.is_won(line.position),
+                referee.cards_home(line.position),
+            )
+            listed, legal = set(), set()
+            for each in plans["moves"][0][:count].tolist():
+                model.write(after := Line(rules, line.position), each)
+                listed.add(outline(after.position))
+            for each in referee.legal_moves(line.position):
+                (after := Line(rules, line.position)).play_through(each)
+                legal.add(outline(after.position))
+            mirrors = {outline(line.position)}
+            assert listed | mirrors == legal | mirrors, (rules, line.position)
+            if not count or not out:
+                break
+            move, steps = int(plans["moves"][0][rng.randrange(count)]), steps + 1
+            model.write(line, move)
+    assert steps > 50
+
+
+@pytest.mark.slow
+@each_family
+def test_a_guess_keeps_nothing_of_what_is_hidden(family):
+    rng, probe = random.Random(3), None
+    for rules, start in positions(family, 3, 40):
+        other, counts = start.copy(), unseen(rules, start)
+        hidden = [card for name, count in counts.items() for card in start.piles[name][:count]]
+        rng.shuffle(hidden)
+        for name, count in counts.items():
+            other.piles[name][:count] = [hidden.pop() for _ in range(count)]
+        other.reshuffle_seed += 1
+        model, guessed = model_of(rules), []
+        probe = probe or probe_for(model)
+        for position in (start, other):
+            plans, node = model.encode(rules, position, False)
+            probe(plans, node, -1, 7)
+            guessed.append(plans["face"][0])
+        assert np.array_equal(*guessed), (rules, start)

@@ -83,7 +83,16 @@ def ladders(rng):
     return {"deck": deck, "ladders": section, "tableau": tableau, "stock": stock}
 
 
-FAMILIES = pyramid, columns, peaks, accordion, gaps, grid, discards, ladders
+def gallery(rng):
+    return {
+        "deck": _deck(rng, (2, 7, 1), (1, 7, 2), (3, 5, 1), (2, 5, 1)),
+        "gallery": {"rows": rng.choice(["2 4 6 / 3 5 7", "2 4 / 3 5", "A 2 3 4", "5 3 A / 2"])},
+        "tableau": {"piles": rng.randint(1, 3)},
+        "stock": {"to": "tableau"},
+    }
+
+
+FAMILIES = pyramid, columns, peaks, accordion, gaps, grid, discards, ladders, gallery
 
 
 def random_family_rules(family, rng):

@@ -5,6 +5,7 @@ from functools import lru_cache
 from ulam.referee.base import Referee
 from ulam.referee.families.accordion import AccordionReferee
 from ulam.referee.families.discards import DiscardsReferee
+from ulam.referee.families.gallery import GalleryReferee
 from ulam.referee.families.gaps import GapsReferee
 from ulam.referee.families.grid import GridReferee
 from ulam.referee.families.ladders import LaddersReferee
@@ -14,6 +15,7 @@ from ulam.referee.piles import PileReferee
 from ulam.rules.families.accordion import Accordion
 from ulam.rules.families.columns import Columns
 from ulam.rules.families.discards import Discards
+from ulam.rules.families.gallery import Gallery
 from ulam.rules.families.gaps import Gaps
 from ulam.rules.families.grid import Grid
 from ulam.rules.families.ladders import Ladders
@@ -30,6 +32,7 @@ _REFEREES: dict[type, type[Referee]] = {
     Grid: GridReferee,
     Discards: DiscardsReferee,
     Ladders: LaddersReferee,
+    Gallery: GalleryReferee,
 }
 
 

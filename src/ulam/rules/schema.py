@@ -8,6 +8,7 @@ from ulam.rules.families.accordion import Accordion
 from ulam.rules.families.columns import Columns
 from ulam.rules.families.discards import Discards
 from ulam.rules.families.family import Family
+from ulam.rules.families.gallery import Gallery
 from ulam.rules.families.gaps import Gaps
 from ulam.rules.families.grid import Grid
 from ulam.rules.families.ladders import Ladders
@@ -62,6 +63,7 @@ class Rules(msgspec.Struct, frozen=True, cache_hash=True):
     grid: Grid = Grid()
     discards: Discards = Discards()
     ladders: Ladders = Ladders()
+    gallery: Gallery = Gallery()
 
     @property
     def layout(self) -> Family | None:

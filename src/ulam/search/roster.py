@@ -5,6 +5,7 @@ from ulam.errors import UlamError
 from ulam.rules.schema import Rules
 from ulam.search.families.accordion import ACCORDION
 from ulam.search.families.discards import DISCARDS
+from ulam.search.families.gallery import GALLERY
 from ulam.search.families.gaps import GAPS
 from ulam.search.families.grid import GRID
 from ulam.search.families.ladders import LADDERS
@@ -18,7 +19,7 @@ from ulam.search.protocol import Search
 # The first release's searches. The player `lookahead` and the deals that a bank must hold rest on
 # what they find within a limit of states or memory, so their order of positions never changes.
 FIRST_SEARCHES: tuple[Search, ...] = (KlondikeSearch(), GeneralSearch())
-MODELS = (PAIRS, PEAKS, ACCORDION, GAPS, GRID, DISCARDS, LADDERS)
+MODELS = (PAIRS, PEAKS, ACCORDION, GAPS, GRID, DISCARDS, LADDERS, GALLERY)
 SEARCHES: tuple[Search, ...] = (*map(ModelSearch, MODELS), *FIRST_SEARCHES)
 
 

@@ -65,8 +65,8 @@ def test_a_function_typed_into_a_notebook_sees_its_changed_constants():
     ("body", "message"),
     [
         ("return deck[40 + ulam.rank(deck[0])] > 0", "line 5: IndexError"),
-        ("return 1 // (ulam.rank(deck[0]) - 1) > 0", "line 5: FloatingPointError: divide by zero"),
-        ("return 0.5", "not True, False or a whole number"),
+        ("return 1 // (ulam.rank(deck[0]) - 1) > 0", "line 5: ZeroDivisionError"),
+        ("return [0.5]", "returned [0.5]"),
     ],
 )
 def test_an_error_gives_the_file_the_line_and_the_deal(command, tmp_path, body, message):

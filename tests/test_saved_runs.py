@@ -73,7 +73,7 @@ def test_a_run_of_format_version_1_opens(path):
         (None, {"seed": 1}, "another seed"),
         (None, {"set": {"stock.passes": 2}}, "stock.passes is 3, not 2"),
         (None, {"shuffle": "riffle:3"}, "another shuffle"),
-        (lambda path: query(path, "PRAGMA user_version = 2"), {}, "needs a newer ulam"),
+        (lambda path: query(path, "PRAGMA user_version = 3"), {}, "needs a newer ulam"),
         (lambda path: query(path, "PRAGMA application_id = 0"), {}, "not a saved run"),
         (lambda path: path.write_text("my notes\n" * 50), {}, "not a saved run"),
         (lambda path: path.write_text("x"), {}, "not a saved run"),

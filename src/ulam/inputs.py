@@ -4,6 +4,7 @@ import numbers
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
@@ -43,12 +44,23 @@ def seconds(name: str, value: object) -> float:
     return float(number)
 
 
+def width(name: str, value: object) -> float:
+    """Any positive number, or a probability in any of its forms."""
+    number = _decimal(value)
+    with suppress(UlamError):
+        number = number or Decimal(float(probability(name, value).value))
+    if number is None or not 1e-300 < number < 1e100:
+        raise UlamError(f"{name} must be a number above 0, such as 0.5 or 0.1%, not {clip(value)}")
+    return float(number)
+
+
 class Stated(NamedTuple):
     """A probability as somebody wrote it, which may stand for any value that rounds to it."""
 
     value: Fraction
     low: Fraction
     high: Fraction
+    text: str
 
 
 def probability(name: str, value: object) -> Stated:
@@ -64,9 +76,9 @@ def probability(name: str, value: object) -> Stated:
     a, b = Fraction(over), Fraction(under)
     if divider == " in ":
         slack = _rounding(under)
-        return Stated(a / b, a / (b + slack), min(Fraction(1), a / (b - slack)))
+        return Stated(a / b, a / (b + slack), min(Fraction(1), a / (b - slack)), text)
     slack = Fraction(0) if divider or a in (0, b) else _rounding(over)
-    return Stated(a / b, (a - slack) / b, min(Fraction(1), (a + slack) / b))
+    return Stated(a / b, (a - slack) / b, min(Fraction(1), (a + slack) / b), text)
 
 
 def _rounding(number: Decimal) -> Fraction:

@@ -1,33 +1,35 @@
 """Two games on the same deals."""
 
-from collections import Counter
+import os
 from collections.abc import Callable
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 from ulam import inputs
-from ulam.deals.shuffle import Dealer, count_orders
-from ulam.engines.trials import Effort, Question, trial_for, unpair
+from ulam.engines.question import Question
+from ulam.engines.tally import FIRST, SECOND, WHOLE, Group, Tally
+from ulam.engines.trials import trial_for
 from ulam.errors import UlamError
 from ulam.inputs import Number
-from ulam.questions.dealing import deal_of
-from ulam.questions.exact_methods import exact_method
-from ulam.questions.odds import ask, from_tally
-from ulam.questions.results import Answer, Comparison, Interrupted
-from ulam.referee.plain_play import play_at_once
-from ulam.referee.roster import referee_for
+from ulam.questions import answering, answers
+from ulam.questions.answering import Tick
+from ulam.questions.answers import Possible
+from ulam.questions.asking import Own, ask, command, search_limits, spent
+from ulam.questions.disagreement import first_disagreement, smallest_disagreement
+from ulam.questions.results import Answer, Comparison
 from ulam.rules.catalogue import Changes, GameLike, load
 from ulam.rules.function import Function
-from ulam.rules.schema import Rules
 from ulam.rules.settings import flatten
-from ulam.rules.shape import shape_of
-from ulam.running.run import Budget, Run, opened
+from ulam.running.budget import Budget
+from ulam.running.run import Run, pool_for
 from ulam.stats import intervals
-from ulam.storage.ledger import Tally
+from ulam.storage.ledger import Ledger
+from ulam.storage.saved import SavedLedger, claimed
 
 DEFAULT_BUDGET = Budget(deals=10**7, seconds=20)
-SMALLEST_DECK_CARDS = 10
 
 
 def compare(
@@ -35,7 +37,9 @@ def compare(
     other: GameLike | None = None,
     *,
     changes: Changes = None,
-    of: str = "win",
+    of: Own = "win",
+    given: Own | None = None,
+    by: Own | None = None,
     set: Changes = None,
     deals: Number | None = None,
     precision: Number | None = None,
@@ -47,137 +51,108 @@ def compare(
     player: str | Function | None = None,
     deal_seconds: Number | None = None,
     memory: Number | None = None,
+    save: str | os.PathLike[str] | None = None,
+    cluster: str | None = None,
     progress: Callable[[Comparison], None] | None = None,
+    tick: Tick | None = None,
 ) -> Comparison:
-    """Play `game` and `other`, or `game` with `changes`, on the same deals. `set` changes both."""
+    """Play `game` and `other`, or `game` with `changes`, on the same deals. `set` changes both.
+
+    `given` and `by` look at each deal as the first game lays it out.
+    """
     if other is None and not changes:
         raise UlamError("compare needs a second game, or a changed rule: --with KEY=VALUE")
     count = inputs.worker_count(workers)
     budget = Budget.parse(deals, precision, seconds, deal_seconds, confidence, DEFAULT_BUDGET)
-    settings = flatten(set or {}), flatten(set or {}) | flatten(changes or {})
-    first, second = (
-        ask(each, changed, of, seed, shuffle, player, inputs.memory(memory, count))
-        for each, changed in zip((game, game if other is None else other), settings, strict=True)
-    )
-    with opened(replace(first, against=second), count) as run:
-        if progress:
-            run.on_progress = lambda: progress(_comparison(run, (first, second), settings, budget))
-        try:
-            run.spend(budget, lambda tally: _interval(tally, run.trial.is_score, budget.error))
-        except KeyboardInterrupt:
-            if not run.tally.deals:
-                raise
-            raise Interrupted(_comparison(run, (first, second), settings, budget)) from None
-    found = _comparison(run, (first, second), settings, budget)
+    shared, own, space = flatten(set or {}), flatten(changes or {}), inputs.memory(memory, count)
+    first = ask(game, shared, of, seed, shuffle, player, space, given, by, budget.patience)
+    second_game = load(game if other is None else other, shared | own)
+    second = replace(first, game=second_game, given=None, by=None).check()
+    paired = replace(first, against=second)
+    options: dict[str, Any] = {"set": shared, "with": own, "of": of, "given": given, "by": by}
+    options |= {"shuffle": shuffle, "player": player, "seed": seed}
+    with ExitStack() as stack:
+        file = None if save is None else stack.enter_context(claimed(Path(save), paired))
+        pool = stack.enter_context(closing(pool_for(count, cluster)))
+        run = Run(paired, pool, SavedLedger(file) if file else Ledger())
+        limits = search_limits(first, budget, run.trial.method)
+        if file:
+            file.note({"limits": limits})
+        blanks = _blank(first, run, budget, shared), _blank(second, run, budget, shared | own)
+
+        def interval(tally: Tally) -> intervals.Interval:
+            return _interval(run, budget, answering.bounds_of(paired), None)
+
+        def so_far(possible: Possible) -> Comparison:
+            groups = {g: _comparison(run, blanks, budget, possible, g) for g in run.tally.groups}
+            games = [game] if other is None else [game, other]
+            return replace(
+                _comparison(run, blanks, budget, possible, None),
+                first_disagreement=first_disagreement(run, (first, second)),
+                groups=groups or None,
+                command=command("compare", games, options | spent(budget, run.reach, limits)),
+            )
+
+        found = answering.carried_out(run, budget, interval, so_far, progress, tick)
+    if not first.is_plain or run.trial.is_score:
+        return found
     if first.pass_limit is not None and second.pass_limit is not None and found.same_cards:
-        found = replace(found, smallest_disagreement=_smallest_disagreement(first, second, count))
-    methods = [exact_method(each, count, quick=True) for each in (first, second)]
-    if methods[0] and methods[1] and not run.trial.is_score:
-        before, after = (method().chance or Fraction(0) for method in (methods[0], methods[1]))
-        found = replace(found, exact=after - before)
-    return found
+        found = replace(found, smallest_disagreement=smallest_disagreement(first, second, count))
+    return replace(found, exact=_exact_difference((first, second), count, budget.seconds, tick))
 
 
-def _differences(tally: Tally, is_score: bool) -> Counter[int]:
-    differences: Counter[int] = Counter()
-    for outcome, deals in tally.counts.items():
-        one, other = unpair(outcome, is_score)
-        differences[other - one] += deals
-    return differences
+def _blank(question: Question, run: Run, budget: Budget, changes: Changes) -> Answer:
+    """A side's tally holds wins and losses, never passes."""
+    blank = answers.blank_for(question, changes=changes, first=1)
+    method = trial_for(replace(question, given=None, by=None)).method
+    return replace(answering.described(blank, run, budget), method=method, pass_limit=None)
 
 
-def _interval(tally: Tally, is_score: bool, error: float) -> intervals.Interval:
-    by = _differences(tally, is_score)
-    if is_score:
-        return intervals.mean_interval(by, error)
-    return intervals.paired_difference(by[1], by[-1], len(tally.undecided), tally.deals, error)
+def _interval(run: Run, budget: Budget, possible: Possible, group: Group) -> intervals.Interval:
+    sample = run.tally.sample(group)
+    if run.trial.is_score:
+        return intervals.mean_interval(sample, budget.error, possible(group, WHOLE))
+    by, undecided = sample.counts.by_value, len(sample.doubts)
+    return intervals.paired_difference(by[1], by[-1], undecided, sample.deals, budget.error)
 
 
 def _comparison(
-    run: Run, pair: tuple[Question, Question], settings: tuple[dict, dict], budget: Budget
+    run: Run, blanks: tuple[Answer, Answer], budget: Budget, possible: Possible, group: Group
 ) -> Comparison:
-    tally, is_score = run.tally, run.trial.is_score
-    interval = _interval(tally, is_score, budget.error)
-    done = budget.share_spent(tally.deals, run.seconds, interval)
-
-    def side(index: int) -> Answer:
-        counts: Counter[int] = Counter()
-        for outcome, deals in tally.counts.items():
-            counts[unpair(outcome, is_score)[index]] += deals
-        question, own = pair[index], replace(tally, counts=counts)
-        method = trial_for(question).method
-        answer = from_tally(question, own, budget, method, is_score, hits=counts[1])
-        return replace(answer, changes=settings[index], seconds=run.seconds, done=done)
-
-    by = _differences(tally, is_score)
+    sample, interval = run.tally.sample(group), _interval(run, budget, possible, group)
+    timed = {"seconds": run.seconds, "done": budget.share_spent(run, interval)}
+    first, second = (
+        answers.part_of(replace(blank, **timed), run.tally, budget.error, possible, group, side)  # type: ignore[arg-type]
+        for blank, side in zip(blanks, (FIRST, SECOND), strict=True)
+    )
+    by = sample.counts.by_value.items()
     return Comparison(
-        first=side(0),
-        second=side(1),
-        difference=sum(value * deals for value, deals in by.items()) / tally.deals,
+        first=first,
+        second=second,
+        difference=sample.mean if run.trial.is_score else sample.counts.total / sample.deals,
         interval=interval,
         exact=None,
         confidence=budget.confidence,
-        deals=tally.deals,
-        only_first=sum(deals for value, deals in by.items() if value < 0),
-        only_second=sum(deals for value, deals in by.items() if value > 0),
-        undecided=len(tally.undecided),
-        seed=pair[0].dealer.seed,
-        same_cards=pair[0].game.deck == pair[1].game.deck,
-        first_disagreement=_disagreement(run, pair),
+        deals=sample.deals,
+        dealt=run.tally.dealt,
+        only_first=sum(deals for value, deals in by if value < 0),
+        only_second=sum(deals for value, deals in by if value > 0),
+        undecided=len(sample.doubts),
+        seed=run.question.dealer.seed,
+        same_cards=first.rules["deck"] == second.rules["deck"],
+        first_disagreement=None,
         smallest_disagreement=None,
         seconds=run.seconds,
     )
 
 
-def _disagreement(run: Run, pair: tuple[Question, Question]) -> dict[str, Any] | None:
-    """The lowest deal whose outcomes differ. For captive games, with the waste after each pass."""
-    is_score = run.trial.is_score
-    split = [(n, unpair(outcome, is_score)) for outcome, n in run.tally.first_with.items()]
-    differing = [(number, outcomes) for number, outcomes in split if outcomes[0] != outcomes[1]]
-    if not differing:
-        return None
-    number, outcomes = min(differing)
-    dealt = [deal_of(each.game, each.dealer, number) for each in pair]
-    found: dict[str, Any] = {"number": number, "deal": dealt[0].deal}
-    for key, outcome, question, each in zip(
-        ("first", "second"), outcomes, pair, dealt, strict=True
-    ):
-        found[key] = outcome if is_score else bool(outcome)
-        if question.pass_limit is not None:
-            found[f"{key}_left_after_pass"] = _left_after_each_pass(*each.dealt)
-    return found
-
-
-def _left_after_each_pass(rules: Any, start: Any) -> list[int]:
-    moves, end = play_at_once(referee_for(rules), start)
-    return [len(move.cards) for move in moves if move.target == "S"] + [len(end.piles["W"])]
-
-
-def _smallest_disagreement(
-    first: Question, second: Question, workers: int
-) -> dict[str, Any] | None:
-    """Try every order of ever larger plain decks, under the two games' other rules."""
-    for size in range(1, SMALLEST_DECK_CARDS + 1):
-        for suits in (suits for suits in range(1, size + 1) if size % suits == 0):
-            pair = tuple(_shrunk(each, suits, size // suits) for each in (first, second))
-            if pair[0].game.to_dict() == pair[1].game.to_dict() | {"name": pair[0].game.name}:
-                continue
-            assert isinstance(pair[0].game, Rules)
-            with opened(replace(pair[0], against=pair[1]), workers) as run:
-                orders = count_orders(shape_of(pair[0].game).pack)
-                run.extend(orders, Effort(), until=lambda: bool({1, 2} & run.tally.counts.keys()))
-            if found := _disagreement(run, (pair[0], pair[1])):
-                del found["number"]
-                return {"suits": suits, "ranks": size // suits, **found}
-    return None
-
-
-def _shrunk(question: Question, suits: int, ranks: int) -> Question:
-    assert isinstance(question.game, Rules)
-    laid_out = "A" if question.game.foundations.laid_out else ""
-    plain = {
-        "deck": {"suits": suits, "ranks": ranks},
-        "foundations": {"sequences": "", "laid_out": laid_out},
-        "stock": {"size": "rest"},
-    }
-    return replace(question, game=load(question.game, plain), dealer=Dealer(every_order=True))
+def _exact_difference(
+    pair: tuple[Question, Question], workers: int, seconds: float, tick: Tick | None
+) -> Fraction | None:
+    methods = [answering.choose_exact(each, "auto", workers) for each in pair]
+    chances = []
+    for question, method in zip(pair, methods, strict=True):
+        if method and all(methods):
+            answer = answering.count(answers.blank_for(question), method, "auto", seconds, tick)
+            chances += [answer.exact] if answer and answer.exact is not None else []
+    return chances[1] - chances[0] if len(chances) == 2 else None

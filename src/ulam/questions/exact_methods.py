@@ -1,22 +1,21 @@
 """Which exact method, if any, covers a question."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from typing import NamedTuple
 
 from ulam import cards
 from ulam.deals.shuffle import Dealer, count_orders
-from ulam.engines.trials import Effort, Question, trial_for
+from ulam.engines.question import Question
+from ulam.engines.trials import trial_for
 from ulam.errors import UlamError
 from ulam.exact import classics as classic_counts
 from ulam.exact import closed_waste, small_captive
 from ulam.exact.no_move import no_move_odds
+from ulam.questions.enumeration import Exact, Method, count_all
 from ulam.rules import classics
 from ulam.rules.function import GameFunction
 from ulam.rules.schema import Rules
 from ulam.rules.traits import captive_piles, opens_like_klondike
-from ulam.running.run import DEAL_SECONDS, opened
 
 # The most work that `auto` takes on, and that `exact` does.
 FOREST_PRODUCTS = 5 * 10**7, 2 * 10**9
@@ -25,21 +24,12 @@ INTERPRETED_ORDERS = 40320, 4 * 10**7
 REFEREED_ORDERS = 5040, 4 * 10**6
 
 
-class Exact(NamedTuple):
-    how: str
-    chance: Fraction | None  # None for a score.
-    distribution: Mapping[int, Fraction] | None = None
-
-
-Method = Callable[[], Exact]
-
-
 def exact_method(question: Question, workers: int, quick: bool) -> Method | None:
     """Choosing a method compiles what it needs, so calling it takes only the computing time."""
-    if not question.dealer.is_perfect or question.player is not None:
+    if not question.dealer.is_perfect or question.player is not None or question.source:
         return None
     game, patience, method = question.game, 0 if quick else 1, formula_for(question)
-    if not method and isinstance(game, Rules) and question.pass_limit is not None:
+    if not method and isinstance(game, Rules) and question.is_plain and question.pass_limit:
         method = _open_waste(game, question, patience)
     return method or _enumeration(question, workers, patience)
 
@@ -47,7 +37,7 @@ def exact_method(question: Question, workers: int, quick: bool) -> Method | None
 def formula_for(question: Question) -> Method | None:
     """The methods that take milliseconds at any usual size."""
     game = question.game
-    if not question.dealer.is_perfect:
+    if not (question.dealer.is_perfect and question.is_plain):
         return None
     if isinstance(game, GameFunction):
         return _classic(game)
@@ -63,6 +53,10 @@ def no_exact_method(question: Question) -> UlamError:
         why = "exact methods need a perfect shuffle, not a riffle"
     elif question.player is not None:
         why = "no exact method covers a player"
+    elif question.source:
+        why = "no exact method covers these deals"
+    elif not question.is_plain or isinstance(question.game, GameFunction):
+        why = "the function draws random numbers, or the cards have too many orders to try them all"
     else:
         why = (
             f"no exact method is known for {question.game.name} under these rules, and its "
@@ -127,17 +121,7 @@ def _enumeration(question: Question, workers: int, patience: int) -> Method | No
     every_order = replace(question, dealer=Dealer(every_order=True))
     trial = trial_for(every_order)
     slow_limits = REFEREED_ORDERS if isinstance(question.game, Rules) else INTERPRETED_ORDERS
-    if not trial.is_fast and orders > slow_limits[patience]:
+    if trial.is_random or (not trial.is_fast and orders > slow_limits[patience]):
         return None
 
-    def enumerate_orders() -> Exact:
-        with opened(every_order, workers) as run:
-            run.extend(orders, Effort(DEAL_SECONDS))
-        if run.tally.undecided:
-            raise UlamError("some deals stayed undecided. Use --method simulate.")
-        distribution = {n: Fraction(count, orders) for n, count in run.tally.counts.items()}
-        chance = sum((p for n, p in distribution.items() if question.is_hit(n)), Fraction(0))
-        how = f"by playing all {orders:,} orders"
-        return Exact(how, None if trial.is_score else chance, distribution)
-
-    return enumerate_orders
+    return lambda: count_all(every_order, orders, workers, f"by playing all {orders:,} orders")

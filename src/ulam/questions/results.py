@@ -7,7 +7,12 @@ from fractions import Fraction
 from functools import singledispatch
 from typing import Any
 
+from ulam.engines.outcomes import Kind
+from ulam.errors import UlamError
+from ulam.inputs import Stated
 from ulam.stats.intervals import Interval
+from ulam.storage.rows import Rows, label_text
+from ulam.version import __version__
 
 
 def unlisted(**options: Any) -> Any:
@@ -21,6 +26,16 @@ def in_words(result: "Result") -> str:
     return repr(result)
 
 
+@singledispatch
+def in_latex(result: "Result") -> str:
+    raise UlamError("only an answer, a comparison or a sweep has a LaTeX table")
+
+
+@singledispatch
+def as_frame(result: "Result") -> Any:
+    raise UlamError("only an answer, a comparison or a sweep has a data frame")
+
+
 def fraction_text(value: Fraction) -> str:
     return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}"  # str() stops at 4300 digits.
 
@@ -32,7 +47,9 @@ def _plain(value: Any) -> Any:
         return fraction_text(value)
     if isinstance(value, tuple):
         return [_plain(each) if not isinstance(each, dict) else each for each in value]
-    return {str(k): _plain(v) for k, v in value.items()} if isinstance(value, dict) else value
+    if isinstance(value, dict):
+        return {label_text(key): _plain(each) for key, each in value.items()}
+    return value
 
 
 @dataclass(frozen=True)
@@ -50,8 +67,20 @@ class Result:
         return f'<strong>{title}</strong><pre style="white-space: pre-wrap">{rest}</pre>'
 
 
+class Figures(Result):
+    """A result that can be a table."""
+
+    def to_latex(self) -> str:
+        """A `tabular`, which needs the package booktabs."""
+        return in_latex(self)
+
+    def to_frame(self) -> Any:
+        """A pandas frame: of the deals if `each` kept them, else of the cells, groups or values."""
+        return as_frame(self)
+
+
 @dataclass(frozen=True, kw_only=True)
-class Answer(Result):
+class Answer(Figures):
     game: str
     rules: dict[str, Any] = field(repr=False)
     question: str
@@ -64,7 +93,7 @@ class Answer(Result):
     hits: int | None = None
     undecided: int | None = None
     seed: int | None = None
-    distribution: dict[int, float] | None = None
+    distribution: dict[Any, float] | None = None
     claim: dict[str, Any] | None = None
     seconds: float = 0.0
     mean: float | None = None
@@ -72,6 +101,29 @@ class Answer(Result):
     shuffle: str = "perfect"
     player: str | None = None
     all_known: "Answer | None" = None
+    effort: int | None = None
+    function: str | None = None  # The names of the user's functions.
+    given: str | None = None
+    by: str | None = None
+    dealt: int | None = None
+    share: float | None = None  # Of all deals, those that count.
+    groups: "dict[Any, Answer] | None" = None
+    intervals: dict[Any, Interval] | None = None  # Of each label's chance.
+    exact_distribution: dict[Any, Fraction] | None = None
+    first: int | None = None
+    numbering: str | None = None
+    deals_from: str | None = None
+    fairness: dict[str, Any] | None = None
+    start: dict[str, Any] | None = None
+    version: str = __version__
+    limits: dict[str, Any] | None = None
+    command: str | None = None
+    kind: Kind = unlisted(default="chance")
+    has_choices: bool = unlisted(default=False)
+    pass_limit: float | None = unlisted(default=None)
+    claimed: Stated | None = unlisted(default=None)
+    spans: tuple[range, ...] = unlisted(default=())  # The deals' numbers.
+    rows: Rows | None = unlisted(default=None)
     how: str = unlisted(default="")  # The exact method, in words.
     changes: dict[str, Any] = unlisted(default_factory=dict)
     trace: tuple[tuple[int, int, int], ...] = unlisted(default=())  # Deals, hits, undecided.
@@ -88,7 +140,7 @@ class Interrupted(KeyboardInterrupt):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Comparison(Result):
+class Comparison(Figures):
     first: Answer
     second: Answer
     difference: float  # The second less the first.
@@ -104,14 +156,21 @@ class Comparison(Result):
     first_disagreement: dict[str, Any] | None
     smallest_disagreement: dict[str, Any] | None
     seconds: float
+    dealt: int
+    groups: "dict[Any, Comparison] | None" = None
+    version: str = __version__
+    command: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sweep(Result):
+class Sweep(Figures):
     game: str
     keys: tuple[str, ...]
     rows: tuple[dict[str, Any], ...]  # Each has the `set` of its cell and its `answer`.
+    version: str = __version__
+    command: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         rows = [{"set": row["set"], **row["answer"].to_dict()} for row in self.rows]
-        return {"game": self.game, "keys": list(self.keys), "rows": rows}
+        cited = {"version": self.version, "command": self.command}
+        return {"game": self.game, "keys": list(self.keys), "rows": rows, **cited}

@@ -1,16 +1,23 @@
 """Workers on a Dask cluster."""
 
 import contextlib
+import hashlib
+import importlib
 import logging
+import pickle
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future
+from pathlib import Path
 from typing import Any
 
 from ulam.errors import UlamError, clip
+from ulam.running.pools import WorkersLost, in_order
 
 CONNECT_SECONDS = 10
 WORKER_WAIT_SECONDS = 60
+REJOIN_SECONDS = 20  # A run whose last worker has gone waits so long for another.
 
 
 class Cluster:
@@ -26,6 +33,7 @@ class Cluster:
                 'pip install ".[cluster]"'
             ) from None
         self._resources, self._counted, self._workers = contextlib.ExitStack(), 0.0, 1
+        self._job = _job_for_the_same_code()
         try:
             target = address
             if address.strip().lower() == "local":
@@ -40,35 +48,95 @@ class Cluster:
                     )
                 )
             self._client = Client(target, timeout=CONNECT_SECONDS, set_as_default=False)
-            self._resources.callback(self._client.close)
+            log = logging.getLogger("distributed.client")  # A loss is told in our own words.
+            self._resources.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL)
+            self._resources.callback(self._client.close, timeout=2)
             if not self._client.nthreads():
                 logging.getLogger("ulam").warning("Waiting for a worker to join the scheduler.")
                 self._client.wait_for_workers(1, timeout=WORKER_WAIT_SECONDS)
         except (OSError, ValueError) as error:
             self.close()
             raise UlamError(f"no Dask scheduler with workers at {clip(address)}: {error}") from None
+        self._last_seen = time.monotonic()
 
     @property
     def workers(self) -> int:
         """Counted again now and then, as workers come and go."""
-        if time.monotonic() > self._counted + 2:
-            self._workers = max(1, sum(self._client.nthreads().values()))
-            self._counted = time.monotonic()
+        if self._client.status != "running":
+            raise WorkersLost("the scheduler is lost")
+        if (now := time.monotonic()) > self._counted + 2:
+            with self._reachable():
+                threads = sum(self._client.nthreads(callback_timeout=CONNECT_SECONDS).values())
+            self._workers, self._counted = max(1, threads), now
+            if threads:
+                self._last_seen = now
+            elif now > self._last_seen + REJOIN_SECONDS:
+                raise WorkersLost(f"the cluster has had no worker for {REJOIN_SECONDS} s")
         return self._workers
 
     def prepare(self, function: Callable[..., Any], *args: Any) -> None:
-        """Run a job on every worker, so that compiling is over before the clock starts."""
-        jobs = [
-            self._client.submit(function, *args, pure=False, workers=[w], allow_other_workers=True)
-            for w in self._client.nthreads()
-        ]
-        try:
-            self._client.gather(jobs)
-        except ImportError as error:
-            raise UlamError(f"a worker lacks a module that this game needs: {error}") from None
+        """Run a job for each worker, so that compiling is over before the clock starts."""
+        list(in_order(self, function, [args] * self.workers))
 
-    def submit(self, function: Callable[..., Any], *args: Any) -> Any:
-        return self._client.submit(function, *args, pure=False)
+    def submit(self, function: Callable[..., Any], *args: Any) -> Future[Any]:
+        import cloudpickle  # type: ignore[import-untyped]
+
+        result: Future[Any] = Future()
+
+        def fetch(finished: Any) -> None:
+            try:
+                with self._reachable():
+                    refusal, value = finished.result()
+                if refusal:
+                    raise UlamError(refusal)
+                result.set_result(value)
+            except BaseException as error:
+                result.set_exception(error)
+
+        with self._reachable():
+            job = self._client.submit(self._job, cloudpickle.dumps((function, args)), pure=False)
+        job.add_done_callback(fetch)
+        return result
+
+    @contextlib.contextmanager
+    def _reachable(self) -> Iterator[None]:
+        from distributed import KilledWorker
+
+        try:
+            yield
+        except KilledWorker:
+            raise WorkersLost("one batch has outlived several workers") from None
+        except (Exception, CancelledError) as error:
+            if isinstance(error, OSError | CancelledError) or self._client.status != "running":
+                raise WorkersLost("the scheduler is lost") from None
+            raise
 
     def close(self) -> None:
-        self._resources.close()
+        with contextlib.suppress(OSError):
+            self._resources.close()
+
+
+def _job_for_the_same_code() -> Callable[[bytes], tuple[str | None, Any]]:
+    """It travels by value and names nothing of ulam's, so any release can run and refuse it."""
+
+    def release() -> str:
+        package: Any = importlib.import_module("ulam")
+        if not hasattr(package, "_code_hash"):
+            files = sorted(Path(package.__file__).parent.rglob("*.py"))
+            code = "".join(file.read_text("utf-8") for file in files)
+            package._code_hash = hashlib.sha256(code.encode()).hexdigest()[:8]
+        return f"{getattr(package, '__version__', '0.1.0')} (code {package._code_hash})"
+
+    ours = release()
+
+    def job(payload: bytes) -> tuple[str | None, Any]:
+        try:
+            if (theirs := release()) != ours:
+                return f"a worker has another version of ulam: {theirs}, not {ours}", None
+            function, args = pickle.loads(payload)
+            return None, function(*args)
+        except ImportError as error:
+            return f"a worker lacks a module that this game needs: {error}", None
+
+    return job

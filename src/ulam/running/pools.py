@@ -8,7 +8,13 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from typing import Any, Protocol
 
+from ulam.errors import UlamError
+
 _MOST_WAITING = 256  # For each worker: finished jobs held back by an earlier, slow one.
+
+
+class WorkersLost(UlamError):
+    """The run can't go on, but what it has counted is good."""
 
 
 class Pool(Protocol):
@@ -45,7 +51,7 @@ class Threads:
                 future.set_exception(error)
 
     def prepare(self, function: Callable[..., Any], *args: Any) -> None:
-        """Threads share what the caller has compiled."""
+        """The clock stands still while threads compile."""
 
     def submit(self, function: Callable[..., Any], *args: Any) -> Future[Any]:
         future: Future[Any] = Future()

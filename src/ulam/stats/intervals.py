@@ -1,13 +1,32 @@
 """Confidence intervals and tests. SciPy is imported only when one is needed."""
 
 import math
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ulam.stats.counts import Counts
 
 Interval = tuple[float, float]
+FEW_DEALS = 30
 
 # Stopping at a precision lets the data choose the number of deals, which costs a little coverage.
 # Spending only this share of the allowed error wins it back: tests/test_intervals.py sums it up.
 SEQUENTIAL_SHARE = 0.5
+
+
+class Sample(NamedTuple):
+    counts: Counts  # Of the decided deals.
+    doubts: Sequence[Interval] = ()  # The bounds of each undecided deal's value.
+
+    @property
+    def deals(self) -> int:
+        return self.counts.deals + len(self.doubts)
+
+    @property
+    def mean(self) -> float:
+        """An undecided deal counts midway between its bounds."""
+        return (self.counts.total + sum(map(sum, self.doubts)) / 2) / self.deals
 
 
 def next_checkpoint(deals: int) -> int:
@@ -51,16 +70,52 @@ def paired_difference(gained: int, lost: int, undecided: int, deals: int, error:
     return -high_end(lost + undecided, gained), high_end(gained + undecided, lost)
 
 
-def mean_of(counts: Mapping[int, int]) -> float:
-    return sum(value * n for value, n in counts.items()) / sum(counts.values())
+def mean_interval(sample: Sample, error: float, possible: Sequence[float] = ()) -> Interval:
+    """Gaffke's interval. Undecided deals take their lower bound for the low end, and so on.
+
+    Each end is a quantile of the mean under random (Dirichlet) weights, with one more deal imagined
+    at the extreme of the values seen or known to be `possible`. For two values that is
+    Clopper-Pearson, so a rare payout keeps its coverage, which it loses under Student's t.
+    """
+    seen = [*sample.counts.by_value, *possible, *(end for ends in sample.doubts for end in ends)]
+    least, most = min(seen), max(seen)
+    if least == most:
+        least, most = least - (reach := max(1, abs(least) / 1000)), most + reach
+    span, deals = most - least, sample.deals
+
+    def end(side: int, level: float) -> float:
+        values = sample.counts.by_value + Counter(ends[side] for ends in sample.doubts)
+        scaled = [((value - least) / span, n) for value, n in values.items()]
+        found = _weighted_quantile([*scaled, (side, 1)], level)
+        if deals < FEW_DEALS and not possible:  # So few deals say little of the extremes.
+            found = (min, max)[side](found, _students_quantile(scaled, level))
+        return least + span * found + sample.counts.dropped / deals
+
+    return end(0, error / 2), end(1, 1 - error / 2)
 
 
-def mean_interval(counts: Mapping[int, int], error: float) -> Interval:
-    """Student's t, with one more deal imagined one point off, so that it never has no width."""
+def _moments(counts: Sequence[tuple[float, int]]) -> tuple[int, float, float]:
+    deals = sum(n for _, n in counts)
+    mean = math.fsum(value * n for value, n in counts) / deals
+    return deals, mean, math.fsum(n * (value - mean) ** 2 for value, n in counts) / deals
+
+
+def _weighted_quantile(counts: Sequence[tuple[float, int]], level: float) -> float:
+    """For values from 0 to 1, by the beta distribution with the same mean and variance."""
+    from scipy.special import betaincinv, ndtri
+
+    deals, mean, variance = _moments(counts)
+    if not variance:
+        return mean
+    size = mean * (1 - mean) * (deals + 1) / variance - 1
+    if size * min(mean, 1 - mean) > 1e9:  # It is normal, and the inverse would be slow.
+        return mean + float(ndtri(level)) * math.sqrt(variance / (deals + 1))
+    return float(betaincinv(size * mean, size * (1 - mean), level))
+
+
+def _students_quantile(counts: Sequence[tuple[float, int]], level: float) -> float:
     from scipy.special import stdtrit
 
-    deals, mean = sum(counts.values()), mean_of(counts)
+    deals, mean, variance = _moments(counts)
     freedom = max(1, deals - 1)
-    variance = (1 + sum(n * (value - mean) ** 2 for value, n in counts.items())) / freedom
-    reach = float(stdtrit(freedom, 1 - error / 2)) * math.sqrt(variance / deals)
-    return mean - reach, mean + reach
+    return mean + float(stdtrit(freedom, level)) * math.sqrt((variance or 1 / deals) / freedom)

@@ -1,48 +1,56 @@
-"""The counts of a run so far. They always cover deals 1 to N, with no gap."""
+"""The counts of a run so far, and the deals that they cover."""
 
-from collections import Counter
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
 
-from ulam.engines.trials import MAX_SCORES, Batch
-from ulam.errors import UlamError
+from ulam.engines.batch import Batch
+from ulam.engines.tally import Tally
 
-
-@dataclass(frozen=True)
-class Tally:
-    deals: int = 0
-    counts: Counter[int] = field(default_factory=Counter)
-    undecided: dict[int, float] = field(default_factory=dict)  # The seconds that each has had.
-    first_with: dict[int, int] = field(default_factory=dict)
-
-    def extended(self, batch: Batch, deal_seconds: float) -> "Tally":
-        counts = self.counts + batch.counts
-        if len(counts) > MAX_SCORES:
-            raise UlamError(f"a score has a limit of {MAX_SCORES:,} different values")
-        undecided = self.undecided
-        if batch.undecided:
-            undecided = undecided | dict.fromkeys(batch.undecided, deal_seconds)
-        return Tally(self.deals + batch.size, counts, undecided, batch.first_with | self.first_with)
-
-    def retried(self, batch: Batch, deal_seconds: float) -> "Tally":
-        if batch.undecided:
-            return replace(self, undecided=self.undecided | {batch.first: deal_seconds})
-        first_with = self.first_with | {
-            outcome: min(batch.first, self.first_with.get(outcome, batch.first))
-            for outcome in batch.counts
-        }
-        undecided = {n: tried for n, tried in self.undecided.items() if n != batch.first}
-        return Tally(self.deals, self.counts + batch.counts, undecided, first_with)
+_ENDLESS = 2**62
 
 
 class Ledger:
     """The tally is replaced whole, so Ctrl-C never finds it half updated."""
 
+    batch_seconds = 0.0  # The least that is worth recording.
+    finished: str | None = None  # The budget that was spent in full.
+
     def __init__(self) -> None:
         self.tally = Tally()
+        self.spans: list[range] = []  # In order, with a gap between each two.
 
-    def extend(self, batch: Batch, deal_seconds: float) -> None:
-        self.tally = self.tally.extended(batch, deal_seconds)
+    def gap_from(self, number: int) -> range:
+        """The first deals that are missing, from this one on."""
+        for span in self.spans:
+            if number < span.start:
+                return range(number, span.start)
+            number = max(number, span.stop)
+        return range(number, _ENDLESS)
 
-    def retry(self, batch: Batch, deal_seconds: float) -> None:
+    def lacks(self, numbers: range) -> bool:
+        gap = self.gap_from(numbers.start)
+        return gap.start == numbers.start and numbers.stop <= gap.stop
+
+    def extend(self, batch: Batch) -> None:
+        self.tally += batch.tally
+        self.spans = joined([*self.spans, batch.numbers])
+
+    def retry(self, batch: Batch) -> None:
         """Record another attempt at one undecided deal."""
-        self.tally = self.tally.retried(batch, deal_seconds)
+        self.tally = self.tally.retried(batch.first, batch.tally)
+
+    def finish(self, budget: str) -> None:
+        self.finished = budget
+
+
+def joined(ranges: Iterable[range]) -> list[range]:
+    spans: list[range] = []
+    for each in sorted(ranges, key=lambda each: each.start):
+        if spans and each.start <= spans[-1].stop:
+            spans[-1] = range(spans[-1].start, max(spans[-1].stop, each.stop))
+        else:
+            spans.append(each)
+    return spans
+
+
+def spans_in_words(spans: Iterable[range]) -> str:
+    return " and ".join(f"{span.start:,} to {span[-1]:,}" for span in spans)

@@ -1,151 +1,175 @@
-"""A ledger in an SQLite file, which survives a crash and may be shared by several processes."""
+"""Ledgers in an SQLite file, which survives a crash and may be shared by several processes."""
 
 import json
 import sqlite3
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from ulam.engines.trials import Batch, Question
+from ulam.engines.batch import Batch
+from ulam.engines.question import Question
 from ulam.errors import UlamError
-from ulam.rules.files import from_data
-from ulam.rules.function import GameFunction, source_of
-from ulam.rules.settings import flatten
-from ulam.storage.ledger import Ledger, Tally
+from ulam.rules.function import Function
+from ulam.storage import schema
+from ulam.storage.identity import Identity, difference, functions_of, identity_of
+from ulam.storage.ledger import Ledger
+from ulam.version import __version__
 
-FORMAT_VERSION = 1
-APPLICATION_ID = int.from_bytes(b"ulam")
-_TABLES = (
-    "CREATE TABLE run (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
-    "CREATE TABLE batches (first INTEGER PRIMARY KEY, size INTEGER NOT NULL, seconds REAL)",
-    "CREATE TABLE outcomes (outcome INTEGER PRIMARY KEY, deals INTEGER NOT NULL)",
-    "CREATE TABLE undecided (number INTEGER PRIMARY KEY, seconds REAL NOT NULL)",
-)
+# A batch whose counts take more text than this joins the next, until they hold so many seconds.
+_LARGE_TALLY, _JOINED_SECONDS = 2000, 60
 
 
-def _identity(question: Question) -> dict[str, Any]:
-    game, player = question.game, question.player
-    return {
-        "rules": game.to_dict(),
-        "code": source_of(game.function) if isinstance(game, GameFunction) else None,
-        "question": question.of,
-        "seed": question.dealer.seed,
-        "shuffle": question.dealer.name,
-        "player": source_of(player) if callable(player) else player,
-    }
+class SavedFile:
+    """One run, or a sweep's run for each cell. To `look` is to read a copy, in memory."""
 
+    def __init__(self, path: Path, look: bool = False) -> None:
+        self.path = path
+        if look and not path.is_file():
+            raise UlamError(f"{path}: there is no such file")
+        with self._errors_named():
+            self.db = sqlite3.connect(path.absolute(), timeout=60, isolation_level=None)
+            if look:
+                with closing(self.db) as original:
+                    self.db = sqlite3.connect(":memory:", isolation_level=None)
+                    original.backup(self.db)
 
-def _settings(rules: dict[str, Any]) -> dict[str, Any]:
-    """The rules without their labels, and with the defaults of any keys added since."""
-    full = rules if "parameters" in rules else from_data(rules).to_dict()
-    return flatten({key: value for key, value in full.items() if isinstance(value, dict)})
+    def description(self) -> dict[str, Any]:
+        """The table `run`, after bringing the file up to the current format."""
+        if self.pragma("application_id") != schema.APPLICATION_ID:
+            raise self.refusal("it is not a saved run")
+        if (version := self.pragma("user_version")) > schema.FORMAT_VERSION:
+            raise self.refusal(f"its format, version {version}, needs a newer ulam")
+        if version == 1:
+            schema.migrate_from_1(self.db)
+        return {key: json.loads(value) for key, value in self.db.execute("SELECT * FROM run")}
+
+    def claim(self, identity: Identity, functions: Mapping[str, Function]) -> None:
+        """Start a run in an empty file, or make sure that the file holds this one."""
+        with self.transaction():
+            if self.pragma("application_id") == 0 and self.path.stat().st_size == 0:
+                schema.create(self.db)
+                self._write(identity)
+            saved = self.description()
+            if why := difference(saved, identity, functions):
+                raise self.refusal(why)
+            versions = sorted(
+                {*saved.get("versions", ()), *identity.get("versions", ()), __version__}
+            )
+            self._write(identity | {"version": __version__, "versions": versions})
+        with self._errors_named():
+            self.pragma("journal_mode = WAL")  # So that a reader never holds up the run.
+            self.db.execute("PRAGMA synchronous = NORMAL")
+
+    def note(self, notes: Mapping[str, Any]) -> None:
+        with self.transaction():
+            self._write(notes)
+
+    def _write(self, entries: Mapping[str, Any]) -> None:
+        rows = [(key, json.dumps(value)) for key, value in entries.items()]
+        self.db.executemany("REPLACE INTO run VALUES (?, ?)", rows)
+
+    def batches(self, cell: str = "") -> Iterator[Batch]:
+        query = "SELECT first, size, seconds, tally FROM batches WHERE cell = ? ORDER BY first"
+        for first, size, seconds, text in self.db.execute(query, (cell,)):
+            tally = schema.read_tally(self.db, cell, text, range(first, first + size))
+            yield Batch(first, tally, seconds)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with self._errors_named(), self.db:
+            self.db.execute("BEGIN IMMEDIATE")
+            yield
+
+    @contextmanager
+    def _errors_named(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            name = getattr(error, "sqlite_errorname", "")
+            if name == "SQLITE_NOTADB":
+                raise self.refusal("it is not a saved run") from None
+            full = name.startswith(("SQLITE_FULL", "SQLITE_IOERR"))
+            advice = " Is the disk full? What was saved before is safe." * full
+            raise UlamError(f"{self.path}: {error}.{advice}") from None
+        except (json.JSONDecodeError, KeyError, TypeError):
+            raise self.refusal("its description of the run is damaged") from None
+
+    def refusal(self, why: str) -> UlamError:
+        return UlamError(f"{self.path}: {why}. It is unchanged; choose another file.")
+
+    def pragma(self, name: str) -> Any:
+        return self.db.execute(f"PRAGMA {name}").fetchone()[0]
+
+    def close(self) -> None:
+        self.db.close()
 
 
 class SavedLedger(Ledger):
     """Each change is one transaction, which first catches up with any other process."""
 
-    def __init__(self, path: Path, question: Question) -> None:
-        self._path, self._seen = path, None
-        try:
-            self._db = sqlite3.connect(path.absolute(), timeout=60, isolation_level=None)
-        except sqlite3.Error as error:
-            raise UlamError(f"{path}: {error}") from None
-        try:
-            with self._transaction():
-                self._open(json.loads(json.dumps(_identity(question))))
-                self._catch_up()
-        except BaseException:
-            self.close()
-            raise
+    batch_seconds = 0.25
+
+    def __init__(self, file: SavedFile, cell: str = "") -> None:
+        self._file, self._db, self._cell, self._seen = file, file.db, cell, None
+        with self._caught_up():
+            row = self._db.execute("SELECT finished FROM cells WHERE cell = ?", (cell,)).fetchone()
+        self.finished = row and row[0]
 
     @contextmanager
-    def _transaction(self) -> Iterator[None]:
-        try:
-            with self._db:
-                self._db.execute("BEGIN IMMEDIATE")
-                yield
-        except sqlite3.Error as error:
-            name = getattr(error, "sqlite_errorname", "")
-            if name == "SQLITE_NOTADB":
-                raise self._refusal("it is not a saved run") from None
-            full = name.startswith(("SQLITE_FULL", "SQLITE_IOERR"))
-            advice = " Is the disk full? What was saved before is safe." * full
-            raise UlamError(f"{self._path}: {error}.{advice}") from None
+    def _caught_up(self) -> Iterator[None]:
+        with self._file.transaction():
+            if self._seen != (version := self._file.pragma("data_version")):
+                self.spans, self.tally = schema.read_cell(self._db, self._cell)
+                self._seen = version
+            yield
 
-    def _refusal(self, why: str) -> UlamError:
-        return UlamError(f"{self._path}: {why}. It is unchanged; choose another file.")
+    def extend(self, batch: Batch) -> None:
+        with self._caught_up():
+            if self.lacks(batch.numbers):
+                super().extend(batch)
+                before = self._holder_of(batch.first - 1, _LARGE_TALLY)
+                joins = before and before.seconds < _JOINED_SECONDS
+                self._record(batch, before if joins else None)
 
-    def _pragma(self, name: str) -> Any:
-        return self._db.execute(f"PRAGMA {name}").fetchone()[0]
-
-    def _open(self, identity: dict[str, Any]) -> None:
-        if self._pragma("application_id") == 0 and self._path.stat().st_size == 0:
-            for table in _TABLES:
-                self._db.execute(table)
-            self._db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-            self._db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-            rows = [(key, json.dumps(value)) for key, value in identity.items()]
-            self._db.executemany("INSERT INTO run VALUES (?, ?)", rows)
-        if self._pragma("application_id") != APPLICATION_ID:
-            raise self._refusal("it is not a saved run")
-        if (version := self._pragma("user_version")) > FORMAT_VERSION:
-            raise self._refusal(f"its format, version {version}, needs a newer ulam")
-        try:
-            saved = {key: json.loads(value) for key, value in self._db.execute("SELECT * FROM run")}
-            theirs, ours = _settings(saved["rules"]), _settings(identity["rules"])
-        except (ValueError, KeyError, TypeError):
-            raise self._refusal("its description of the run is damaged") from None
-        if differing := [key for key in theirs | ours if theirs.get(key) != ours.get(key)]:
-            key = differing[0]
-            raise self._refusal(
-                f"it holds a run of other rules, where {key} is {theirs.get(key)}, "
-                f"not {ours.get(key)}"
-            )
-        for key, value in identity.items():
-            if key != "rules" and saved.get(key) != value:
-                shown = "" if "\n" in f"{value}{saved.get(key)}" else f" ({saved.get(key)})"
-                what = "game function" if key == "code" else key
-                raise self._refusal(f"it holds a run with another {what}{shown}")
-
-    def _catch_up(self) -> None:
-        if self._seen != (version := self._pragma("data_version")):
-            last = self._db.execute(
-                "SELECT first + size - 1 FROM batches ORDER BY first DESC LIMIT 1"
-            )
-            self.tally = Tally(
-                deals=(last.fetchone() or [0])[0],
-                counts=Counter(dict(self._db.execute("SELECT * FROM outcomes"))),
-                undecided=dict(self._db.execute("SELECT * FROM undecided")),
-            )
-            self._seen = version
-
-    def _record(self, batch: Batch, deal_seconds: float) -> None:
-        self._db.executemany(
-            "INSERT INTO outcomes VALUES (?, ?) "
-            "ON CONFLICT (outcome) DO UPDATE SET deals = deals + excluded.deals",
-            batch.counts.items(),
-        )
-        rows = [(number, deal_seconds) for number in batch.undecided]
-        self._db.executemany("INSERT INTO undecided VALUES (?, ?)", rows)
-
-    def extend(self, batch: Batch, deal_seconds: float) -> None:
-        with self._transaction():
-            self._catch_up()
-            if batch.first == self.tally.deals + 1:
-                row = batch.first, batch.size, batch.seconds
-                self._db.execute("INSERT INTO batches VALUES (?, ?, ?)", row)
-                self._record(batch, deal_seconds)
-                super().extend(batch, deal_seconds)
-
-    def retry(self, batch: Batch, deal_seconds: float) -> None:
-        with self._transaction():
-            self._catch_up()
+    def retry(self, batch: Batch) -> None:
+        with self._caught_up():
             if batch.first in self.tally.undecided:
-                self._db.execute("DELETE FROM undecided WHERE number = ?", (batch.first,))
-                self._record(batch, deal_seconds)
-                super().retry(batch, deal_seconds)
+                super().retry(batch)
+                holder = self._holder_of(batch.first)
+                assert holder
+                where = self._cell, batch.first
+                self._db.execute("DELETE FROM undecided WHERE cell = ? AND number = ?", where)
+                self._record(batch, holder)
 
-    def close(self) -> None:
-        self._db.close()
+    def finish(self, budget: str) -> None:
+        with self._caught_up():
+            self._db.execute("UPDATE cells SET finished = ? WHERE cell = ?", (budget, self._cell))
+
+    def _holder_of(self, number: int, least_text: int = 0) -> Batch | None:
+        first, size, seconds, text = self._db.execute(
+            "SELECT first, size, seconds, tally FROM batches WHERE cell = ? AND first <= ? "
+            "ORDER BY first DESC LIMIT 1",
+            (self._cell, number),
+        ).fetchone() or (0, 0, 0, "")
+        if number >= first + size or len(text) <= least_text:
+            return None
+        return Batch(first, schema.read_tally(self._db, self._cell, text, range(0)), seconds)
+
+    def _record(self, batch: Batch, holder: Batch | None) -> None:
+        row = batch
+        if holder:
+            is_retry = batch.first in holder.numbers
+            held = holder.tally
+            tally = held.retried(batch.first, batch.tally) if is_retry else held + batch.tally
+            row = Batch(holder.first, tally, holder.seconds + batch.seconds)
+        schema.write_batch(self._db, self._cell, row.first, row.seconds, row.tally)
+        schema.write_undecided(self._db, self._cell, batch.tally)
+        schema.write_cell(self._db, self._cell, self.spans, self.tally)
+
+
+@contextmanager
+def claimed(path: Path, question: Question, keys: Sequence[str] = ()) -> Iterator[SavedFile]:
+    with closing(SavedFile(path)) as file:
+        file.claim(identity_of(question, keys), functions_of(question))
+        yield file

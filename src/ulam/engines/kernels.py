@@ -1,0 +1,34 @@
+"""The engines that deal and play whole batches in one kernel."""
+
+from ulam.engines.outcomes import Array, Outcomes
+from ulam.engines.protocol import Effort, Trial
+from ulam.engines.question import Question
+from ulam.rules.traits import opens_like_klondike
+
+
+class StuckOpenings:
+    def covers(self, question: Question) -> bool:
+        is_asked = question.of == "no-move" and question.source is None
+        return is_asked and opens_like_klondike(question.rules)
+
+    def trial(self, question: Question) -> Trial:
+        from ulam.simulate.no_move import stuck_deals
+
+        def outcomes(first: int, count: int, effort: Effort, wanted: Array) -> Outcomes:
+            return Outcomes(stuck_deals(question.rules, question.dealer, first, count))
+
+        return Trial(outcomes)
+
+
+class CaptivePasses:
+    def covers(self, question: Question) -> bool:
+        return question.pass_limit is not None and question.source is None
+
+    def trial(self, question: Question) -> Trial:
+        from ulam.simulate.captive import passes_needed
+
+        def outcomes(first: int, count: int, effort: Effort, wanted: Array) -> Outcomes:
+            passes = passes_needed(question.rules, question.dealer, first, count)
+            return Outcomes(question.is_hit(passes).view("int8"), passes=passes)
+
+        return Trial(outcomes)

@@ -1,0 +1,43 @@
+"""The engines that follow the referee move by move, where nothing is left to choose."""
+
+from ulam.engines.outcomes import Outcome, verdict
+from ulam.engines.protocol import Effort, Trial, deal_by_deal
+from ulam.engines.question import SCORES, Question
+from ulam.referee.plain_play import has_no_move, play_at_once
+from ulam.referee.roster import referee_for
+from ulam.rules.catalogue import load
+from ulam.rules.schema import Rules
+
+
+class FirstMoves:
+    def covers(self, question: Question) -> bool:
+        return question.of == "no-move"
+
+    def trial(self, question: Question) -> Trial:
+        referee = referee_for(question.rules)
+        return deal_by_deal(lambda n, _: Outcome(verdict(has_no_move(referee, question.start(n)))))
+
+
+class CaptivePlay:
+    def covers(self, question: Question) -> bool:
+        is_captive = isinstance(question.game, Rules) and not question.has_choices
+        return is_captive and question.of in ("win", "passes", *SCORES)
+
+    def trial(self, question: Question) -> Trial:
+        if question.of in SCORES:
+            referee = referee_for(question.rules)
+
+            def cards(number: int, effort: Effort) -> Outcome:
+                moves, end = play_at_once(referee, question.start(number))
+                won = verdict(referee.is_won(end))
+                return Outcome(won, referee.cards_home(end), moves=len(moves))
+
+            return deal_by_deal(cards, kind="score")
+        endless = load(question.rules, {"stock.passes": "unlimited"})
+        assert isinstance(endless, Rules)
+
+        def passes(number: int, effort: Effort) -> Outcome:
+            needed = play_at_once(referee_for(endless), question.start(number))[1].passes
+            return Outcome(verdict(question.is_hit(needed)), passes=needed)
+
+        return deal_by_deal(passes)

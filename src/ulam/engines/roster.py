@@ -1,0 +1,26 @@
+"""The engines, the most special first. Each imports its kernels on use."""
+
+from ulam.engines.kernels import CaptivePasses, StuckOpenings
+from ulam.engines.own_code import Functions
+from ulam.engines.played import Players, Searches
+from ulam.engines.protocol import Engine
+from ulam.engines.question import Question
+from ulam.engines.refereed import CaptivePlay, FirstMoves
+from ulam.errors import UlamError
+
+ENGINES: tuple[Engine, ...] = (
+    Functions(),
+    StuckOpenings(),
+    FirstMoves(),
+    CaptivePasses(),
+    CaptivePlay(),
+    Players(),
+    Searches(),
+)
+
+
+def engine_for(question: Question) -> Engine:
+    for engine in ENGINES:
+        if engine.covers(question):
+            return engine
+    raise UlamError(f"no engine covers the question {question.of} for {question.game.name}")

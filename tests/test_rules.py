@@ -20,6 +20,7 @@ def test_each_game_is_described_and_survives_its_own_file(name):
     assert len(ulam.describe(game)) > 1
     if isinstance(game, Rules):
         assert from_data(tomllib.loads(to_toml(game))) == game
+        assert ulam.load(game.to_dict()) == game
 
 
 @pytest.mark.parametrize("typed", ["FreeCell", "free cell", "FREE-CELL", " free_cell "])

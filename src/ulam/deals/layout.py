@@ -1,6 +1,7 @@
 """From a shuffled deck to the opening position."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from ulam import cards
@@ -10,10 +11,31 @@ from ulam.deals.rearranging import put_out_the_beaks_equals, rearrange
 from ulam.deals.reshuffle import seed_from
 from ulam.deals.shuffle import Dealer
 from ulam.rules.schema import Rules
+from ulam.rules.sections import Deck
 from ulam.rules.shape import face_down_of, shape_of
 from ulam.rules.table import Kind, Place
 
 STARTER: Place = ("starter", 0)
+
+
+def by_suit(order: str) -> list[Card]:
+    """A pack with these suits in turn, each from ace to king."""
+    return [cards.card(rank, cards.parse_suit(suit)) for suit in order for rank in range(1, 14)]
+
+
+def has_klondike_layout(rules: Rules) -> bool:
+    shape = shape_of(rules)
+    return shape.depths == (1, 2, 3, 4, 5, 6, 7) and shape.stock == 24 and rules.deck == Deck()
+
+
+def stacked(piles: Iterable[int]) -> list[Place]:
+    """The places that result when cards go to these tableau piles in turn."""
+    heights: Counter[int] = Counter()
+    found = []
+    for pile in piles:
+        found.append((f"T{pile + 1}", heights[pile]))
+        heights[pile] += 1
+    return found
 
 
 def stock_places(rules: Rules) -> list[Place]:

@@ -15,7 +15,7 @@ def put_out_the_beaks_equals(rules: Rules, position: Position, deck: list[Card],
     deck[:] = [card for card in deck if rank(card) != position.base]
     deck.insert(at, beak)
     for card in equals:
-        _go_home(rules, position, card)
+        go_home(rules, position, card)
 
 
 def rearrange(rules: Rules, position: Position) -> None:
@@ -23,17 +23,18 @@ def rearrange(rules: Rules, position: Position) -> None:
     match rules.tableau.deal:
         case "kings-sink":
             for pile in position.of_kind(Kind.TABLEAU):
-                _sink(pile, rules.deck.ranks)
+                sink(pile, rules.deck.ranks)
         case "kings-start-piles":
             _part_at_kings(position.of_kind(Kind.TABLEAU), rules.deck.ranks)
         case "home-if-able":
             _send_home_row_by_row(rules, position)
 
 
-def _sink(pile: list[Card], king: int) -> None:
+def sink(pile: list[Card], king: int) -> list[Card]:
     """Each king changes places with the lowest card that is no king."""
     for floor, height in enumerate([i for i, card in enumerate(pile) if rank(card) == king]):
         pile[floor], pile[height] = pile[height], pile[floor]
+    return pile
 
 
 def _part_at_kings(piles: list[list[Card]], king: int) -> None:
@@ -53,11 +54,11 @@ def _send_home_row_by_row(rules: Rules, position: Position) -> None:
     for pile in piles:
         pile.clear()
     for _, index, card in sorted(dealt):
-        if not _go_home(rules, position, card):
+        if not go_home(rules, position, card):
             piles[index].append(card)
 
 
-def _go_home(rules: Rules, position: Position, card: Card) -> bool:
+def go_home(rules: Rules, position: Position, card: Card) -> bool:
     height = (rank(card) - position.base) % rules.deck.ranks
     for name in home_piles(rules, card):
         if len(position.piles[name]) == height:

@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from ulam.errors import UlamError, clip, unknown
 from ulam.rules import classics
 from ulam.rules.checks import check
@@ -68,7 +70,7 @@ def _read_built_in(name: str) -> Rules:
 
 
 def load(game: GameLike, set: Changes = None) -> Game:
-    """A game from a built-in name, a `.toml` or `.py` file, rules as a mapping, or a function.
+    """A game from a built-in name, a rules file, a `.py` file, rules as a mapping, or a function.
 
     `set` changes rules by key, as in `{"stock.draw": 1}`.
     """
@@ -82,7 +84,7 @@ def _find(given: GameLike) -> Game:
     if isinstance(given, Rules | GameFunction):
         return given
     if isinstance(given, Mapping):
-        return from_data(given)
+        return _with_its_labels(from_data(given))
     if callable(given):
         return game(given)
     if not isinstance(given, str | os.PathLike):
@@ -90,6 +92,16 @@ def _find(given: GameLike) -> Game:
     text = os.fspath(given)
     if python := split_python_path(text):
         return read_game(*python)
-    if text.lower().endswith(".toml") or os.sep in text or not isinstance(given, str):
+    if text.lower().endswith((".toml", ".json")) or os.sep in text or not isinstance(given, str):
         return read_rules(Path(text))
     return built_in(text)
+
+
+def _with_its_labels(rules: Rules) -> Rules:
+    """`to_dict` leaves out the title, aliases and family, which a built-in game gets back."""
+    is_built_in = rules.name in games() and rules.name not in _CLASSICS
+    if not is_built_in or rules.title or rules.aliases or rules.family:
+        return rules
+    own = _read_built_in(rules.name)
+    labelled = replace(rules, title=own.title, aliases=own.aliases, family=own.family)
+    return labelled if rules.about == own.about else rules

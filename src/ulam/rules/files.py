@@ -15,6 +15,7 @@ from ulam.errors import UlamError, clip, read_text
 from ulam.rules.checks import check, keys_of
 from ulam.rules.schema import FORMAT_VERSION, KEYS, Rules, describe_key, value_of
 from ulam.rules.settings import allowed, changed, flatten
+from ulam.rules.solvitaire import from_solvitaire
 
 _LABELS = "name", "title", "aliases", "family", "about"
 
@@ -43,11 +44,16 @@ def from_data(data: Mapping[str, Any], default_name: str = "game") -> Rules:
 
 
 def parse_rules(text: str, default_name: str = "game") -> Rules:
+    """A rules file: TOML, the JSON of `ulam games --json`, or Solvitaire's JSON."""
     # Rules copied from a web page or a chat bring code fences and no-break spaces.
     text = re.sub("(?m)^```.*", "", text).replace("\u00a0", " ")
     try:
-        return from_data(tomllib.loads(text), default_name)
-    except ValueError as error:  # TOML's own errors name the line.
+        if not text.lstrip().startswith("{"):
+            return from_data(tomllib.loads(text), default_name)
+        data = json.loads(text)
+        is_ours = "version" in data or "tableau" in data or not data
+        return from_data(data if is_ours else from_solvitaire(data), default_name)
+    except ValueError as error:  # The parsers' own errors name the line.
         raise UlamError(str(error)) from None
     except RecursionError:
         raise UlamError("nested too deeply") from None

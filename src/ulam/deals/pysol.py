@@ -1,0 +1,145 @@
+"""PySolFC's deal numbers. Its shuffle is one, but each layout has its own order of dealing."""
+
+from collections.abc import Iterable
+
+from pysol_cards.cards import ms_rearrange
+from pysol_cards.random import LCRandom31, MTRandom
+from pysol_cards.random_base import RandomBase
+
+from ulam import cards
+from ulam.cards import Card, rank
+from ulam.deals.layout import (
+    STARTER,
+    by_suit,
+    cell_places,
+    has_klondike_layout,
+    lay_out,
+    places,
+    reserve_places,
+    stacked,
+    stock_places,
+)
+from ulam.deals.position import Position
+from ulam.deals.rearranging import go_home, sink
+from ulam.errors import UlamError
+from ulam.rules.schema import Rules
+from ulam.rules.settings import changed
+from ulam.rules.shape import face_down_of, shape_of
+from ulam.rules.table import Kind, Place
+
+_LAST_BY_MICROSOFT = 32_000
+_SUIT_ORDERS = {4: "CSHD", 2: "CCDD", 1: "CCCC"}  # Of 52 cards. Its two suits are C and H.
+_SPIDER_DEPTHS = (6,) * 4 + (5,) * 6
+_FAN_DEPTHS = (3,) * 17 + (1,)
+
+
+def pysol_deal(rules: Rules, number: int, microsoft: bool = False) -> Position:
+    size = rules.deck
+    if size.ranks != 13 or size.suits not in _SUIT_ORDERS or size.size % 52:
+        raise UlamError("the numberings ms and pysol deal only whole decks of 52 cards")
+    pack = by_suit(_SUIT_ORDERS[size.suits]) * (size.size // 52)
+    dice: RandomBase
+    if microsoft or number <= _LAST_BY_MICROSOFT:
+        dice, pack = LCRandom31(number), ms_rearrange(pack)
+    else:
+        dice = MTRandom(number)
+    pack = dice.shuffle(pack)  # Most games deal from its end.
+    if rules.columns.distinct:
+        return _distinct_columns(rules, pack, dice)
+    if rules.tableau.deal == "kings-sink":
+        return _with_kings_sunk(rules, pack)
+    if rules.layout:
+        return _with_first_of_each_rank(rules, pack)
+    if rules.hole.start == "any":  # It deals All in a Row like Black Hole, with that ace last.
+        pack.sort(key=lambda card: card != cards.card(cards.ACE, size.suits - 1))
+    return lay_out(rules, pack[::-1], _order(rules))
+
+
+def _order(rules: Rules) -> list[Place]:
+    tableau = stacked(_receiving_piles(rules))
+    starter, stock = [STARTER] * shape_of(rules).starter, stock_places(rules)
+    if _is_like_canfield(rules):
+        return starter + reserve_places(rules) + tableau + cell_places(rules) + stock
+    return tableau + cell_places(rules) + reserve_places(rules) + starter + stock
+
+
+def _is_like_canfield(rules: Rules) -> bool:
+    return rules.reserve.stacked and rules.foundations.base == "dealt"
+
+
+def _receiving_piles(rules: Rules) -> list[int]:
+    """The tableau pile that gets each card."""
+    depths, tableau = shape_of(rules).depths, rules.tableau
+    every, under_tops = [*range(len(depths))], [depth - 1 for depth in depths]
+    is_plain = rules.stock.to in ("none", "hole") and not rules.reserve.size
+    is_stair = depths == tuple(range(1, len(depths) + 1))
+    if tableau.deal == "kings-start-piles":
+        return [pile for pile in every for _ in range(depths[pile])]
+    if has_klondike_layout(rules) or (is_stair and rules.foundations.base == "dealt"):
+        return _rows(under_tops, every[::-1]) + every[::-1]
+    if _is_like_canfield(rules):
+        return _rows(depths, every[::-1])
+    if tableau.depth == "reverse-stair" or (is_stair and not is_plain):
+        return _rows(under_tops, every) + [pile for pile in every if depths[pile]]
+    if depths == _SPIDER_DEPTHS and rules.stock.to == "tableau":
+        return every * 4 + every[::3] + every
+    if depths == _FAN_DEPTHS:
+        return every[:-1] * 3 + every[-1:]
+    if tableau.face_down and all(depths) and len(set(depths)) > 1:  # As in Yukon.
+        hidden = face_down_of(rules)
+        between = [under - down for under, down in zip(under_tops, hidden, strict=True)]
+        return _rows(hidden, every) + _rows(between, every) + every
+    return _rows(depths, every)
+
+
+def _rows(counts: Iterable[int], piles: list[int]) -> list[int]:
+    """Deal rows along `piles`, until each has had its count."""
+    counts = list(counts)
+    return [pile for row in range(max(counts, default=0)) for pile in piles if row < counts[pile]]
+
+
+def _with_kings_sunk(rules: Rules, pack: list[Card]) -> Position:
+    """From the pack's front. Kings sink before the last aces are put out, so some rise again."""
+    count, shape = rules.tableau.piles, shape_of(rules)
+    for first in range(count):
+        pack[first::count] = sink(pack[first::count], rules.deck.ranks)
+    aces = [at for at, card in enumerate(pack) if rank(card) == cards.ACE][::-1]
+    put_out = [pack.pop(at) for at in aces[: len(shape.laid_out)]]
+    plain = changed(rules, {"tableau.deal": "plain"})
+    position = lay_out(plain, [*shape.laid_out, *pack], places(rules, by_hand=True))
+    for pile in position.of_kind(Kind.FOUNDATION):
+        pile.clear()
+    for ace in put_out:
+        go_home(rules, position, ace)
+    return position
+
+
+def _with_first_of_each_rank(rules: Rules, pack: list[Card]) -> Position:
+    """Where one card of each of some ranks starts a pile of any suit, the pack's first does."""
+    shape = shape_of(rules)
+    ranks = [*map(rank, shape.laid_out)]
+    if not (rules.ladders.parks and len(set(ranks)) == len(ranks)):
+        return lay_out(rules, pack[::-1], shape.dealt)
+    firsts = [next(card for card in pack if rank(card) == each) for each in ranks]
+    for card in firsts:
+        pack.remove(card)
+    position = lay_out(rules, [*shape.laid_out, *pack[::-1]], shape.dealt)
+    for name, card in zip(shape.laid_on, firsts, strict=True):
+        position.piles[name] = [card]
+    return position
+
+
+def _distinct_columns(rules: Rules, pack: list[Card], dice: RandomBase) -> Position:
+    """Column by column from the pack's front. Of two equal ranks, the first is swapped away."""
+    order, end = [], 0
+    for pile, depth in enumerate(shape_of(rules).depths):
+        order += [pile] * depth
+        start, end = end, end + depth
+        for _ in range(1000 * (end < len(pack))):
+            ranks = [*map(rank, pack[start:end])]
+            twice = next((r for at, r in enumerate(ranks) if r in ranks[:at]), None)
+            if twice is None:
+                break
+            one, other = start + ranks.index(twice), dice.choice(range(end, len(pack)))
+            pack[one], pack[other] = pack[other], pack[one]
+    return lay_out(rules, pack, stacked(order) + reserve_places(rules))

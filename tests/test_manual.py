@@ -61,5 +61,5 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_rule_key_is_in_the_manual():
-    manual = (ROOT / "docs" / "games.md").read_text()
+    manual = "".join((ROOT / "docs" / page).read_text() for page in ("games.md", "families.md"))
     assert [key for key in KEYS if f"`{key}`" not in manual] == []

@@ -73,6 +73,12 @@ def places(rules: Rules, by_hand: bool) -> tuple[Place, ...]:
     return (*tops, *stock_places(rules), *(place for place in rows if place not in tops), *others)
 
 
+@lru_cache(maxsize=256)
+def _from_the_bottom(order: tuple[Place, ...]) -> list[tuple[str, int]]:
+    """Each place's pile and turn in the deal, with lower places first."""
+    return [(name, turn) for (name, _), turn in sorted((p, turn) for turn, p in enumerate(order))]
+
+
 def lay_out(rules: Rules, deck: Sequence[Card], order: Sequence[Place]) -> Position:
     """Put out the laid-out cards, and deal the others to their places."""
     shape, position, deck = shape_of(rules), Position.empty(rules), list(deck)
@@ -83,12 +89,14 @@ def lay_out(rules: Rules, deck: Sequence[Card], order: Sequence[Place]) -> Posit
         piles[next(name for name in homes if not piles[name])].append(card)
     if rules.foundations.beak:
         put_out_the_beaks_equals(rules, position, deck, order.index(("T1", 0)))
-    for (name, _), card in sorted(zip(order, deck, strict=True)):
+    for name, index in _from_the_bottom(tuple(order)):
+        card = deck[index]
         if name == STARTER[0]:
             name = home_piles(rules, card)[0]
             position.base = cards.ACE if name == "H" else cards.rank(card)
-        is_taken_out = cards.rank(card) in shape.taken_out and name != Kind.STOCK
-        piles[Kind.DISCARD if is_taken_out else name].append(card)
+        elif shape.taken_out and cards.rank(card) in shape.taken_out and name != Kind.STOCK:
+            name = Kind.DISCARD
+        piles[name].append(card)
     rearrange(rules, position)
     if rules.tableau.hidden:
         hide_as_dealt(rules, position)
@@ -99,10 +107,9 @@ def lay_out(rules: Rules, deck: Sequence[Card], order: Sequence[Place]) -> Posit
 
 
 def hide_covered_places(position: Position) -> None:
-    for name in position.shape.names[Kind.PLACE]:
-        place = position.shape.piles[name]
-        if place.face_down and any(position.piles[cover] for cover in place.covered_by):
-            position.hidden[name] = 1
+    for place in position.shape.piles.values():
+        if place.face_down and any(map(position.piles.get, place.covered_by)):
+            position.hidden[place.name] = 1
 
 
 def hide_all_but_tops(position: Position) -> None:

@@ -11,6 +11,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ulam.cards import Card
 from ulam.errors import UlamError, clip
@@ -36,12 +37,14 @@ def _key(seed: int, number: int) -> int:
     return _hash(_hash(seed, 0), number)
 
 
+@lru_cache(maxsize=64)
 def swap_groups(size: int) -> list[range]:
     """The places that each word fixes."""
     per_word = 36 // max(6, (size - 1).bit_length())
     return [range(i, min(i + per_word, size)) for i in range(0, size, per_word)]
 
 
+@lru_cache(maxsize=1024)
 def outcomes_of(group: range, size: int) -> int:
     return math.prod(size - place for place in group)
 

@@ -1,5 +1,6 @@
 """A game's rules: its labels, and every section of a rules file."""
 
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -68,9 +69,7 @@ class Rules(msgspec.Struct, frozen=True, cache_hash=True):
     @property
     def layout(self) -> Family | None:
         """The section that gives the game a table and moves of its own, if one is in use."""
-        return next(
-            (own for name, unused in _FAMILIES if (own := getattr(self, name)) != unused), None
-        )
+        return _layout_of(self)
 
     def to_dict(self) -> dict[str, Any]:
         """The rules, shaped like a rules file."""
@@ -88,6 +87,12 @@ KEYS = {
     for field in msgspec.structs.fields(section.type)
 }
 _FAMILIES = [(each.name, each.default) for each in SECTIONS if isinstance(each.default, Family)]
+
+
+@lru_cache(maxsize=256)
+def _layout_of(rules: Rules) -> Family | None:
+    sections = ((getattr(rules, name), unused) for name, unused in _FAMILIES)
+    return next((own for own, unused in sections if own != unused), None)
 
 
 def value_of(rules: Rules, key: str) -> Any:

@@ -13,20 +13,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ulam.cards import Card, rank, suit
+from ulam.cards import Card, pack, rank, suit
 from ulam.deals.position import Position
 from ulam.deals.shuffle_kernels import hashed
 from ulam.jit import Array, Record, inline, inner
 from ulam.referee.line import Line
 from ulam.referee.moves import Move
 from ulam.rules.schema import Rules
-from ulam.search.best_first import has_same_key, never
+from ulam.search.best_first import Advance, has_same_key, never
 
 MAX_MOVES = 1024
 MAX_FACES = 1024
 TAP = 255  # The move that turns the stock, deals a row, or redeals.
 ALONE = 255  # In place of a partner.
 UNLIMITED = 1 << 20
+_FACES = {card: 4 * (rank(card) - 1) + suit(card) for card in pack(4, 13)}
 
 Measure = Callable[[Record, Array], int]
 
@@ -60,7 +61,7 @@ def new_plan(kind: np.dtype, numbered: list[Card], **values: Any) -> Array:
 
 
 def faces(cards: list[Card]) -> list[int]:
-    return [4 * (rank(card) - 1) + suit(card) for card in cards]
+    return [*map(_FACES.__getitem__, cards)]
 
 
 def pile_numbers(position: Position) -> dict[str, int]:
@@ -161,3 +162,4 @@ class Model(NamedTuple):
     # Nodes with the same first `key_words` words are compared by this. See best_first.py.
     stands_for: Callable[[Record, Array, Array], bool] = has_same_key
     write: Callable[[Line, int], None] = write_move  # Makes a listed move, and those it forces.
+    advance: Advance | None = None  # A main loop of its own, for a plan that prunes.

@@ -3,6 +3,7 @@
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, inline
 from ulam.referee.line import Line
+from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
 from ulam.search.best_first import WINNING, Advance, best_first, copy_node
 from ulam.search.frontier import MOVE
@@ -21,21 +22,23 @@ from ulam.search.workspace import (
 class ModelSearch:
     def __init__(self, model: Model, prunes: bool = True) -> None:
         self.model, self._prunes = model, prunes
-        self._advance = _advance_for(model)
+        self._advance = model.advance if prunes and model.advance else _advance_for(model)
         self._is_warm = False
 
     def covers(self, rules: Rules, start: Position) -> bool:
         return isinstance(rules.layout, self.model.sections)
 
     def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
-        line = Line(rules, start, is_draft=True)
-        line.play_forced()
-        plans, root = self.model.encode(rules, line.position, self._prunes)
+        settled = (
+            _settled(rules, start).position if referee_for(rules).forced_move(start) else start
+        )
+        plans, root = self.model.encode(rules, settled, self._prunes)
         space = workspace(limits.memory, len(root))
         space.words[ROOT], space.progress["nodes"] = root, 0
         won = run_slices(lambda budget: self._advance(plans, None, *space, budget), space, limits)
         if not (won and moves):
             return Found(won, states_in(space))
+        line = _settled(rules, start)
         for move in space.links[winning_path(space), MOVE].tolist():
             self.model.write(line, move)
         return Found(True, states_in(space), line)
@@ -44,6 +47,12 @@ class ModelSearch:
         if not self._is_warm:
             self.search(rules, start, Limits(seconds=0, memory=1 << 25), False)
             self._is_warm = True
+
+
+def _settled(rules: Rules, start: Position) -> Line:
+    line = Line(rules, start, is_draft=True)
+    line.play_forced()
+    return line
 
 
 def _advance_for(model: Model) -> Advance:

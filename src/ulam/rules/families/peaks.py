@@ -29,7 +29,7 @@ class Peaks(Family, frozen=True):
         order = [pile.name for pile in places + hole]
         shape = parts.laid(rules, places + hole + parts.stock_at(middle - 0.5, y), order)
         parts.require_mask(len(places), "places")
-        parts.require(shape.stock < 128, f"a stock of {shape.stock} is past the limit of 127")
+        parts.require(shape.stock < 127, f"a stock of {shape.stock} is past the limit of 126")
         return shape
 
     def words(self, rules: "Rules") -> dict[str, str]:

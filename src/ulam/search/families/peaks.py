@@ -15,7 +15,16 @@ from ulam.jit import Array, Record, count_bits, inline, inner, lowest_bit
 from ulam.rules.families.peaks import Peaks
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
-from ulam.search.families.covers import covers_of_places, list_unseen, uncovered
+from ulam.search.families.covers import beneath_places, covers_of_places, list_unseen, uncovered
+from ulam.search.families.peaks_layers import (
+    DROPPED,
+    HOLE,
+    LEFT,
+    NODE_WORDS,
+    TURNED,
+    advance_in_layers,
+    are_neighbours,
+)
 from ulam.search.model import (
     ALONE,
     TAP,
@@ -28,8 +37,14 @@ from ulam.search.model import (
     redraw,
 )
 
-LEFT, HOLE, TURNED = range(3)  # A node: the mask of places, the hole's rank, and a count.
-PLAN = plan_type("places ranks wraps hidden", ("covers", np.int64, 64))
+PLAN = plan_type(
+    "places ranks wraps hidden width has_dropped next_node layer_end",
+    ("beneath", np.int64, 64),
+    ("covers", np.int64, 64),
+    ("neighbours", np.int64, (13, 2)),  # By rank: a full byte for each rank next to it.
+    ("next_lead", np.int64, (128, 2)),  # By cards turned: when each rank's neighbour next comes up.
+    ("counts", np.int32, DROPPED + 1),
+)
 
 
 def encode(rules: Rules, position: Position, prunes: bool) -> tuple[Array, Array]:
@@ -38,22 +53,17 @@ def encode(rules: Rules, position: Position, prunes: bool) -> tuple[Array, Array
         PLAN,
         [pile[0] if pile else hole for pile in places] + position.piles[Kind.STOCK][::-1],
         key_words=2 if prunes else 3,
-        node_words=3,
+        node_words=NODE_WORDS,
         prunes=prunes,
         places=len(places),
         ranks=rules.deck.ranks,
         wraps=rules.hole.wraps,
         hidden=rules.peaks.hidden,
         covers=covers_of_places(rules),
+        beneath=beneath_places(rules),
     )
     left = sum(1 << number for number, pile in enumerate(places) if pile)
-    return plans, np.array([left, rank(hole) - 1, 0])
-
-
-@inline
-def _are_neighbours(plan: Record, one: int, other: int) -> bool:
-    gap = abs(one - other)
-    return bool(gap == 1 or (plan.wraps and gap == plan.ranks - 1))
+    return plans, np.array([left, rank(hole) - 1, 0, 0])
 
 
 @inner
@@ -64,7 +74,7 @@ def _list_moves(plan: Record, node: Array) -> int:
         place, hole = lowest_bit(free), node[HOLE]
         free &= free - 1
         for taps in range(most_taps + 1):
-            if _are_neighbours(plan, rank_of(plan, place), hole):
+            if are_neighbours(plan, rank_of(plan, place), hole):
                 offer(plan, move_of(place, plan.places, ALONE, taps))
                 break
             hole = rank_of(plan, next_card + taps)
@@ -132,4 +142,5 @@ PEAKS = Model(
     unseen=_unseen,
     guess=_guess,
     stands_for=_stands_for,
+    advance=advance_in_layers,
 )

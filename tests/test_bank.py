@@ -1,6 +1,9 @@
 import csv
 import io
 import json
+from pathlib import Path
+
+import pytest
 
 import ulam
 
@@ -32,3 +35,115 @@ def test_csv_holds_the_same_deals(command):
     (expected,) = ulam.bank("freecell", 1)
     assert (row["version"], row["grade"]) == ("1", expected.grade)
     assert ulam.verify("freecell", row["deal"], row["moves"]).valid
+
+
+V1 = Path(__file__).parent / "banks_v1"  # Written by the first release.
+EASIER = "--grade", "easy", "--grade", "medium"
+FIRST_FIELDS = "version game seed number grade player_wins deal rules".split()
+
+
+def rows_in(text):
+    if text.startswith("version"):
+        return list(csv.DictReader(io.StringIO(text)))
+    return json.loads(text) if text[0] == "[" else [*map(json.loads, text.splitlines())]
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("klondike.jsonl", ("klondike", *EASIER)), ("golf.csv", ("golf", "--seed", 7, "--csv"))],
+)
+def test_a_bank_of_the_first_release_opens_and_goes_on(command, name, options):
+    old = (V1 / name).read_text()
+    Path(name).write_text(old)
+    assert command("solve", options[0], name).out.count(": winnable") == len(rows_in(old))
+    assert command("bank", *options, "--count", 5, "--save", name).status == 0
+    grown, fresh = Path(name).read_text(), command("bank", *options, "--count", 5).out
+    assert grown.startswith(old)
+    for ours, theirs in zip(rows_in(grown), rows_in(fresh), strict=True):
+        assert [ours[key] for key in FIRST_FIELDS] == [theirs[key] for key in FIRST_FIELDS]
+
+
+@pytest.mark.parametrize(
+    ("form", "order"), [("jsonl", "number"), ("array", "easy-to-hard"), ("csv", "easy-to-hard")]
+)
+def test_a_bank_cut_off_anywhere_ends_as_an_unbroken_one(command, form, order):
+    options = "bank", "klondike", "--count", 4, "--format", form, "--workers", 1
+    whole, file = command(*options, "--order", order).out, Path("bank")
+    begun = command(*options).out
+    ends = [at for at, letter in enumerate(begun) if letter == "\n"]
+    for cut in (0, ends[0] + 3, ends[1] - 1, ends[1], ends[1] + 1, ends[2] + 99, len(begun)):
+        file.write_text(begun[:cut])
+        assert command(*options, "--order", order, "--save", file).status == 0
+        assert file.read_text() == whole
+
+
+def test_a_sorted_bank_grows_from_its_last_deal(command):
+    options = "bank", "klondike", "--order", "easy-to-hard", "--save", "bank.json"
+    command(*options, "--count", 3)
+    assert "holds 8 deals, 5 of them new" in command(*options, "--count", 8).err
+    rows = json.loads(Path("bank.json").read_text())
+    assert rows == [each.to_dict() for each in ulam.bank("klondike", 8, order="easy-to-hard")]
+    grades = [row["grade"] for row in rows]
+    assert grades == sorted(grades, key=["easy", "medium", "hard", "expert"].index)
+    assert [row["number"] for row in rows] != sorted(row["number"] for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "message"),
+    [
+        (str, ("--seed", 1, *EASIER), "its deals are those of seed 0"),
+        (str, ("--set", "stock.draw=1", *EASIER), "it has other rules"),
+        (str, ("--grade", "hard"), "it holds a deal of the grade"),
+        (str, ("--csv", *EASIER), "its format is jsonl, not csv"),
+        (lambda text: text[:500] + "\n" + text, EASIER, "line 1: not JSON: it is cut short"),
+        (lambda text: text.replace('"number": ', '"number": 9'), EASIER, "is not the one"),
+        (lambda text: text.replace('{"version": 1', '{"version": 2'), EASIER, "a newer ulam"),
+        (lambda _: '{"notes": "mine"}', (), "line 1: not a whole row of a bank"),
+        (lambda _: "Shopping list", (), "it is no bank"),
+    ],
+)
+def test_another_file_is_refused_and_left_whole(command, change, options, message):
+    text = change((V1 / "klondike.jsonl").read_text())
+    Path("bank").write_text(text)
+    outcome = command("bank", "klondike", "--count", 9, "--save", "bank", *options)
+    assert (outcome.status, Path("bank").read_text()) == (2, text)
+    assert message in outcome.err
+
+
+def test_a_bank_remembers_its_filter(command):
+    command("bank", "klondike", "--count", 1, "--grade", "hard", "--save", "bank")
+    assert "made with --grade hard" in command("bank", "klondike", "--save", "bank").err
+
+
+def test_no_card_is_taken_back_where_a_win_needs_none():
+    rules = {"deck.ranks": 5, "tableau.piles": 3, "stock.passes": 1}
+    strict, takers = rules | {"foundations.removable": False}, 0
+    for row in ulam.bank("klondike", 25, set=rules, first=50):
+        takes_back = any(move["from"][0] == "F" for move in row.moves)
+        assert takes_back == row.takes_back
+        assert takes_back == (ulam.solve("klondike", row.deal, set=strict).verdict != "winnable")
+        assert ulam.verify(row.rules, row.deal, row.moves).valid
+        takers += takes_back
+    assert takers
+
+
+def test_banks_of_a_numbering_and_of_a_file(command):
+    rows = ulam.bank("freecell", 2, numbering="ms", first=11981)
+    assert [(row.numbering, row.seed, row.number) for row in rows] == [
+        ("ms", None, 11981),
+        ("ms", None, 11983),
+    ]
+    deals = [{"id": f"n{n}", **ulam.deal("freecell", f"ms{n}").deal} for n in (1, 11982, 2)]
+    piped = "\n".join(map(json.dumps, deals))
+    rows = rows_in(command("bank", "freecell", "--deals-from", "-", stdin=piped).out)
+    assert [(row["id"], row["number"]) for row in rows] == [("n1", 1), ("n2", 3)]
+
+
+def test_a_filter_that_finds_nothing_shows_progress_and_says_why_it_gave_up():
+    tried = []
+    found = ulam.bank(
+        "free-cell-0-cell", 1, grade="easy", seconds=0.05, progress=lambda *now: tried.append(now)
+    )
+    with pytest.raises(ulam.UlamError, match=r"deals in a row fits the bank: [\d,]+ graded expert"):
+        next(found)
+    assert tried[:2] == [(0, 1), (0, 2)]

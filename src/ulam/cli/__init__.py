@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ulam.cli import card_commands, odds_commands, other_commands, solve_command
+from ulam.cli import bank_command, card_commands, odds_commands, other_commands, solve_command
 from ulam.cli.terminal import status
 from ulam.errors import UlamError
 from ulam.version import __version__
@@ -30,7 +30,7 @@ for _command in (
     card_commands.verify,
     odds_commands.compare,
     odds_commands.sweep,
-    card_commands.bank,
+    bank_command.bank,
     other_commands.serve,
 ):
     app.command()(_command)

@@ -10,8 +10,8 @@ import typer
 
 from ulam import api, inputs
 from ulam.cli import options
-from ulam.cli.options import option, switch
-from ulam.cli.terminal import show, show_json, show_result, status, watched
+from ulam.cli.options import option
+from ulam.cli.terminal import show, show_json, show_result, watched
 from ulam.deals.board_format import write_board
 from ulam.deals.position import Position
 from ulam.deals.reader import opened
@@ -22,7 +22,6 @@ from ulam.questions.numbers import deal_numbers
 from ulam.questions.play_results import Deal
 from ulam.questions.solving import rules_of
 from ulam.referee.notation import read_moves
-from ulam.report.tables import BANK_COLUMNS, bank_csv, csv_line
 from ulam.rules.catalogue import Game
 from ulam.rules.schema import Rules
 from ulam.rules.settings import parse_assignments
@@ -132,33 +131,3 @@ def verify(
 def _piped() -> str:
     with opened("-") as (file, _):
         return file.read(MAX_FILE_BYTES)
-
-
-def bank(
-    game: options.Game,
-    count: Annotated[str, option("--count", "N", "How many deals.")] = "100",
-    changes: options.Set = None,
-    seed: options.Seed = "0",
-    grade: Annotated[
-        list[str] | None,
-        option("--grade", "GRADE", "Only easy, medium, hard or expert. Repeatable."),
-    ] = None,
-    form: Annotated[str, option("--format", "FORMAT", "jsonl or csv.")] = "jsonl",
-    workers: options.Workers = None,
-    as_csv: Annotated[bool, switch("--csv", "Print CSV.")] = False,
-    as_json: options.Json = False,
-) -> None:
-    """Deals proved winnable, each with its solution and a grade."""
-    as_csv |= inputs.choice("format", form, ("jsonl", "json", "csv")) == "csv" and not as_json
-    settings, grades = parse_assignments(changes), ",".join(grade) if grade else None
-    found = api.bank(game, count, set=settings, seed=seed, grade=grades, workers=workers)
-    total = inputs.whole("count", count, 1, inputs.MAX_DEALS)
-    with watched():
-        if as_csv:
-            show(csv_line(BANK_COLUMNS))
-        for made, each in enumerate(found, 1):
-            if as_csv:
-                show(bank_csv(each))
-            else:
-                show_json(each.to_dict())
-            status.update(made / total, f"{made:,} of the first {each.number:,} deals")

@@ -76,10 +76,15 @@ BANK_VERSION = 1
 class BankDeal(Result):
     version: int = BANK_VERSION
     game: str
-    seed: int
+    seed: int | None  # None for the deals of a numbering or of a file.
     number: int
     grade: str
     player_wins: float  # The share of the simple players' games that won.
     deal: dict[str, Any] = field(repr=False)
     moves: tuple[MoveData, ...] = field(repr=False)
     rules: dict[str, Any] = field(repr=False)
+    takes_back: bool = False  # Does the solution take a card back from a foundation?
+    numbering: str | None = None
+    id: Any = None  # As its file gave it.
+    filter: dict[str, Any] = field(default_factory=dict, compare=False)
+    release: str = __version__

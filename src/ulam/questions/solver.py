@@ -22,9 +22,11 @@ from ulam.rules.shape import is_captive
 from ulam.rules.traits import require_no_choices
 
 if TYPE_CHECKING:
+    from ulam.search.protocol import Search
     from ulam.search.workspace import Limits
 
 SOLVE_SECONDS = 60
+UNTIMED = 10**8  # Seconds, for a search that only a number of positions limits.
 VERDICTS = {True: "winnable", False: "unwinnable", None: "undecided"}
 
 
@@ -46,10 +48,12 @@ class Solver:
         memory: Number | None,
         workers: int = 1,
         stop: threading.Event | None = None,
+        among: "tuple[Search, ...] | None" = None,
     ) -> None:
+        from ulam.search.roster import SEARCHES
         from ulam.search.workspace import Limits
 
-        self.rules, self.referee = rules, referee_for(rules)
+        self.rules, self.referee, self.among = rules, referee_for(rules), among or SEARCHES
         self.limits = Limits(
             inputs.seconds("seconds", seconds), inputs.memory(memory, workers), stop
         )
@@ -69,11 +73,12 @@ class Solver:
             won: bool | None = self.referee.is_won(end)
             states = len(line)
         else:
-            warm_up(rules, start)
+            if limits.seconds < UNTIMED:
+                warm_up(rules, start)
             began = time.perf_counter()
-            found = solve_position(rules, start, limits, moves)
+            found = solve_position(rules, start, limits, moves, self.among)
             won, states, line = found.won, found.states, found.line.moves if found.line else []
-            ran_out = getattr(found, "ran_out", None)
+            ran_out = found.ran_out
         return Solution(
             verdict=VERDICTS[won],
             moves=tuple([move_data(start, move) for move in line]) if won else None,

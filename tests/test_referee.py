@@ -37,7 +37,7 @@ def legal(rules, board):
         (
             "black-hole",
             {"deck.suits": 1, "deck.ranks": 5, "tableau.depth": 2},
-            "4C 5C / 2C 3C",
+            ": 4C 5C / : 2C 3C",
             {"5C H"},
         ),
     ],

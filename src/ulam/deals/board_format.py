@@ -44,8 +44,10 @@ def read_board(rules: Rules, lines: Iterable[Line]) -> Position:
     if shape.rows:
         filled = [line for line in board.lines if not line.is_blank]
         rows = filled[: len(shape.rows)] if shape.depths else filled
-        board.sketch.rows = [_row(line, len(max(shape.rows, key=len))) for line in rows]
         board.lines = filled[len(rows) :]
+        if len(shape.rows) == 1:  # A long row may be broken into lines.
+            rows = [CardLine(0, [slot for line in rows for slot in line.slots])]
+        board.sketch.rows = [_row(line, len(max(shape.rows, key=len))) for line in rows]
     return _with_tableau(rules, board)
 
 
@@ -153,7 +155,9 @@ def _read_labelled(board: _Board, given: str, text: str) -> None:
     elif label == "covered":
         sketch.covered = " ".join(words).lower() == "yes"
     elif label == "foundations":
-        sketch.home += filter(None, map(_home_card, words))
+        tops = [*map(_home_card, words)]
+        sketch.home += filter(None, tops)
+        sketch.home_piles += [[top] if top else [] for top in tops]
     elif label in ("cells", "reserve"):
         setattr(sketch, label, board_lines.spaced_cards(text))
     else:

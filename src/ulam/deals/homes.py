@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import combinations_with_replacement
 
 from ulam import cards
 from ulam.cards import UNKNOWN, Card, code
 from ulam.deals.position import Position, home_piles
 from ulam.deals.unknown import unnamed_cards
 from ulam.errors import UlamError
+from ulam.rules.families.family import Family
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
 
@@ -75,6 +77,40 @@ def fill_discards(position: Position) -> None:
         known = [card for card in gone if cards.rank(card) in taken_out]
         gone = (known + [UNKNOWN] * room)[: max(0, room)]
     position.piles[Kind.DISCARD] += gone
+
+
+def check_discards(rules: Rules, layout: Family, position: Position) -> None:
+    """Can a game lead here, and are there cards that the unknown discards may be?"""
+    discards = position.piles.get(Kind.DISCARD, [])
+    gone = [card for card in discards if card != UNKNOWN]
+
+    def why_not(*more: Card) -> str | None:
+        return layout.why_impossible(rules, position.piles | {Kind.DISCARD: [*gone, *more]})
+
+    if reason := why_not():
+        raise UlamError(reason)
+    # Cards are discarded by rank, alone or in pairs, so one card and then pairs find a way.
+    left = unnamed_cards(position)
+    for size in (1, 2):
+        for ranks in combinations_with_replacement(sorted({*map(cards.rank, left)}), size):
+            while (room := len(discards) - len(gone)) and room % 2 == size % 2:
+                more = _of_ranks(left, ranks)
+                if not more or why_not(*more):
+                    break
+                gone += more
+                left = list((Counter(left) - Counter(more)).elements())
+    if len(gone) < len(discards):
+        raise UlamError(
+            f"no deck completes it: it leaves out {len(discards)} of the cards, "
+            "and the unnamed ones allow no such number of discards"
+        )
+
+
+def _of_ranks(left: list[Card], ranks: tuple[int, ...]) -> list[Card]:
+    """A card for each rank, or nothing if one is lacking."""
+    counts = Counter(ranks).items()
+    found = [c for rank, n in counts for c in [c for c in left if cards.rank(c) == rank][:n]]
+    return found if len(found) == len(ranks) else []
 
 
 def fill_foundations(

@@ -1,17 +1,25 @@
 """Does a position have the outline of its game, and which of its cards lie face down?"""
 
+from operator import itemgetter
+
 from ulam import cards
 from ulam.cards import UNKNOWN, Card, code
-from ulam.deals.layout import hide_all_but_tops
 from ulam.deals.position import Position
 from ulam.errors import UlamError
 from ulam.rules.schema import Rules
-from ulam.rules.shape import suits_fit
+from ulam.rules.shape import face_down_of, suits_fit
 from ulam.rules.table import Kind, Takes
+from ulam.rules.traits import keeps_its_outline
 
 
 def _undealt(position: Position) -> int:
     return sum(map(len, position.of_kind(Kind.STOCK) + position.of_kind(Kind.WASTE)))
+
+
+def most_passes(rules: Rules) -> int | None:
+    """Through the stock, or deals of the layout. None if there is no limit."""
+    passes = rules.gaps.deals or rules.stock.passes
+    return passes if isinstance(passes, int) else None
 
 
 def check_opening(rules: Rules, position: Position) -> None:
@@ -38,7 +46,7 @@ def can_arise(rules: Rules, position: Position) -> bool:
     shape, piles = position.shape, position.of_kind(Kind.TABLEAU)
     if rules.stock.to == "tableau" and _undealt(position) < shape.stock:
         return True  # Dealt rows may cover anything.
-    if not rules.layout:
+    if not rules.layout and keeps_its_outline(rules):
         dealt = sorted(_unbuilt(rules, position.base, pile) for pile in piles)
     elif all(shape.piles[name].takes == Takes.NOTHING for name in shape.names[Kind.TABLEAU]):
         dealt = sorted(map(len, piles))
@@ -60,6 +68,14 @@ def _unbuilt(rules: Rules, base: int, pile: list[Card]) -> int:
     return height
 
 
+def _hide_as_dealt(rules: Rules, position: Position) -> None:
+    """The piles may be in another order than the game's."""
+    names = sorted(position.shape.names[Kind.TABLEAU], key=lambda name: len(position.piles[name]))
+    dealt = sorted(zip(position.shape.depths, face_down_of(rules), strict=True), key=itemgetter(0))
+    counts = {name: min(down, depth - 1) for name, (depth, down) in zip(names, dealt, strict=True)}
+    position.hidden = {name: counts[name] for name in position.piles if counts.get(name, 0) > 0}
+
+
 def hide(rules: Rules, position: Position, face_down: list[list[bool]]) -> None:
     """Turn down the marked cards, and the unknown ones with all beneath them."""
     shape, piles = position.shape, position.of_kind(Kind.TABLEAU)
@@ -68,7 +84,7 @@ def hide(rules: Rules, position: Position, face_down: list[list[bool]]) -> None:
     has_unknown = any(UNKNOWN in pile for pile in piles)
     as_dealt = sizes == depths if has_unknown else sorted(sizes) == sorted(depths)
     if len(marks) == 1 and as_dealt and len(position.piles.get(Kind.STOCK, ())) == shape.stock:
-        hide_all_but_tops(position)  # A new deal in one letter case, or in suit symbols.
+        _hide_as_dealt(rules, position)  # A new deal in one letter case, or in suit symbols.
         return
     for name, pile, flags in zip(shape.names[Kind.TABLEAU], piles, face_down, strict=True):
         unknown = max((i for i, card in enumerate(pile, 1) if card == UNKNOWN), default=0)

@@ -140,7 +140,7 @@ def _entries(rules: Rules, lines: Iterator[Line], keep_going: bool) -> Entries:
         yield from _bank_rows(rules, rest)
     elif first.is_json and not keep_going:
         yield from (_of_data(rules, where, data) for where, data in json_values(rest))
-    elif first.is_json or _is_whole_deal(rules, first):
+    elif first.is_json or _is_whole_deal(rules, first) or (keep_going and _is_a_row(rules)):
         yield from _one_to_a_line(rules, rest)
     elif size <= _LONGEST_PILE and deck_orders.count_cards(first.text) == size:
         yield from _orders_or_board(rules, first, lines)
@@ -153,7 +153,9 @@ def _is_whole_deal(rules: Rules, line: Line) -> bool:
     if len(line.text) > MAX_FILE_BYTES or deck_orders.is_digits(line.text):
         return True
     count = 0 if re.search(r"[a-zA-Z]{4}|:", line.text) else deck_orders.count_cards(line.text)
-    return count > max(_LONGEST_PILE, len(shape.pack) * 3 // 4) or bool(count and _is_a_row(rules))
+    if _is_a_row(rules):
+        return count >= len(shape.rows[0]) and not line.text.lstrip().upper().startswith("P")
+    return count > max(_LONGEST_PILE, len(shape.pack) * 3 // 4)
 
 
 def _is_a_row(rules: Rules) -> bool:

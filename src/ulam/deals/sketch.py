@@ -1,5 +1,7 @@
 """A position as a file gives it, and the checks that make it a position of one game."""
 
+import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -38,6 +40,7 @@ class Sketch:
 
 
 _CARD_LISTS = "tableau stock waste cells reserve home home_piles rows deck".split()
+_EACH_IN_FULL = "List each foundation in full: as Foundation 1: AC 2D, or in JSON as a list."
 
 
 def _with_cards(sketch: Sketch, change: Callable[[Card], Any]) -> Sketch:
@@ -75,7 +78,22 @@ def _dealt(rules: Rules, position: Position, deck: list[Card]) -> Position:
     dealt = [card for card in deck if card not in shape.laid_out]
     if (STARTER, UNKNOWN) in zip(order, dealt, strict=False):
         raise UlamError("the card that starts the foundations or the hole can't be unknown")
+    if UNKNOWN in deck and _places_rest_on_ranks(rules, position, deck):
+        raise UlamError(
+            f"{rules.name} lays cards out by their ranks, so in a deck order they can't be "
+            "unknown. Give the board."
+        )
     return lay_out(rules, rules.layout.arranged(rules, deck) if rules.layout else deck, order)
+
+
+def _places_rest_on_ranks(rules: Rules, position: Position, deck: list[Card]) -> bool:
+    shape = position.shape
+    if rules.foundations.beak or rules.columns.distinct:
+        return True
+    unnamed = Counter(shape.pack) - Counter(deck)
+    is_sorted = rules.tableau.deal != "plain" or {*map(cards.rank, unnamed)} & {*shape.taken_out}
+    dealt = [card for card in deck if card not in shape.laid_out]
+    return bool(is_sorted) and UNKNOWN in dealt[: len(dealt) - shape.stock]
 
 
 def _fill(rules: Rules, position: Position, sketch: Sketch) -> None:
@@ -88,13 +106,16 @@ def _fill(rules: Rules, position: Position, sketch: Sketch) -> None:
         if pile and not names[kind]:
             raise UlamError(f"a {kind.name.lower()}, but {rules.name} has none")
         position.piles.get(kind, []).extend(pile)
-    _fill_singly(rules, position, Kind.CELL, "cells", sketch.cells)
+    if rules.cells.waiving:
+        position.piles[names[Kind.CELL][0]] = [card for card in sketch.cells if card]
+    else:
+        _fill_singly(rules, position, Kind.CELL, "cells", sketch.cells)
     if rules.reserve.stacked:
         position.piles[names[Kind.RESERVE][0]] = [card for card in sketch.reserve if card]
     else:
         _fill_singly(rules, position, Kind.RESERVE, "reserve cards", sketch.reserve)
-    if rules.stock.passes != "unlimited" and sketch.passes > rules.stock.passes:
-        raise UlamError(f"pass {sketch.passes}, but {rules.name} allows {rules.stock.passes}")
+    if (most := outline.most_passes(rules)) and sketch.passes > most:
+        raise UlamError(f"pass {sketch.passes}, but {rules.name} allows {most}")
     position.passes, position.covered = sketch.passes, sketch.covered
     _fill_rows(rules, position, sketch.rows)
     if rules.layout:
@@ -140,26 +161,28 @@ def _complete_layout(rules: Rules, layout: Family, position: Position, sketch: S
     foundations = shape.names[Kind.FOUNDATION]
     if foundations and sketch.home_piles:
         if (given := len(sketch.home_piles)) != len(foundations):
-            raise UlamError(f"{given} foundations, but {rules.name} has {len(foundations)}")
+            raise UlamError(
+                f"{given} foundations, but {rules.name} has {len(foundations)}. {_EACH_IN_FULL}"
+            )
         piles.update(zip(foundations, sketch.home_piles, strict=True))
     elif shape.names[Kind.HOLE]:
         homes.fill_hole(position, sketch.home)
     elif sketch.home:
-        raise UlamError(
-            f"list each of the {len(foundations)} foundations of {rules.name} by itself"
-            if foundations
-            else f"foundations, but {rules.name} has none"
-        )
+        raise UlamError(_EACH_IN_FULL if foundations else f"foundations, but {rules.name} has none")
     else:
         for name, card in zip(shape.laid_on, shape.laid_out, strict=True):
             piles[name].append(card)
     if shape.names[Kind.DISCARD]:
         homes.fill_discards(position)
-    homes.check_cards(shape.pack, homes.cards_in(position))
-    outline.check_piles(rules, position)
-    known_discards = [card for card in piles.get(Kind.DISCARD, ()) if card != UNKNOWN]
-    if reason := layout.why_impossible(rules, piles | {Kind.DISCARD: known_discards}):
-        raise UlamError(reason)
+    try:
+        homes.check_cards(shape.pack, homes.cards_in(position))
+        outline.check_piles(rules, position)
+        homes.check_discards(rules, layout, position)
+    except UlamError as error:
+        may_be_tops = foundations and max(map(len, sketch.home_piles), default=0) == 1
+        if may_be_tops and re.search("missing|no deck", str(error)):
+            raise UlamError(f"{error}. {_EACH_IN_FULL}") from None
+        raise
     hide_covered_places(position)
 
 

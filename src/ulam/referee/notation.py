@@ -33,7 +33,7 @@ _IN_WORDS = re.compile(
 )
 _STANDARD = re.compile("(1[0-2]|[1-9a-gk-n])(1[0-2]|[1-9a-hk-n])(?:v([1-9a-f]))?")
 _CELL_LETTERS = "abcdefgklmn"
-_TITLE = re.compile(r"deal #?[0-9]+(?: of |:| \(id |$)")
+_TITLE = re.compile(r"deal(?::| #?[0-9]+(?: of |:| \(id |$))")
 _DEALING = re.compile(r"(?:[0-9]+\. *)?(?:turn|deal|redeal)\b.*?(?: \(([0-9]{1,5}) turns\))?")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from ulam.cards import Card, pretty, rank_name
+from ulam.deals.outline import most_passes
 from ulam.deals.position import Position
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
@@ -25,17 +26,18 @@ def draw(rules: Rules, position: Position) -> str:
     for title, letter in (("Foundations", "F"), ("Hole", "H"), ("Cells", "C"), ("Reserve", "R")):
         if found := position.of_kind(letter):
             stacked = letter == "R" and rules.reserve.stacked
-            tops = (pretty(pile[-1]) if pile else _EMPTY for pile in found)
-            rows.append(card_row(title, _spelt(found[0], len(found[0]) - 1) if stacked else tops))
+            if stacked or (letter == "C" and rules.cells.waiving):
+                rows.append(card_row(title, _spelt(found[0], (len(found[0]) - 1) * stacked)))
+            else:
+                rows += _tops(title, position, position.shape.names[letter])
     if rules.foundations.base == "dealt":
         rows.append(card_row("Base rank", [rank_name(position.base)]))
     if position.shape.stock:
         rows.append(card_row("Stock", map(pretty, reversed(piles["S"]))))
     if piles.get("W"):
         rows.append(card_row("Waste", map(pretty, piles["W"])))
-    if position.passes > 1 and rules.stock.passes != "unlimited":
-        most = f" of {rules.stock.passes}" * (rules.stock.passes > 1)
-        rows.append(card_row("Pass", [f"{position.passes}{most}"]))
+    if position.passes > 1 and (most := most_passes(rules)):
+        rows.append(card_row("Pass", [f"{position.passes}" + f" of {most}" * (most > 1)]))
     if position.shape.rows:
         rows += ["", *_places(position)]
     columns = [
@@ -46,6 +48,14 @@ def draw(rules: Rules, position: Position) -> str:
     for start in range(0, len(columns), per_row):
         rows += ["", *_side_by_side(columns[start : start + per_row])]
     return "\n".join(rows).lstrip("\n")
+
+
+def _tops(title: str, position: Position, names: tuple[str, ...]) -> Iterator[str]:
+    """Foundations that lie in several rows are drawn so."""
+    table, piles = position.shape.piles, position.piles
+    for _, row in groupby(names, lambda name: table[name].y * (table[name].kind == "F")):
+        yield card_row(title, (pretty(piles[name][-1]) if piles[name] else _EMPTY for name in row))
+        title = ""
 
 
 def _spelt(pile: list[Card], face_down: int) -> list[str]:

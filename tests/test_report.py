@@ -67,24 +67,31 @@ def test_users_text_stays_text_in_a_spreadsheet():
             lambda: ulam.odds("clock", method="simulate", deals=1e5, claim="1/12"),
             ["exact: 7.6923%", "claim: 8.33333%, rejected", "95% interval"],
         ),
-        (lambda: ulam.odds("captive-queens", of="passes", deals=1e4), ["passes needed"]),
+        (
+            lambda: ulam.odds("captive-queens", of="passes", deals=1e4),
+            ["passes needed", "Share of deals"],
+        ),
         (
             lambda: ulam.odds(ulam.load("klondike").to_dict() | {"name": "$x^$"}, of="no-move"),
             ["$x^$"],
         ),
-        (lambda: ulam.sweep("klondike", {"stock.draw": [1, 2, 3]}, of="no-move"), ["stock.draw"]),
-        (lambda: ulam.odds("clock", method="simulate", deals=100), ["deals"]),
+        (
+            lambda: ulam.sweep("klondike", {"stock.draw": [1, 2, 3]}, of="no-move"),
+            ["Cards turned at a time", "Deals with no move"],
+        ),
+        (lambda: ulam.odds("clock", method="simulate", deals=100), ["Deals played"]),
         (
             lambda: ulam.sweep("frustration", {"deck.suits": [1, 2], "deck.ranks": range(2, 8)}),
-            ["deck.suits", "deck.ranks", "50%"],
+            ["Suits in a deck", "Ranks in a suit", "50%"],
         ),
     ],
 )
 def test_plots(tmp_path, result, texts):
     found = result()
-    for name in ("p.svg", "p.png"):
+    for name in ("p.svg", "p.png", "p.pdf"):
         ulam.plot(found, tmp_path / name)
     assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
+    assert (tmp_path / "p.pdf").read_bytes().startswith(b"%PDF")
     drawn = " ".join(ElementTree.parse(tmp_path / "p.svg").getroot().itertext())
     assert [text for text in texts if text not in drawn] == []
     assert "mathdefault" not in drawn

@@ -7,11 +7,12 @@ from ulam.questions.compare import compare
 from ulam.questions.dealing import deal
 from ulam.questions.odds import odds
 from ulam.questions.play_results import Solution
-from ulam.questions.results import Answer, Interrupted, in_words
+from ulam.questions.results import Answer, Interrupted, as_frame, in_latex, in_words
+from ulam.questions.saved_runs import merge, undecided
 from ulam.questions.solving import hint, solve, verify
 from ulam.questions.sweep import sweep
 from ulam.questions.table import play
-from ulam.report import odds_text, play_text, tables
+from ulam.report import comparison_text, frames, latex, odds_text, play_text, tables
 from ulam.report.plots import plot
 from ulam.report.rules_text import describe
 from ulam.rules.catalogue import games, load
@@ -32,6 +33,7 @@ __all__ = [
     "hint",
     "is_red",
     "load",
+    "merge",
     "odds",
     "play",
     "plot",
@@ -39,12 +41,13 @@ __all__ = [
     "solve",
     "suit",
     "sweep",
+    "undecided",
     "verify",
 ]
 
 for _wording in (
     odds_text.answer_text,
-    odds_text.comparison_text,
+    comparison_text.comparison_text,
     tables.sweep_text,
     play_text.deal_text,
     play_text.hint_text,
@@ -52,3 +55,7 @@ for _wording in (
     play_text.verification_text,
 ):
     in_words.register(_wording)
+for _table in (latex.answer_latex, latex.comparison_latex, latex.sweep_latex):
+    in_latex.register(_table)
+for _frame in (frames.answer_frame, frames.comparison_frame, frames.sweep_frame):
+    as_frame.register(_frame)

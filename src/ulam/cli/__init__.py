@@ -30,6 +30,8 @@ for _command in (
     card_commands.verify,
     odds_commands.compare,
     odds_commands.sweep,
+    odds_commands.merge,
+    odds_commands.undecided,
     bank_command.bank,
     other_commands.serve,
 ):

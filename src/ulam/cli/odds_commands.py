@@ -1,6 +1,9 @@
 """The commands that give odds."""
 
 import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
@@ -9,12 +12,12 @@ import typer
 from ulam import api, inputs
 from ulam.cli import options
 from ulam.cli.options import option, switch
-from ulam.cli.terminal import show, show_result, status, watched
+from ulam.cli.terminal import show, show_json, show_result, status, watched
 from ulam.errors import UlamError
-from ulam.questions.results import Comparison
+from ulam.questions.results import Comparison, Figures
 from ulam.questions.sweep import MAX_CELLS
 from ulam.report.digits import counted
-from ulam.report.odds_text import figure, interval_of
+from ulam.report.odds_text import figure, interval_of, setting
 from ulam.report.plots import check_path
 from ulam.report.tables import sweep_csv
 from ulam.rules.settings import parse_assignments
@@ -22,12 +25,29 @@ from ulam.rules.settings import parse_assignments
 
 def _progress(answer: api.Answer) -> None:
     deals = counted(answer.deals or 0, "deal")
-    status.update(answer.done, f"{figure(answer)} ({interval_of(answer)}), {deals}")
+    interval = interval_of(answer)
+    status.update(answer.done, figure(answer) + f" ({interval})" * bool(interval) + f", {deals}")
+
+
+@contextmanager
+def _running(as_json: bool) -> Iterator[None]:
+    """What a user's code prints goes to standard error, and leaves the result clean."""
+    with watched(as_json), redirect_stdout(sys.stderr):
+        yield
+
+
+def _show(result: Figures, as_json: bool, as_latex: bool) -> None:
+    if as_latex and not as_json:
+        show(result.to_latex())
+    else:
+        show_result(result, as_json)
 
 
 def odds(
     game: options.Game,
     of: options.Of = "win",
+    given: options.Given = None,
+    by: options.By = None,
     changes: options.Set = None,
     method: options.Method = "auto",
     deals: options.Deals = None,
@@ -43,19 +63,26 @@ def odds(
     all_known: Annotated[bool, switch("--all-known", "Also solve the player's deals.")] = False,
     deal_seconds: options.DealSeconds = None,
     memory: options.Memory = None,
-    save: Annotated[Path | None, option("--save", "FILE", "Keep the run, or resume it.")] = None,
-    cluster: Annotated[
-        str | None, option("--cluster", "ADDRESS", "A Dask scheduler, or local.")
+    save: options.Save = None,
+    cluster: options.Cluster = None,
+    first: Annotated[str | None, option("--first", "N", "Start at this deal.")] = None,
+    numbering: options.Numbering = None,
+    deals_from: Annotated[
+        Path | None, option("--deals-from", "FILE", "Your own deals, with a test of their shuffle.")
     ] = None,
+    each: Annotated[Path | None, option("--each", "FILE.csv", "Write a row for each deal.")] = None,
+    as_latex: options.Latex = False,
     as_json: options.Json = False,
 ) -> None:
-    """The chance of winning, of having no move, or of each number of passes."""
+    """The chance of winning, or the answer to any other question about a game's deals."""
     if plot:
         check_path(plot)
-    with watched(as_json):
+    with _running(as_json):
         answer = api.odds(
             game,
             of=of,
+            given=given,
+            by=by,
             set=parse_assignments(changes),
             method=method,
             deals=deals,
@@ -72,9 +99,13 @@ def odds(
             memory=memory,
             save=save,
             cluster=cluster,
+            first=first,
+            numbering=numbering,
+            deals_from=deals_from,
+            each=each,
             progress=_progress,
         )
-    show_result(answer, as_json)
+    _show(answer, as_json, as_latex)
     if plot:
         api.plot(answer, plot)
 
@@ -86,6 +117,8 @@ def compare(
         list[str] | None, option("--with", "KEY=VALUE", "Change a rule of the second. Repeatable.")
     ] = None,
     of: options.Of = "win",
+    given: options.Given = None,
+    by: options.By = None,
     changes: options.Set = None,
     deals: options.Deals = None,
     precision: options.Precision = None,
@@ -97,6 +130,9 @@ def compare(
     player: options.Player = None,
     deal_seconds: options.DealSeconds = None,
     memory: options.Memory = None,
+    save: options.Save = None,
+    cluster: options.Cluster = None,
+    as_latex: options.Latex = False,
     as_json: options.Json = False,
 ) -> None:
     """Two games, or one with a changed rule, on the same deals."""
@@ -105,12 +141,14 @@ def compare(
         both = f"{figure(found.first)} against {figure(found.second)}"
         status.update(found.first.done, f"{both}, {counted(found.deals, 'deal')}")
 
-    with watched(as_json):
+    with _running(as_json):
         found = api.compare(
             game,
             other,
             changes=parse_assignments(second_changes),
             of=of,
+            given=given,
+            by=by,
             set=parse_assignments(changes),
             deals=deals,
             precision=precision,
@@ -122,9 +160,11 @@ def compare(
             player=player,
             deal_seconds=deal_seconds,
             memory=memory,
+            save=save,
+            cluster=cluster,
             progress=progress,
         )
-    show_result(found, as_json)
+    _show(found, as_json, as_latex)
 
 
 def sweep(
@@ -133,6 +173,8 @@ def sweep(
         list[str], typer.Argument(metavar="KEY=A,B,C...", help="One or two keys. 1..5 is a range.")
     ],
     of: options.Of = "win",
+    given: options.Given = None,
+    by: options.By = None,
     changes: options.Set = None,
     method: options.Method = "auto",
     deals: options.Deals = None,
@@ -146,24 +188,28 @@ def sweep(
     player: options.Player = None,
     deal_seconds: options.DealSeconds = None,
     memory: options.Memory = None,
-    form: Annotated[str, option("--format", "FORMAT", "table, csv or json.")] = "table",
+    save: options.Save = None,
+    cluster: options.Cluster = None,
+    form: Annotated[str, option("--format", "FORMAT", "table, csv, latex or json.")] = "table",
     as_csv: Annotated[bool, switch("--csv", "Print CSV.")] = False,
+    as_latex: options.Latex = False,
     as_json: options.Json = False,
 ) -> None:
     """The odds over a grid of rules. A budget is for each cell."""
-    if as_json or as_csv:
-        form = "json" if as_json else "csv"
-    form = inputs.choice("format", form, ("table", "csv", "json"))
+    form = "json" if as_json else "csv" if as_csv else "latex" if as_latex else form
+    form = inputs.choice("format", form, ("table", "csv", "latex", "json"))
     axes = {key: _values(text) for key, text in parse_assignments(grid).items()}
     if len(axes) < len(grid):
         raise UlamError("a sweep takes each key once")
     if plot:
         check_path(plot)
-    with watched(form == "json"):
+    with _running(form == "json"):
         found = api.sweep(
             game,
             axes,
             of=of,
+            given=given,
+            by=by,
             set=parse_assignments(changes),
             method=method,
             deals=deals,
@@ -176,12 +222,14 @@ def sweep(
             player=player,
             deal_seconds=deal_seconds,
             memory=memory,
+            save=save,
+            cluster=cluster,
             progress=_progress,
         )
     if form == "csv":
         show(sweep_csv(found))
     else:
-        show_result(found, form == "json")
+        _show(found, form == "json", form == "latex")
     if plot:
         api.plot(found, plot)
 
@@ -189,8 +237,35 @@ def sweep(
 def _values(text: str) -> list[str]:
     values: list[str] = []
     for word in filter(None, map(str.strip, text.split(","))):
-        span = re.fullmatch(r"([0-9]{1,9})\.\.([0-9]{1,9})", word)
-        values += (
-            map(str, range(int(span[1]), int(span[2]) + 1)[: MAX_CELLS + 1]) if span else [word]
-        )
+        if not (span := re.fullmatch(r"(-?[0-9]{1,9}) ?\.\. ?(-?[0-9]{1,9})", word)):
+            values.append(word)
+        elif numbers := range(int(span[1]), int(span[2]) + 1):
+            values += map(str, numbers[: MAX_CELLS + 1])
+        else:
+            raise UlamError(f"the range {word} runs backwards. Write {span[2]}..{span[1]}.")
     return values
+
+
+def merge(
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="A new saved run, or one to add to.")],
+    runs: Annotated[list[Path], typer.Argument(metavar="RUN...", help="Files from odds --save.")],
+    as_latex: options.Latex = False,
+    as_json: options.Json = False,
+) -> None:
+    """Join saved runs of one question. A deal counts once."""
+    with watched(as_json):
+        answer = api.merge(out, runs)
+    _show(answer, as_json, as_latex)
+
+
+def undecided(
+    run: Annotated[Path, typer.Argument(metavar="RUN", help="A file from --save.")],
+    as_json: options.Json = False,
+) -> None:
+    """List a saved run's undecided deals, one number to a line."""
+    for deal in api.undecided(run):
+        if as_json:
+            show_json(deal)
+        else:
+            cell = [f"{key}={setting(value)}" for key, value in deal.get("set", {}).items()]
+            show(" ".join([str(deal["number"]), *cell]))

@@ -23,8 +23,17 @@ Workers = Annotated[int | None, option("--workers", "N", "Threads; by default on
 Memory = Annotated[str | None, option("--memory", "SIZE", "For each deal's search, such as 200MB.")]
 Shuffle = Annotated[str, option("--shuffle", "KIND", "perfect, or riffle:N from a sorted deck.")]
 
-Of = Annotated[str, option("--of", "QUESTION", "win, no-move or passes.")]
-Method = Annotated[str, option("--method", "METHOD", "auto, exact or simulate.")]
+Of = Annotated[
+    str, option("--of", "QUESTION", "win, no-move, passes, cards, score or FILE.py:name.")
+]
+Given = Annotated[
+    str | None, option("--given", "FILE.py:NAME", "Count only the deals for which it is true.")
+]
+By = Annotated[str | None, option("--by", "FILE.py:NAME", "Split the answer by its value.")]
+Save = Annotated[Path | None, option("--save", "FILE", "Keep the run, or resume it.")]
+Cluster = Annotated[str | None, option("--cluster", "ADDRESS", "A Dask scheduler, or local.")]
+Latex = Annotated[bool, switch("--latex", "Print a LaTeX table.")]
+Method = Annotated[str, option("--method", "METHOD", "auto, exact, simulate or rare.")]
 Deals = Annotated[str | None, option("--deals", "N", "Stop after so many deals, such as 1e9.")]
 Precision = Annotated[str | None, option("--precision", "P", "Stop at this half-width.")]
 Seconds = Annotated[str | None, option("--seconds", "S", "Stop after so long.")]
@@ -33,7 +42,7 @@ Confidence = Annotated[str, option("--confidence", "P", "Of the interval.")]
 Player = Annotated[
     str | None, option("--player", "NAME", "random, greedy, lookahead or a .py file. None peeks.")
 ]
-Plot = Annotated[Path | None, option("--plot", "FILE", "Save a picture, as .png or .svg.")]
+Plot = Annotated[Path | None, option("--plot", "FILE", "Save a picture, as .png, .svg or .pdf.")]
 
 Number = Annotated[str | None, option("--number", "N", "The deal's number, from 1.")]
 Numbering = Annotated[

@@ -40,7 +40,9 @@ class Outcomes(NamedTuple):
 
         results, *others = zip(*deals, strict=True) if deals else [()]
         columns: list[Any] = [
-            np.array([value or 0 for value in column]) if set(column) != {None} else None
+            np.array([0 if value is None else value for value in column])
+            if set(column) != {None}
+            else None
             for column in others
         ]
         return cls(np.array(results, np.int8), *columns)

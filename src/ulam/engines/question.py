@@ -73,6 +73,8 @@ class Question:
                 "the method rare makes up its own decks, so it takes no given, by, shuffle or "
                 "other deals"
             )
+        if self.rare and self.keeps_rows:
+            raise UlamError("the method rare plays no numbered deals, so it has no rows for each")
         if self.rare and not (self.asked or isinstance(game, GameFunction)):
             raise UlamError("the method rare needs a game function, or --of FILE.py:name")
         if self.of == "passes" and (self.has_choices or isinstance(game, GameFunction)):

@@ -1,7 +1,7 @@
 """The engines, the most special first. Each imports its kernels on use."""
 
 from ulam.engines.kernels import CaptivePasses, StuckOpenings
-from ulam.engines.own_code import Functions
+from ulam.engines.own_code import Functions, LongShots
 from ulam.engines.played import Players, Searches
 from ulam.engines.protocol import Engine
 from ulam.engines.question import Question
@@ -9,6 +9,7 @@ from ulam.engines.refereed import CaptivePlay, FirstMoves
 from ulam.errors import UlamError
 
 ENGINES: tuple[Engine, ...] = (
+    LongShots(),
     Functions(),
     StuckOpenings(),
     FirstMoves(),

@@ -87,6 +87,7 @@ def estimate(
 
     def so_far(possible: Possible) -> Answer:
         asked = replace(blank, seconds=run.seconds, spans=tuple(run.spans))
+        asked = replace(asked, was_cut_short=budget.was_cut_short(run))
         answer = answers.estimated(asked, run.tally, budget.error, possible)
         steps = [] if run.trial.is_score else [*run.history, run.tally]
         trace = [(t.deals, answers.hits_in(blank, t.counts), len(t.undecided)) for t in steps]
@@ -98,9 +99,8 @@ def estimate(
 
 def described(blank: Answer, run: Run, budget: Budget) -> Answer:
     method, limits = run.trial.method, search_limits(run.question, budget, run.trial.method)
-    return replace(
-        blank, method=method, kind=run.trial.kind, confidence=budget.confidence, limits=limits
-    )
+    kind = "chance" if run.question.rare else run.trial.kind
+    return replace(blank, method=method, kind=kind, confidence=budget.confidence, limits=limits)
 
 
 def carried_out(

@@ -29,6 +29,7 @@ def blank_for(question: Question, **more: Any) -> Answer:
     own = {"function": question.asked, "given": question.given, "by": question.by}
     asked = Answer(
         game=question.game.name,
+        title=getattr(question.game, "title", ""),
         rules=question.game.to_dict(),
         question=question.of,
         method="",
@@ -46,7 +47,7 @@ def blank_for(question: Question, **more: Any) -> Answer:
 
 
 def refuse_a_claim_about_no_chance(blank: Answer) -> None:
-    if blank.claimed and blank.kind != "chance" and blank.method != "rare":
+    if blank.claimed and blank.kind != "chance":
         raise UlamError(f"a claim is about a chance, but this game gives a {blank.kind}")
 
 
@@ -150,7 +151,14 @@ def hits_in(blank: Answer, counts: Mapping[int, int]) -> int:
 
 
 def widest_interval(answer: Answer) -> Interval:
-    """The one that a precision is about."""
+    """The one that a precision is about. For a long shot, it is a share of the estimate."""
+    if answer.method == "rare" and answer.interval:
+        low, high = answer.interval
+        return (
+            (low / answer.probability, high / answer.probability)
+            if low and answer.probability
+            else (0, 1e9)
+        )
     if answer.intervals:
         return max(answer.intervals.values(), key=lambda ends: ends[1] - ends[0])
     return answer.interval or answer.mean_interval or (0, 0)

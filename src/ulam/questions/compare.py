@@ -120,9 +120,10 @@ def _comparison(
     run: Run, blanks: tuple[Answer, Answer], budget: Budget, possible: Possible, group: Group
 ) -> Comparison:
     sample, interval = run.tally.sample(group), _interval(run, budget, possible, group)
-    timed = {"seconds": run.seconds, "done": budget.share_spent(run, interval)}
+    timed: dict[str, Any] = {"seconds": run.seconds, "done": budget.share_spent(run, interval)}
+    timed["was_cut_short"] = budget.was_cut_short(run)
     first, second = (
-        answers.part_of(replace(blank, **timed), run.tally, budget.error, possible, group, side)  # type: ignore[arg-type]
+        answers.part_of(replace(blank, **timed), run.tally, budget.error, possible, group, side)
         for blank, side in zip(blanks, (FIRST, SECOND), strict=True)
     )
     by = sample.counts.by_value.items()

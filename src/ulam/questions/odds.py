@@ -18,12 +18,13 @@ from ulam.questions.answering import METHODS, Progress, Tick, choose_exact
 from ulam.questions.answers import blank_for
 from ulam.questions.asking import Own, ask, command, spent
 from ulam.questions.exact_methods import formula_for
+from ulam.questions.numbers import span_of, warn_if_unshuffled
 from ulam.questions.other_deals import with_other_deals
 from ulam.questions.results import Answer, Interrupted
 from ulam.questions.saved_runs import notes_on
 from ulam.rules.catalogue import Changes, GameLike
 from ulam.rules.function import Function
-from ulam.rules.settings import flatten
+from ulam.rules.settings import flatten, slug
 from ulam.running.budget import Budget
 from ulam.running.run import Run, pool_for
 from ulam.storage.ledger import Ledger
@@ -48,6 +49,7 @@ def odds(
     seed: Number = 0,
     first: Number | None = None,
     numbering: str | None = None,
+    deals_from: File | None = None,
     workers: int | None = None,
     confidence: Number = 0.95,
     claim: Number | Fraction | None = None,
@@ -70,15 +72,17 @@ def odds(
     docs/reference.md has the rest.
     """
     count = inputs.worker_count(workers)
-    budget = Budget.parse(deals, precision, seconds, deal_seconds, confidence, DEFAULT_BUDGET)
+    usual = DEFAULT_BUDGET if deals_from is None else Budget()
+    budget = Budget.parse(deals, precision, seconds, deal_seconds, confidence, usual)
     space, changes = inputs.memory(memory, count), flatten(set or {})
     question = ask(game, set, of, seed, shuffle, player, space, given, by, budget.patience)
-    question, about_deals = with_other_deals(question, numbering)
     method = inputs.choice("method", method, METHODS)
-    question = replace(question, rare=method == "rare", keeps_rows=bool(each)).check()
     claimed_chance = None if claim is None else inputs.probability("claim", claim)
+    rows = Rows.at(each) if each else None
+    question, about_deals = with_other_deals(question, numbering, deals_from)
+    question = replace(question, rare=method == "rare", keeps_rows=bool(each)).check()
     blank = blank_for(question, changes=changes, claimed=claimed_chance, **about_deals)
-    start_at = 1 if first is None else inputs.whole("first", first, 1, MAX_DEALS)
+    start_at = _first_deal(question, first, numbering)
     if all_known and player is None:
         raise UlamError("all-known sets a player's rate beside the solver's, so it needs a player")
     options: dict[str, Any] = {
@@ -88,7 +92,8 @@ def odds(
         "by": by,
         "shuffle": shuffle,
     }
-    options |= {"numbering": numbering, "player": player, "all_known": all_known, "claim": claim}
+    options |= {"numbering": numbering, "deals_from": deals_from}
+    options |= {"player": player, "all_known": all_known, "claim": claim}
 
     def cited(answer: Answer) -> Answer:
         how: dict[str, Any] = {"method": {"solve": "simulate"}.get(answer.method, answer.method)}
@@ -106,10 +111,10 @@ def odds(
         if answer := answering.count(blank, exact, method, limit, tick):
             return cited(answer)
     with ExitStack() as stack:
-        rows = stack.enter_context(closing(Rows.at(each))) if each else None
         file = None if save is None else stack.enter_context(claimed(Path(save), question))
         ledger = SavedLedger(file) if file else Ledger()
         if rows:
+            stack.callback(rows.close)
             rows.go_on_from(ledger, start_at)
         pool = stack.enter_context(closing(pool_for(count, cluster)))
         run = Run(question, pool, ledger, start_at, rows)
@@ -129,6 +134,14 @@ def odds(
         known = answering.count(blank, formula, "auto", 0)
         answer = replace(answer, known=known.exact if known else None)
     return answer
+
+
+def _first_deal(question: Question, first: Number | None, numbering: str | None) -> int:
+    least = min(1, span_of(numbering)[0])
+    most = (question.source and question.source.count) or MAX_DEALS
+    number = 1 if first is None else inputs.whole("first", first, least, most)
+    warn_if_unshuffled(number, numbering and slug(numbering))
+    return number
 
 
 def _insist_on_an_estimate(question: Question, method: str, option: str) -> None:

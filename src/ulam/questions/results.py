@@ -119,6 +119,8 @@ class Answer(Figures):
     limits: dict[str, Any] | None = None
     command: str | None = None
     kind: Kind = unlisted(default="chance")
+    title: str = unlisted(default="")  # The game's, if it has one.
+    was_cut_short: bool = unlisted(default=False)  # So the same words would count other deals.
     has_choices: bool = unlisted(default=False)
     pass_limit: float | None = unlisted(default=None)
     claimed: Stated | None = unlisted(default=None)
@@ -129,6 +131,11 @@ class Answer(Figures):
     trace: tuple[tuple[int, int, int], ...] = unlisted(default=())  # Deals, hits, undecided.
     done: float = unlisted(default=1.0)  # The share of the budget that is spent.
     known: Fraction | None = unlisted(default=None)  # The exact value, if it comes at once.
+
+    @property
+    def value(self) -> float | None:
+        """The mean of a score, or else the chance."""
+        return self.mean if self.kind == "score" else self.probability
 
 
 class Interrupted(KeyboardInterrupt):

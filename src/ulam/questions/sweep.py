@@ -82,7 +82,11 @@ def sweep(
     options: dict[str, Any] = {"set": fixed, "of": of, "given": given, "by": by, "shuffle": shuffle}
     options |= {"player": player, "seed": seed}
     stops = {"deals": deals, "precision": precision, "seconds": seconds, "confidence": confidence}
-    stops |= {"deal_seconds": deal_seconds, "memory": memory, "method": method}
+    stops |= {
+        "deal_seconds": deal_seconds,
+        "memory": memory,
+        "method": None if method == "auto" else method,
+    }
     lists = [f"{key}={','.join(map(label_text, values))}" for key, values in axes.items()]
     repeat = command("sweep", [game, *lists], options | stops)
     rows: list[dict[str, Any]] = []

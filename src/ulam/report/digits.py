@@ -1,7 +1,7 @@
 """Numbers with only as many digits as are known."""
 
 import math
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 
 from ulam.stats.intervals import Interval
@@ -12,12 +12,18 @@ _SMALLEST_PERCENT = 1e-4  # Chances below this read better as powers of ten.
 
 def last_place(reach: float) -> int:
     """The power of ten of the last digit worth showing: that of the uncertainty's first."""
-    return math.floor(math.log10(max(reach, 1e-15) / 0.95))
+    return math.floor(math.log10(max(reach, 1e-300) / 0.95))
+
+
+def _reach(interval: Interval) -> float:
+    """Half its width, and no less than a float can tell."""
+    low, high = interval
+    return max((high - low) / 2, 1e-14 * max(-low, high))
 
 
 def at_place(value: float | Decimal, place: int, rounding: str = "ROUND_HALF_EVEN") -> Decimal:
     exact = value if isinstance(value, Decimal) else Decimal(f"{value:.15g}")
-    return exact.quantize(Decimal(1).scaleb(place), rounding)
+    return exact.quantize(Decimal(1).scaleb(place), rounding, Context(prec=500))
 
 
 def _chance(value: Decimal, small: bool) -> str:
@@ -44,19 +50,23 @@ def exact_chance(value: Fraction) -> str:
 
 
 def estimate(value: float, interval: Interval, finer: int = 0) -> str:
-    place = min(last_place((interval[1] - interval[0]) / 2) - finer, -2)
+    place = min(last_place(_reach(interval)) - finer, -2)
     if 0 < value < 1:
         place = min(place, last_place(min(value, 1 - value)))
     return _chance(at_place(value, place), 0 < value < _SMALLEST_PERCENT) + "%" * (value == 0)
 
 
 def chance_range(interval: Interval) -> str:
+    return " to ".join(chance_ends(interval))
+
+
+def chance_ends(interval: Interval) -> list[str]:
     """Rounded outward, so that the printed interval covers the computed one."""
     low, high = interval
-    place = min(last_place((high - low) / 2) - 1, -2)
+    place = min(last_place(_reach(interval)) - 1, -2)
     small = max(-low, high) < _SMALLEST_PERCENT
     ends = at_place(low, place, "ROUND_FLOOR"), at_place(high, place, "ROUND_CEILING")
-    return " to ".join(_chance(end, small) for end in ends)
+    return [_chance(end, small) for end in ends]
 
 
 def one_in(chance: float | Fraction, interval: Interval | None = None) -> str:
@@ -81,14 +91,18 @@ def measure(value: float, interval: Interval | None) -> str:
     """A mean, or a difference of means."""
     if interval is None:
         return f"{value:.6g}"
-    place = min(last_place((interval[1] - interval[0]) / 2), 0)
-    return f"{at_place(value, place):f}"
+    return _measure(value, last_place(_reach(interval)), "ROUND_HALF_EVEN")
+
+
+def _measure(value: float, place: int, rounding: str) -> str:
+    if not -12 < place < 12:
+        return f"{at_place(value, place, rounding):g}"
+    return f"{at_place(value, min(place, 0), rounding) + 0:f}"  # Adding makes -0 plain.
 
 
 def measure_range(interval: Interval) -> str:
-    place = min(last_place((interval[1] - interval[0]) / 2) - 1, 0)
-    low, high = interval
-    return f"{at_place(low, place, 'ROUND_FLOOR'):f} to {at_place(high, place, 'ROUND_CEILING'):f}"
+    place, (low, high) = last_place(_reach(interval)) - 1, interval
+    return f"{_measure(low, place, 'ROUND_FLOOR')} to {_measure(high, place, 'ROUND_CEILING')}"
 
 
 def duration(seconds: float) -> str:

@@ -1,19 +1,23 @@
-"""Answers and comparisons in words."""
+"""Answers in words."""
 
 import math
 import textwrap
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from ulam import cards
-from ulam.questions.results import Answer, Comparison, fraction_text
+from ulam import inputs
+from ulam.questions.results import Answer, fraction_text
 from ulam.report import digits
 from ulam.report.digits import counted
+from ulam.storage.ledger import spans_in_words
+from ulam.storage.rows import label_text
 
 _LONGEST_FRACTION = 240
 _MOST_ROWS = 40
 _BAR = 30
+_UNWRAPPED = "Repeat"  # So that it can be copied whole.
 
 
 def labelled(title: str, rows: Iterable[tuple[str, str]]) -> str:
@@ -23,12 +27,23 @@ def labelled(title: str, rows: Iterable[tuple[str, str]]) -> str:
     lines = [title]
     for label, text in filled:
         wrapped = textwrap.wrap(text, 96 - width, break_long_words=False, break_on_hyphens=False)
+        wrapped = [text] if label == _UNWRAPPED else wrapped
         lines += [f"  {'' if i else label:<{width}}  {line}" for i, line in enumerate(wrapped)]
     return "\n".join(lines)
 
 
+def aligned(rows: list[list[str]], keeping: str | None = None) -> str:
+    """Columns with nothing under their heading are left out, but for one."""
+    columns = [each for each in zip(*rows, strict=True) if any(each[1:]) or each[0] == keeping]
+    widths = [max(map(len, column)) for column in columns]
+    lines = (map(str.ljust, row, widths) for row in zip(*columns, strict=True))
+    return "\n".join("  ".join(["", *line]).rstrip() for line in lines)
+
+
 def setting(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
+    """A user's label can't break the line, or steer the terminal."""
+    text = label_text(value)
+    return text if text.isprintable() else repr(text)
 
 
 def name_of(answer: Answer) -> str:
@@ -37,17 +52,35 @@ def name_of(answer: Answer) -> str:
 
 
 def is_score(answer: Answer) -> bool:
-    return answer.probability is None
+    return answer.kind == "score"
 
 
 def subject_of(answer: Answer) -> str:
+    start, given = ", from this position" * bool(answer.start), f", given {answer.given}"
+    return _asked(answer) + start + given * bool(answer.given)
+
+
+def _asked(answer: Answer) -> str:
+    if answer.function:
+        return {
+            "chance": f"the chance that {answer.function} is true",
+            "score": f"the mean of {answer.function}",
+            "label": f"the chance of each value of {answer.function}",
+        }[answer.kind]
+    if answer.kind == "label":
+        return "the chance of each result"
     if is_score(answer):
-        return "the mean score"
+        what = "number of cards played home" if answer.question == "cards" else "score"
+        if answer.player:
+            return f"the mean {what}, for the player {answer.player}"
+        return f"the mean {what}" + " at best, with every card known" * answer.has_choices
     if answer.question == "no-move":
         return "the chance that a deal has no move"
+    if answer.question == "passes":
+        return "the passes needed to win"
     if answer.player:
         return f"the chance that the player {answer.player} wins"
-    if answer.method == "solve" or answer.rules.get("tableau", {}).get("piles"):
+    if answer.has_choices:
         return "the chance that a deal can be won, with every card known"
     return "the chance of winning"
 
@@ -57,15 +90,30 @@ def _is_in_doubt(answer: Answer) -> bool:
     return 20 * (answer.undecided or 0) > (answer.deals or 0)
 
 
+def _rarer_side(answer: Answer) -> float:
+    """The deals that are known to be hits or misses, whichever are fewer."""
+    if answer.hits is None or answer.deals is None:
+        return math.inf
+    return min(answer.hits, answer.deals - answer.hits - (answer.undecided or 0))
+
+
 def figure(answer: Answer) -> str:
+    if answer.kind == "label":
+        return counted(len(answer.distribution or ()), "label")
+    if is_score(answer):
+        if answer.mean_interval and _is_in_doubt(answer):
+            return digits.measure_range(answer.mean_interval)
+        return digits.measure(answer.mean or 0, answer.mean_interval)
+    if answer.exact is not None:
+        return digits.exact_chance(answer.exact)
+    assert answer.interval and answer.probability is not None
     if answer.deals and _is_in_doubt(answer):
         least, most = answer.hits or 0, (answer.hits or 0) + (answer.undecided or 0)
         return f"{100 * least // answer.deals}% to {-(-100 * most // answer.deals)}%"
-    if answer.exact is not None:
-        return digits.exact_chance(answer.exact)
-    if answer.probability is not None and answer.interval:
-        return digits.estimate(answer.probability, answer.interval)
-    return digits.measure(answer.mean or 0, answer.mean_interval)
+    if not (_rarer_side(answer) and answer.probability):
+        low, high = digits.chance_ends(answer.interval)
+        return f"above {low}" if answer.hits else f"below {high}"
+    return digits.estimate(answer.probability, answer.interval)
 
 
 def interval_of(answer: Answer) -> str:
@@ -74,64 +122,127 @@ def interval_of(answer: Answer) -> str:
     return digits.measure_range(answer.mean_interval) if answer.mean_interval else ""
 
 
-def _at(confidence: float | None) -> str:
+def at_confidence(confidence: float | None) -> str:
     return f", at {100 * (confidence or 0):.9g}% confidence"
+
+
+def _odds(answer: Answer) -> str:
+    chance = answer.exact if answer.exact is not None else answer.probability
+    is_clear = 10 * (answer.undecided or 0) < _rarer_side(answer) and not _is_in_doubt(answer)
+    ratio = digits.one_in(chance, answer.interval) if chance and is_clear else ""
+    odds = figure(answer) + f", or {ratio}" * bool(ratio)
+    if answer.question != "passes":
+        return odds
+    limit = answer.pass_limit or math.inf
+    return f"{odds}, of winning within {counted(int(limit), 'pass')}" if limit < math.inf else ""
+
+
+def deals_in_words(answer: Answer) -> str:
+    deals = counted(answer.dealt or 0, "deal")
+    if answer.spans and [span.start for span in answer.spans] != [1]:
+        deals += f" ({spans_in_words(answer.spans)})"
+    if answer.deals_from:
+        return f"{deals} of {setting(answer.deals_from)}"
+    if answer.numbering:
+        return f"{deals} of the numbering {answer.numbering}"
+    shuffle = "" if answer.shuffle == "perfect" else f", shuffled by {answer.shuffle},"
+    return f"{deals} of seed {answer.seed}{shuffle}"
 
 
 def _method(answer: Answer) -> str:
     took = f"in {digits.duration(answer.seconds)}"
     if answer.deals is None:
         return f"exact, {answer.how}, {took}"
+    if answer.method == "rare":
+        return f"splitting, with {counted(answer.deals, 'repeat')} of seed {answer.seed}, {took}"
     verb = "played" if answer.player else {"solve": "solved"}.get(answer.method, "simulated")
-    shuffle = "" if answer.shuffle == "perfect" else f", shuffled by {answer.shuffle},"
-    return f"{verb} {counted(answer.deals, 'deal')} of seed {answer.seed}{shuffle} {took}"
+    if answer.deals_from and verb == "simulated":
+        verb = "played"
+    return f"{verb} {deals_in_words(answer)} {took}"
+
+
+def _share(answer: Answer) -> str:
+    if answer.share in (None, 1):
+        return ""
+    of_all = f"{100 * (answer.share or 0):.4g}% of all"
+    return (
+        f"{of_all} deals" if answer.deals is None else f"{counted(answer.deals, 'deal')}, {of_all}"
+    )
 
 
 def _counts(answer: Answer) -> str:
-    if answer.hits is None:
-        return ""
-    hits = f"{answer.hits:,} {'with no move' if answer.question == 'no-move' else 'won'}"
-    if answer.method != "solve":
-        return hits
-    widens = ", which widen the interval" * bool(answer.undecided)
-    return f"{hits}, {answer.undecided:,} undecided{widens}"
+    hit = {"no-move": "with no move", "function": "true"}.get(answer.question, "won")
+    counts = [] if answer.hits is None else [f"{answer.hits:,} {hit}"]
+    if answer.method == "solve":
+        widens = ", which widen the interval" * bool(answer.undecided)
+        counts.append(f"{answer.undecided:,} undecided{widens}")
+    return ", ".join(counts)
+
+
+def _advice(answer: Answer) -> str:
+    if answer.method == "simulate" and answer.hits == 0 and not (answer.given or answer.deals_from):
+        is_function = answer.function or "parameters" in answer.rules
+        advice = "No deal was a hit, so this is only a bound. For an estimate, try --method rare."
+        return advice if is_function and answer.shuffle == "perfect" else ""
+    return ""
 
 
 def _claim(answer: Answer) -> str:
-    if not answer.claim:
+    if not (answer.claim and (stated := answer.claimed)):
         return ""
-    p_value = answer.claim["p_value"]
-    holds = answer.claim["verdict"] == "consistent"
-    said = (
-        f"{100 * answer.claim['value']:.6g}% is {'consistent with this' if holds else 'rejected'}"
-    )
-    if p_value is None:
-        return said
-    return f"{said} (p {'< 1e-300' if p_value < 1e-300 else f'= {p_value:.2g}'})"
+    p_value, holds = answer.claim["p_value"], answer.claim["verdict"] == "consistent"
+    reading = "exactly {}" if stated.low == stated.high else "{}, taken as rounded,"
+    said = f"{reading.format(stated.text)} is {'consistent with this' if holds else 'rejected'}"
+    if p_value is not None:
+        return f"{said} (p {'< 1e-300' if p_value < 1e-300 else f'= {p_value:.2g}'})"
+    if not holds and "/" in stated.text and answer.exact is not None:
+        rounded = inputs.probability("claim", stated.text.replace(" ", "").replace("/", " in "))
+        if rounded.low <= answer.exact <= rounded.high:
+            return f'{said}, though it is right as a rounded figure: "{rounded.text}"'
+    return said
 
 
-def _fraction(value: Fraction | None) -> str:
+def _fairness(answer: Answer) -> str:
+    if not (test := answer.fairness):
+        return ""
+    if test["p_value"] is None:
+        return f"not tested: {test['reason']}"
+    p_value = "< 1e-300" if test["p_value"] < 1e-300 else f"= {test['p_value']:.2g}"
+    facts = f"{counted(test['deals'], 'deal')}, p {p_value}, at the {100 * test['level']:g}% level"
+    if test["verdict"] == "unfair":
+        return f"unfair ({facts}): {test['reason']}"
+    return f"no sign of an unfair shuffle ({facts})"
+
+
+def fraction_in_words(value: Fraction | None) -> str:
     text = "" if value is None else fraction_text(value)
     return text if len(text) <= _LONGEST_FRACTION else f"{len(text):,} digits long: see --json"
 
 
+def _all_known(solved: Answer | None) -> str:
+    if solved is None:
+        return ""
+    what = "at best" if is_score(solved) else "can be won"
+    return f"{figure(solved)} ({interval_of(solved)}) {what}"
+
+
 def answer_rows(answer: Answer) -> dict[str, str]:
-    chance = answer.exact if answer.exact is not None else answer.probability
-    ratio = "" if chance is None or _is_in_doubt(answer) else digits.one_in(chance, answer.interval)
-    interval, solved = interval_of(answer), answer.all_known
-    has_mean = answer.mean is not None and not is_score(answer)
+    interval, has_passes = interval_of(answer), answer.mean is not None and not is_score(answer)
+    passes = f"{digits.measure(answer.mean or 0, answer.mean_interval)} on average"
     rows = [
-        ("Mean" if is_score(answer) else "Odds", figure(answer) + f", or {ratio}" * bool(ratio)),
-        ("Fraction", _fraction(answer.exact)),
-        ("Interval", interval and interval + _at(answer.confidence)),
+        ("Mean", figure(answer) if is_score(answer) else ""),
+        ("Odds", _odds(answer) if answer.kind == "chance" else ""),
+        ("Fraction", fraction_in_words(answer.exact)),
+        ("Interval", interval and interval + at_confidence(answer.confidence)),
         ("Method", _method(answer)),
+        ("Counted", _share(answer)),
         ("Counts", _counts(answer)),
         ("Claim", _claim(answer)),
-        ("All known", f"{figure(solved)} ({interval_of(solved)}) can be won" if solved else ""),
-        (
-            "Passes",
-            has_mean * f"{digits.measure(answer.mean or 0, answer.mean_interval)} on average",
-        ),
+        ("All known", _all_known(answer.all_known)),
+        ("Passes", passes * has_passes),
+        ("Shuffle", _fairness(answer)),
+        ("Note", _advice(answer)),
+        (_UNWRAPPED, answer.command if answer.was_cut_short else ""),
     ]
     return {label: text for label, text in rows if text}
 
@@ -141,20 +252,85 @@ def title_of(answer: Answer) -> str:
 
 
 def answer_text(answer: Answer) -> str:
-    text = labelled(title_of(answer), answer_rows(answer).items())
-    return f"{text}\n\n{_distribution(answer)}" if answer.distribution else text
+    sections = [labelled(title_of(answer), answer_rows(answer).items())]
+    if answer.groups or answer.kind == "label":
+        sections.append(_parts_table(answer))
+    elif answer.distribution:
+        sections.append(_distribution(answer))
+    return "\n\n".join(sections)
 
 
-def binned(distribution: Mapping[int, float], most: int) -> dict[tuple[int, int], float]:
+def parts_of(answer: Answer) -> list[tuple[dict[str, Any], Answer]]:
+    """An answer as single figures, each with its `group` and `label` if there are any."""
+    if answer.groups:
+        return [
+            ({"group": group} | names, part)
+            for group, each in answer.groups.items()
+            for names, part in parts_of(each)
+        ]
+    if answer.kind != "label":
+        return [({}, answer)]
+    shares = sorted((answer.distribution or {}).items(), key=lambda item: -item[1])
+    return [({"label": label}, _chance_of(answer, label, share)) for label, share in shares]
+
+
+def _chance_of(answer: Answer, label: str, share: float) -> Answer:
+    return replace(
+        answer,
+        kind="chance",
+        probability=share,
+        exact=(answer.exact_distribution or {}).get(label),
+        interval=(answer.intervals or {}).get(label),
+        hits=answer.deals and round(share * answer.deals),
+        distribution=None,
+    )
+
+
+def _parts_table(answer: Answer) -> str:
+    parts = parts_of(answer)
+    shown = parts if answer.groups and answer.kind != "label" else parts[: 5 * _MOST_ROWS]
+    value = "mean" if is_score(answer) else "chance"
+    rows = [
+        [answer.by or "", "share", "value", value, "interval", "fraction", "deals", "undecided"]
+    ]
+    for names, part in shown:
+        fraction, deals = (
+            fraction_in_words(part.exact),
+            part.hits if "label" in names else part.deals,
+        )
+        rows.append(
+            [
+                setting(names.get("group", "")),
+                f"{100 * (part.share or 0) / (answer.share or 1):.4g}%" * ("group" in names),
+                setting(names.get("label", "")),
+                figure(part),
+                interval_of(part),
+                fraction if len(fraction) <= 40 else "",
+                "" if deals is None else f"{deals:,}",
+                f"{part.undecided or 0:,}" * bool(answer.undecided),
+            ]
+        )
+    more = len(parts) - len(shown)
+    return aligned(rows) + f"\n  and {more:,} more: see --json" * bool(more)
+
+
+def binned(distribution: Mapping[Any, float], most: int) -> dict[tuple[Any, Any], float]:
     """Shares by ranges of values, from first to last, in at most so many rows."""
     if len(distribution) <= most:
         return {(value, value): share for value, share in distribution.items()}
-    least = min(distribution)
-    step, bins = -(-(max(distribution) - least + 1) // most), dict[tuple[int, int], float]()
+    least, bins = min(distribution), dict[tuple[Any, Any], float]()
+    span, is_whole = max(distribution) - least, all(isinstance(v, int) for v in distribution)
+    step = -(-(span + 1) // most) if is_whole else _round_step(span / (most - 1))
     for value, share in distribution.items():
-        first = value - (value - least) % step
-        bins[first, first + step - 1] = bins.get((first, first + step - 1), 0) + share
+        first = value - (value - least) % step if is_whole else value // step * step
+        ends = first, first + step - is_whole
+        bins[ends] = bins.get(ends, 0) + share
     return bins
+
+
+def _round_step(least: float) -> float:
+    unit = 10.0 ** math.floor(math.log10(least))
+    return next(unit * times for times in (1, 2, 5, 10) if unit * times >= least)
 
 
 def distribution_rows(answer: Answer) -> list[tuple[str, str, str, float]]:
@@ -166,75 +342,29 @@ def distribution_rows(answer: Answer) -> list[tuple[str, str, str, float]]:
         reach = 2 * math.sqrt((share * max(0, 1 - share) + 1 / answer.deals) / answer.deals)
         return digits.estimate(min(share, 1), (share - reach, share + reach))
 
-    bins, rows, so_far = binned(answer.distribution or {}, _MOST_ROWS), [], 0.0
+    def named(value: Any) -> str:
+        return f"{value:.12g}" if isinstance(value, float) else setting(value)
+
+    shares, rows, so_far = answer.distribution or {}, [], 0.0
+    bins = binned(shares, len(shares) if answer.kind == "label" else _MOST_ROWS)
+    most = max(bins.values(), default=1)
     for (first, last), share in bins.items():
         so_far += share
-        values = str(first) if first == last else f"{first} to {last}"
+        values = named(first) if first == last else f"{named(first)} to {named(last)}"
         fewer = "100%" if so_far > 1 - 1e-14 else shown(so_far)
-        rows.append((values, shown(share), fewer, share / max(bins.values())))
+        rows.append((values, shown(share), fewer * (answer.kind != "label"), share / most))
     return rows
 
 
+def value_name(answer: Answer) -> str:
+    """What a distribution is of."""
+    return {"win": "score", "function": "value"}.get(answer.question, answer.question)
+
+
 def _distribution(answer: Answer) -> str:
-    heading = "score" if is_score(answer) else "passes", "chance", "or fewer", 0.0
-    rows = [heading, *distribution_rows(answer)]
+    rows = [(value_name(answer), "chance", "or fewer", 0.0), *distribution_rows(answer)]
     widths = [max(len(str(row[column])) for row in rows) for column in range(3)]
     return "\n".join(
         "  ".join(["", *map(str.rjust, row[:3], widths), "█" * round(_BAR * row[3])]).rstrip()
         for row in rows
     )
-
-
-def comparison_text(found: Comparison) -> str:
-    first, second, scores = found.first, found.second, is_score(found.first)
-    if scores:
-        gap, reach = digits.measure(found.difference, found.interval), digits.measure_range
-    else:
-        size = digits.estimate(abs(found.difference), found.interval)
-        gap, reach = ("-" if found.difference < 0 else "+") + size, digits.chance_range
-    better = (
-        "score more" if scores else "have no move" if first.question == "no-move" else "are won"
-    )
-    rows = [
-        ("First", f"{figure(first)}  {name_of(first)}"),
-        ("Second", f"{figure(second)}  {name_of(second)}"),
-        ("Difference", f"{gap}, second less first"),
-        ("Interval", reach(found.interval) + _at(found.confidence)),
-        ("Exactly", _fraction(found.exact)),
-        ("Method", f"{counted(found.deals, 'deal')} of seed {found.seed}, the same for both"),
-        ("Note", "the decks differ, so the pairing gains nothing" * (not found.same_cards)),
-        (
-            "Counts",
-            f"{found.only_first:,} {better} only in the first, "
-            f"{found.only_second:,} only in the second",
-        ),
-        ("Undecided", f"{found.undecided:,}, which widen the interval" * bool(found.undecided)),
-    ]
-    parts = [labelled(f"Compared: {subject_of(first)}", rows)]
-    if each := found.first_disagreement:
-        parts.append(_disagreement(f"They first disagree on deal {each['number']}", each, first))
-    else:
-        parts.append("They agree on every deal that was decided.")
-    if each := found.smallest_disagreement:
-        deck = f"{counted(each['suits'], 'suit')} of {counted(each['ranks'], 'rank')}"
-        title = f"The smallest deck on which they disagree has {deck}, built up from the ace"
-        parts.append(_disagreement(title, each, first))
-    return "\n\n".join(parts)
-
-
-def _disagreement(title: str, found: dict[str, Any], answer: Answer) -> str:
-    def outcome(side: str) -> str:
-        if is_score(answer):
-            return f"scores {found[side]}"
-        words = ("has a move", "has no move") if answer.question == "no-move" else ("lost", "won")
-        left = ", ".join(map(str, found.get(f"{side}_left_after_pass", ())))
-        return words[found[side]] + f"; cards left after each pass: {left}" * bool(left)
-
-    def spelt(codes: Iterable[str]) -> str:
-        return " ".join(cards.pretty(cards.parse(code)) for code in codes)
-
-    deal = found["deal"]
-    rows = [(f"Column {n}", spelt(pile)) for n, pile in enumerate(deal.get("tableau piles", ()), 1)]
-    rows += [(key.title(), spelt(filter(None, deal.get(key, ())))) for key in ("cells", "reserve")]
-    rows += [("In turn", spelt(deal.get("deck") or deal.get("stock", [])[::-1]))]
-    return labelled(title, [*rows, ("First", outcome("first")), ("Second", outcome("second"))])

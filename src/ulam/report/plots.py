@@ -1,5 +1,6 @@
 """Pictures of answers and sweeps."""
 
+import itertools
 import os
 import textwrap
 from pathlib import Path
@@ -8,11 +9,20 @@ from typing import Any
 from ulam.errors import UlamError
 from ulam.questions.results import Answer, Sweep
 from ulam.report.digits import exact_chance
-from ulam.report.odds_text import binned, figure, is_score, name_of, setting, title_of
+from ulam.report.labels import (
+    caption_of,
+    game_in_words,
+    key_in_words,
+    quantity_of,
+    sentence,
+    value_in_words,
+)
+from ulam.report.odds_text import binned, figure, is_score, parts_of, value_name
 from ulam.stats.intervals import proportion
 
 _INK, _CLAIM, _TRUTH = "#1f5fa8", "#c2410c", "#15803d"
 _MOST_LINES = 4
+_MOST_PARTS = 30
 _MOST_LABELLED_CELLS = 100
 _STYLE = {
     "text.parse_math": False,  # Users' names stay text.
@@ -20,42 +30,49 @@ _STYLE = {
     "axes.spines.right": False,
     "axes.titlesize": 11,
     "svg.fonttype": "none",
+    "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
 }
 
 
 def check_path(path: Path) -> None:
-    if path.suffix.lower() not in (".png", ".svg"):
-        raise UlamError(f"{path}: a plot's name must end in .png or .svg")
+    if path.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise UlamError(f"{path}: a plot's name must end in .pdf, .png or .svg")
     if not path.parent.is_dir():
         raise UlamError(f"{path}: there is no such folder")
 
 
 def plot(result: Answer | Sweep, path: str | os.PathLike[str]) -> None:
-    """Save a PNG or SVG: an estimate's convergence, a distribution, or a sweep."""
+    """Save a PNG, SVG or PDF: an estimate's convergence, a distribution, groups or a sweep."""
     import matplotlib
     from matplotlib.figure import Figure
 
     check_path(Path(path))
+    if not isinstance(result, Answer | Sweep):
+        raise UlamError("only an answer or a sweep has a plot")
+    source = f"ulam {result.version}" + f": {result.command}" * bool(result.command)
+    metadata = {"Subject" if Path(path).suffix.lower() == ".pdf" else "Description": source}
     with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
         picture = Figure(figsize=(8, 4.8), dpi=120, layout="constrained")
         axes = picture.subplots()
         if isinstance(result, Sweep):
-            title = title_of(result.rows[0]["answer"])
+            title = caption_of(result.rows[0]["answer"])
             _draw_sweep(axes, result)
         else:
             title = _title(result)
             _draw_answer(axes, result)
         axes.set_title(textwrap.fill(title, 84))
         try:
-            picture.savefig(path)
+            picture.savefig(path, metadata=metadata)
         except OSError as error:
             raise UlamError(f"{path}: {error.strerror}") from None
 
 
 def _title(answer: Answer) -> str:
-    if not answer.distribution:
-        return title_of(answer)
-    return f"{name_of(answer)}: the {'scores' if is_score(answer) else 'passes needed'}"
+    if answer.groups or answer.kind == "label" or not answer.distribution:
+        return caption_of(answer)
+    what = {"passes": "passes needed", "cards": "cards played home"}.get(answer.question, "scores")
+    what = f"values of {answer.function}" if answer.function else what
+    return f"{game_in_words(answer)}: the {what}" + f", given {answer.given}" * bool(answer.given)
 
 
 def _percent(value: float, _: object = None) -> str:
@@ -63,14 +80,19 @@ def _percent(value: float, _: object = None) -> str:
 
 
 def _draw_answer(axes: Any, answer: Answer) -> None:
+    if answer.groups or answer.kind == "label":
+        _parts(axes, answer)
+        return
     axes.yaxis.set_major_formatter(_percent)
+    axes.set_ylabel(quantity_of(answer))
     if answer.distribution:
         _distribution(axes, answer)
         return
     if answer.trace:
         _convergence(axes, answer)
     else:
-        axes.bar(["exact"], [answer.probability], 0.5, color=_TRUTH, label=figure(answer))
+        bar = {"color": _TRUTH, "label": figure(answer), "yerr": _errors([answer])}
+        axes.bar([answer.method], [answer.probability], 0.5, **bar)
         axes.set_xlim(-1, 1)
     if answer.known is not None:
         axes.axhline(
@@ -102,7 +124,7 @@ def _convergence(axes: Any, answer: Answer) -> None:
     axes.fill_between(deals, low, high, color=_INK, alpha=0.18, lw=0, label=band)
     label = f"estimate: {figure(answer)}"
     axes.plot(deals, values, color=_INK, marker="o", markevery=[-1], label=label)
-    axes.set(xscale="log", xlabel="deals")
+    axes.set(xscale="log", xlabel="Deals played")
     axes.xaxis.set_major_formatter("{x:,.0f}")  # A log axis's own labels need math text.
     axes.xaxis.set_minor_formatter("")
     if deals[-1] < 100 * deals[0]:
@@ -111,45 +133,71 @@ def _convergence(axes: Any, answer: Answer) -> None:
 
 def _distribution(axes: Any, answer: Answer) -> None:
     bins = binned(answer.distribution or {}, 100)
-    first, last = next(iter(bins))
     middles = [(low + high) / 2 for low, high in bins]
-    bars = axes.bar(middles, list(bins.values()), 0.85 * (last - first + 1), color=_INK)
+    step = min((b - a for a, b in itertools.pairwise(middles)), default=1)
+    width = max(0.85 * step, (middles[-1] - middles[0]) / 200)
+    bars = axes.bar(middles, list(bins.values()), width, color=_INK)
     if len(bins) <= 14:
         axes.bar_label(bars, [_percent(float(f"{share:.3g}")) for share in bins.values()], size=8)
     axes.xaxis.get_major_locator().set_params(integer=True)
-    axes.set(xlabel="score" if is_score(answer) else "passes needed", ylabel="share of deals")
+    axes.set(xlabel=sentence(value_name(answer)), ylabel="Share of deals")
 
 
 def _value(answer: Answer) -> float:
-    return (answer.mean if is_score(answer) else answer.probability) or 0.0
+    return answer.value or 0.0
+
+
+def _errors(answers: list[Answer]) -> list[list[float]]:
+    """How far each interval reaches below its figure, and above."""
+    ends = [(_value(a), *(a.interval or a.mean_interval or (_value(a),) * 2)) for a in answers]
+    return [[max(0, v - low) for v, low, _ in ends], [max(0, high - v) for v, _, high in ends]]
+
+
+def _name(names: dict[str, Any]) -> str:
+    return textwrap.shorten(", ".join(map(value_in_words, names.values())), 40, placeholder="…")
+
+
+def _parts(axes: Any, answer: Answer) -> None:
+    every = parts_of(answer)
+    names, parts = zip(*every[:_MOST_PARTS], strict=True)
+    axes.barh(range(len(parts)), [*map(_value, parts)], xerr=_errors([*parts]), color=_INK)
+    axes.set_yticks(range(len(parts)), [*map(_name, names)])
+    axes.invert_yaxis()
+    cut = f" (the first {len(parts)} of {len(every):,})" * (len(every) > len(parts))
+    axes.set(xlabel=quantity_of(answer), ylabel=key_in_words(answer.by or "value") + cut)
+    if not is_score(answer):
+        axes.xaxis.set_major_formatter(_percent)
 
 
 def _draw_sweep(axes: Any, sweep: Sweep) -> None:
-    across, *other = sweep.keys
+    """A series is a value of the second key, or else a group or a label."""
+    (across, *other), first = sweep.keys, sweep.rows[0]["answer"]
+    if other and first.kind == "label":
+        raise UlamError("a plot of labels takes a sweep of one key")
     series: dict[str, dict[str, Answer]] = {}
     for row in sweep.rows:
-        name = setting(row["set"][other[0]]) if other else ""
-        series.setdefault(name, {})[setting(row["set"][across])] = row["answer"]
-    ticks = list(next(iter(series.values())))
+        parts = [({"": row["set"][other[0]]}, row["answer"])] if other else parts_of(row["answer"])
+        for names, part in parts:
+            series.setdefault(_name(names), {})[value_in_words(row["set"][across])] = part
+    ticks = [*{value_in_words(row["set"][across]): None for row in sweep.rows}]
+    legend = key_in_words(other[0] if other else first.by or "value")
     if len(series) > _MOST_LINES:
         _heat_map(axes, series, ticks)
-        axes.set_ylabel(other[0])
+        axes.set_ylabel(legend)
     else:
-        _lines(axes, series)
-        if other:
-            axes.legend(title=other[0], frameon=False)
+        _lines(axes, series, ticks)
+        axes.set_ylabel(quantity_of(first))
+        if any(series):
+            axes.legend(axes.containers, list(series), title=legend, frameon=False)
     step = -(-len(ticks) // 20)
     axes.set_xticks(range(0, len(ticks), step), ticks[::step])
-    axes.set_xlabel(across)
+    axes.set_xlabel(key_in_words(across))
 
 
-def _lines(axes: Any, series: dict[str, dict[str, Answer]]) -> None:
-    for (name, answers), marker in zip(series.items(), "os^D", strict=False):
-        values = [_value(answer) for answer in answers.values()]
-        ends = [a.interval or a.mean_interval or (_value(a),) * 2 for a in answers.values()]
-        below = [max(0, value - low) for value, (low, _) in zip(values, ends, strict=True)]
-        above = [max(0, high - value) for value, (_, high) in zip(values, ends, strict=True)]
-        axes.errorbar(range(len(values)), values, [below, above], marker=marker, label=name)
+def _lines(axes: Any, series: dict[str, dict[str, Answer]], ticks: list[str]) -> None:
+    for row, marker in zip(series.values(), "os^D", strict=False):
+        places, answers = [*map(ticks.index, row)], [*row.values()]
+        axes.errorbar(places, [*map(_value, answers)], _errors(answers), marker=marker)
     every = [answer for answers in series.values() for answer in answers.values()]
     if not is_score(every[0]):
         if 0 < 1000 * min(map(_value, every)) < max(map(_value, every)):
@@ -169,8 +217,8 @@ def _heat_map(axes: Any, series: dict[str, dict[str, Answer]], ticks: list[str])
     axes.set_yticks(range(0, len(series), step), list(series)[::step])
     if len(ticks) * len(series) <= _MOST_LABELLED_CELLS:
         for y, row in enumerate(series.values()):
-            for x, answer in enumerate(row.values()):
+            for tick, answer in row.items():
                 value = float(f"{_value(answer):.3g}")
                 ink = "white" if image.norm(value) < 0.6 else "black"
                 text = f"{value:g}" if scores else _percent(value)
-                axes.text(x, y, text, ha="center", va="center", size=8, color=ink)
+                axes.text(ticks.index(tick), y, text, ha="center", va="center", size=8, color=ink)

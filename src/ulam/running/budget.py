@@ -12,7 +12,7 @@ from ulam.engines.tally import Tally
 from ulam.errors import UlamError
 from ulam.inputs import MAX_DEALS, Number
 from ulam.running.run import DEAL_SECONDS, Run
-from ulam.stats.intervals import SEQUENTIAL_SHARE, Interval, next_checkpoint
+from ulam.stats.intervals import FEW_DEALS, SEQUENTIAL_SHARE, Interval, next_checkpoint
 
 FIRST_TRY_SECONDS = 0.05  # Each later try at an undecided deal gets four times as long.
 FIRST_ROUND = 100  # So many deals get a first try before any gets a second.
@@ -72,6 +72,12 @@ class Budget:
         """The most seconds that a user's code may spend on one deal."""
         return min(self.deal_seconds or PATIENCE, max(2, self.seconds))
 
+    def was_cut_short(self, run: Run) -> bool:
+        """Did the clock or the user choose the number of deals?"""
+        if self.precision:
+            return not run.is_complete
+        return run.reach < min(self.deals, run.available)
+
     def share_spent(self, run: Run, interval: Interval) -> float:
         precise = (2 * (self.precision or 0) / max(interval[1] - interval[0], 1e-150)) ** 2
         deals = run.reach / min(self.deals, run.available)
@@ -104,7 +110,8 @@ def _step(run: Run, budget: Budget, interval: IntervalOf, effort: Effort) -> boo
         width, doubt = high - low, sum(b - a for a, b in tally.sample().doubts) / tally.deals
     elif budget.precision and run.seconds > FRUITLESS_SECONDS:
         return False
-    is_checkpoint = run.reach == next_checkpoint(run.reach - 1)
+    first_look = FEW_DEALS if run.question.rare else FIRST_ROUND
+    is_checkpoint = run.reach == next_checkpoint(run.reach - 1, first_look)
     if width <= wanted and is_checkpoint and _has_seen_enough(run):
         return False
     has_all = run.reach >= budget.deals
@@ -123,7 +130,7 @@ def _step(run: Run, budget: Budget, interval: IntervalOf, effort: Effort) -> boo
     elif has_all:
         return False
     elif budget.precision or run.trial.method == "solve":
-        run.extend(min(next_checkpoint(run.reach), budget.deals), effort)
+        run.extend(min(next_checkpoint(run.reach, first_look), budget.deals), effort)
     else:
         run.extend(budget.deals, effort)
     return True

@@ -29,9 +29,9 @@ class Sample(NamedTuple):
         return (self.counts.total + sum(map(sum, self.doubts)) / 2) / self.deals
 
 
-def next_checkpoint(deals: int) -> int:
+def next_checkpoint(deals: int, first: int = 100) -> int:
     """Precision is checked only at these deal counts, so workers never affect where a run ends."""
-    checkpoint = 100
+    checkpoint = first
     while checkpoint <= deals:
         checkpoint += checkpoint // 10
     return checkpoint

@@ -28,6 +28,10 @@ def as_text(label: str) -> str:
     return f"'{label}" if _NOT_TEXT.match(label) else label
 
 
+def from_text(cell: str) -> str:
+    return cell.removeprefix("'")
+
+
 def label_text(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 

@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from helpers import random_rules, wander, wins
+from helpers import random_later_rules, random_rules, wander, wins
 
 import ulam
 from ulam.deals.layout import deal
@@ -60,9 +60,9 @@ def test_rearranging_the_hidden_cards_changes_no_move(game, changes, player):
 
 
 @pytest.mark.parametrize("player", ["random", "greedy"])
-def test_simple_players_play_every_game_by_the_rules(player):
+def test_simple_players_play_every_game_with_piles_by_the_rules(player):
     for rules in map(ulam.load, ulam.games()):
-        if isinstance(rules, Rules) and rules.tableau.piles:
+        if isinstance(rules, Rules) and rules.tableau.piles and not rules.layout:
             start = deal(rules, Dealer(), 1)
             won, line = play(rules, start, player, 0, 1)
             assert wins(rules, start, line().moves) == won
@@ -72,7 +72,7 @@ def test_simple_players_play_every_game_by_the_rules(player):
 def test_the_referee_agrees_with_each_result_under_random_rules(player):
     rng, won_games = random.Random(8), 0
     for number in range(200):
-        rules = random_rules(rng)
+        rules = (random_later_rules if number % 2 else random_rules)(rng)
         start = deal(rules, Dealer(), number)
         won, line = play(rules, start, player, 0, number)
         assert wins(rules, start, line().moves) == won, (rules, number)

@@ -5,47 +5,83 @@ from collections.abc import Callable
 import numpy as np
 
 from ulam.deals.position import Position
-from ulam.players import klondike, rollouts
-from ulam.players.playout import MAX_GAME, Seat, count_wins, seat_at, trace
-from ulam.players.view import unseen
+from ulam.players.effort import effort_of
+from ulam.players.expert import Expert, Stop, never
+from ulam.players.playout import Notes, playout_for
+from ulam.players.rollouts import look_ahead
+from ulam.players.seat import played_at, seat_at
+from ulam.players.share import expert_share
+from ulam.players.view import Played, disguised, knows_all
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
-from ulam.search.general.unfold import room_for_steps, take_steps
-from ulam.search.klondike.plan import covers, covers_position
-from ulam.search.roster import FIRST_SEARCHES
-from ulam.search.solver import solve_position
-from ulam.search.workspace import Limits
+from ulam.search import fair
+
+__all__ = ["expert_share", "play", "play_game", "simple_players_wins"]
 
 _SLIPS = {"greedy": np.array([0]), "random": np.array([100])}
 # A hundred games, from nearly greedy to wholly random.
 _GRADING_SLIPS = np.repeat([10, 25, 50, 100], 25)
-_OPEN_GAME = Limits(seconds=float("inf"), memory=1 << 27)  # Memory alone, so that it repeats.
+_OPEN_GAME_MEMORY, _ENDGAME_MEMORY = 1 << 27, 1 << 26
 
 
 def play(
     rules: Rules, start: Position, name: str, seed: int, number: int
 ) -> tuple[bool, Callable[[], Line]]:
-    if name == "lookahead" and not unseen(rules, start):
-        found = solve_position(rules, start, _OPEN_GAME, True, FIRST_SEARCHES)
-        return bool(found.won), lambda: found.line or Line(rules, start)
-    endless = rules.stock.passes == "unlimited"
-    if name == "lookahead" and endless and covers(rules) and covers_position(rules, start):
-        line = klondike.play(rules, start, seed, number)
-        return line.referee.is_won(line.position), lambda: line
-    seat = seat_at(rules, start)
+    played = play_game(rules, start, name, seed, number)
+    assert played
+    return played.won, played.line
+
+
+def play_game(
+    rules: Rules,
+    start: Position,
+    name: str,
+    seed: int,
+    number: int,
+    effort: int | None = None,
+    for_cards: bool = False,
+    stop: Stop | None = None,
+) -> Played | None:
+    """`seed` and `number` set the dice. Only the expert heeds the rest, and only it is stopped."""
+    if name == "expert":
+        return Expert(rules, start, effort_of(effort), for_cards, seed, number).play(stop or never)
     if name == "lookahead":
-        scratch = np.zeros((3, 256), np.int64)
-        won = rollouts.play_game(seat, seat_at(rules, start), scratch, seed, number)
-    else:
-        won = count_wins(seat, _SLIPS[name], seed, number) > 0
-    return won, lambda: _line_of(rules, start, seat)
+        return _lookahead(rules, start, seed, number)
+    sight = fair.sight_for(rules)
+    seat = seat_at(sight, rules, start)
+    _, ending = playout_for(sight).count_wins(
+        seat, Notes.for_seat(seat), _SLIPS[name], seed, number
+    )
+    return played_at(sight, rules, start, seat, ending)
 
 
 def simple_players_wins(rules: Rules, start: Position, seed: int, number: int) -> float:
     """The share of their games that simple players win."""
-    return count_wins(seat_at(rules, start), _GRADING_SLIPS, seed, number) / len(_GRADING_SLIPS)
+    sight = fair.sight_for(rules)
+    seat = seat_at(sight, rules, start)
+    wins, _ = playout_for(sight).count_wins(
+        seat, Notes.for_seat(seat), _GRADING_SLIPS, seed, number
+    )
+    return wins / len(_GRADING_SLIPS)
 
 
-def _line_of(rules: Rules, start: Position, seat: Seat) -> Line:
-    steps = room_for_steps(rules, MAX_GAME)
-    return take_steps(Line(rules, start), seat.plans, steps[: trace(seat, steps)])
+def _lookahead(rules: Rules, start: Position, seed: int, number: int) -> Played:
+    if knows_all(rules, start):
+        found = fair.solve_as_first_released(rules, start, _OPEN_GAME_MEMORY, tidy=True)
+        return Played.of(found.line or Line(rules, start))
+    if fair.has_routes(rules, start):
+        return Played.of(_by_routes(rules, start, seed, number))
+    sight = fair.sight_for(rules)
+    seat = seat_at(sight, rules, start)
+    return played_at(sight, rules, start, seat, look_ahead(sight, seat, seed, number))
+
+
+def _by_routes(rules: Rules, start: Position, seed: int, number: int) -> Line:
+    line = Line(rules, start)
+    while line.position.hidden:
+        if not fair.take_best_route(line, disguised(rules, line.position), seed, number):
+            return line
+    rest = fair.solve_as_first_released(rules, line.position, _ENDGAME_MEMORY, tidy=False).line
+    for move in rest.moves if rest else ():
+        line.play(move)
+    return line

@@ -1,53 +1,38 @@
-"""Play any game in the general search's encoding, with the unseen cards masked.
+"""The simple players, who choose one move at a time: at random, or by a fixed liking."""
 
-The plan is all that a choice reads, and it gives unseen cards the face UNKNOWN. Their true
-faces wait in `Seat.truth`, and only `make` copies one over, when the card shows.
-"""
-
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ulam.deals.position import Position
-from ulam.jit import Array, Record, inline, inner, kernel
-from ulam.players.priorities import priority
-from ulam.players.scratch import forget_all, is_new, roll, seed_dice, slot_for
-from ulam.players.view import unseen
-from ulam.rules.schema import Rules
-from ulam.search.best_first import copy_node, hash_of
-from ulam.search.general.moves import list_moves
-from ulam.search.general.nodes import byte, top, under
-from ulam.search.general.plan import (
-    HOLE,
-    IN_STOCK,
-    MAX_MOVES,
-    NO_CARD,
-    POINTER,
-    TO_WASTE,
-    UNKNOWN,
-    Pruning,
-    encode,
-    slot_names,
+from ulam.jit import Array, inline, inner, kernel
+from ulam.players.seat import NEXT, NOW, ROOT, Ending, Seat
+from ulam.search.fair import (
+    INDEX,
+    MOVE,
+    Sight,
+    copy_node,
+    forget_all,
+    hash_of,
+    is_new,
+    roll,
+    seed_dice,
+    slot_for,
 )
-from ulam.search.general.play import flush_log, play, settle
-from ulam.search.general.score import cards_out
 
-MAX_GAME = 1000  # Moves, where turning an endless stock is none.
+MOST_MOVES = 1000
 PATIENCE = 150  # A player gives up after so many moves with no card shown or gained.
 NO_MOVE = -1
-ROOT, NOW, NEXT = range(3)  # The rows of a seat's nodes.
 
 
-class Seat(NamedTuple):
-    plans: Array
-    truth: Array  # By card: its face.
-    first_faces: Array  # The plan's faces at the root.
-    nodes: Array
-    words: Array  # The same rows, eight bytes at a time.
+class Notes(NamedTuple):
     liking: Array  # By listed move.
-    met: Array
-    dice: Array
-    path: Array  # The moves made, and then NO_MOVE.
+    met: Array  # The positions of this game.
+
+    @classmethod
+    def for_seat(cls, seat: Seat) -> "Notes":
+        return cls(np.zeros(seat.plans.dtype["moves"].shape, np.int64), np.zeros(2048, np.int64))
 
 
 class Course(NamedTuple):
@@ -57,145 +42,116 @@ class Course(NamedTuple):
     is_over: bool
 
 
-def seat_at(rules: Rules, start: Position) -> Seat:
-    plans, root = encode(rules, start, Pruning())
-    faces, counts, piles = plans["face"][0], unseen(rules, start), start.piles
-    truth, number = faces.copy(), len(piles.get("W", ()))
-    for name in ("S", *slot_names(rules)):  # The order in which cards are numbered.
-        faces[number : number + counts.get(name, 0)] = UNKNOWN
-        number += len(piles.get(name, ()))
-    nodes = np.tile(root, (3, 1))
-    liking, met, dice, path = (np.zeros(n, np.int64) for n in (MAX_MOVES, 2048, 1, MAX_GAME + 1))
-    return Seat(plans, truth, faces.copy(), nodes, nodes.view(np.int64), liking, met, dice, path)
+class Playout(NamedTuple):
+    """Kernels that take a seat and its notes. Python calls only `count_wins`."""
 
-
-@kernel
-def count_wins(seat: Seat, slips: Array, seed: int, number: int) -> int:
-    """One game for each of `slips`: the percentage of moves made at random, not greedily."""
-    seed_dice(seat.dice, seed, number)
-    wins = 0
-    for slip in slips:
-        begin(seat)
-        wins += play_out(seat, slip, 0) == 0
-    return wins
-
-
-@inner
-def begin(seat: Seat) -> None:
-    plan = seat.plans[0]
-    for card in range(plan.cards):
-        plan.face[card] = seat.first_faces[card]
-    copy_node(plan, seat.words[NOW], seat.words[ROOT])
-    forget_all(seat.met)
-    settle(plan, seat.nodes[NOW])
-    _look(seat)
-
-
-@inner
-def play_out(seat: Seat, slip: int, made: int) -> int:
-    """Play to the end, after `made` moves. Returns the number of cards that are still out."""
-    course = course_after(seat, made)
-    while not course.is_over:
-        count = rank_moves(seat, roll(seat.dice, 100) < slip)
-        course = take_turn(seat, course, take_best(seat, count))
-    return course.fewest
+    count_wins: Callable[..., tuple[int, Ending]]
+    restart: Callable[..., Course]
+    rank_moves: Callable[..., int]
+    take_best: Callable[..., int]
+    make: Callable[..., Course]
+    play_out: Callable[..., Course]
+    ending_of: Callable[..., Ending]
 
 
 @inline
-def course_after(seat: Seat, made: int) -> Course:
-    return _course(seat, made, cards_out(seat.plans[0], seat.nodes[NOW]), 0)
+def course_of(made: int, fewest: int, idle: int) -> Course:
+    return Course(made, fewest, idle, fewest == 0 or idle >= PATIENCE or made >= MOST_MOVES)
 
 
-@inline
-def take_turn(seat: Seat, course: Course, move: int) -> Course:
-    """Make a move and write it down. NO_MOVE ends the game."""
-    made, fewest, idle, _ = course
-    if move == NO_MOVE:
-        return Course(made, fewest, idle, True)
-    shown, seat.path[made] = make(seat, move), move
-    out = cards_out(seat.plans[0], seat.nodes[NOW])
-    return _course(seat, made + 1, min(out, fewest), 0 if shown or out < fewest else idle + 1)
+@cache
+def playout_for(sight: Sight) -> Playout:
+    list_moves, make_child, shows = sight.list_moves, sight.make_child, sight.shows
+    begin, look, view = sight.begin, sight.look, sight.view
+    liking, masks = sight.liking, sight.masks
+    cards_out, cards_home, unseen = sight.cards_out, sight.cards_home, sight.unseen
 
+    @inner
+    def restart(seat: Seat, notes: Notes, made: int) -> Course:
+        plan, node = seat.plans[0], seat.nodes[NOW]
+        copy_node(plan, node, seat.nodes[ROOT])
+        begin(plan, node)
+        forget_all(notes.met)
+        is_new(notes.met, hash_of(plan, node))
+        return course_of(made, cards_out(plan, node), 0)
 
-@inline
-def _course(seat: Seat, made: int, fewest: int, idle: int) -> Course:
-    seat.path[made] = NO_MOVE
-    return Course(made, fewest, idle, fewest == 0 or idle >= PATIENCE or made >= MAX_GAME)
-
-
-@inner
-def rank_moves(seat: Seat, at_random: bool) -> int:
-    plan, node = seat.plans[0], seat.nodes[NOW]
-    count = list_moves(plan, node)
-    for i in range(count):
-        liking = roll(seat.dice, 1 << 20) if at_random else priority(plan, node, plan.moves[i])
-        seat.liking[i] = max(liking, 0)
-    return count
-
-
-@inner
-def take_best(seat: Seat, count: int) -> int:
-    """Strike out and return the best ranked move that leads to a new position."""
-    plan = seat.plans[0]
-    for _ in range(count):
-        best = 0
+    @inner
+    def rank_moves(seat: Seat, notes: Notes, at_random: bool) -> int:
+        plan, node = seat.plans[0], seat.nodes[NOW]
+        count = list_moves(plan, node)
+        if not (masks or at_random):
+            plan = view(seat.plans, node)
+            list_moves(plan, node)
         for i in range(count):
-            best = i if seat.liking[i] > seat.liking[best] else best
-        if seat.liking[best] < 0:
-            break
-        seat.liking[best] = -1
-        copy_node(plan, seat.words[NEXT], seat.words[NOW])
-        play(plan, seat.nodes[NEXT], plan.moves[best])
-        if not seat.met[slot_for(seat.met, hash_of(plan, seat.words[NEXT]) | 1)]:
-            return int(plan.moves[best])
-    return NO_MOVE
+            if at_random:
+                notes.liking[i] = roll(seat.dice, 1 << 20)
+            else:
+                notes.liking[i] = max(liking(plan, node, seat.nodes[NEXT], i), 0)
+        return count
 
+    @inner
+    def take_best(seat: Seat, notes: Notes, count: int) -> int:
+        """Strike out the best ranked move that leads to a new position, which it leaves in NEXT."""
+        plan = seat.plans[0]
+        for _ in range(count):
+            best = 0
+            for i in range(count):
+                best = i if notes.liking[i] > notes.liking[best] else best
+            if notes.liking[best] < 0:
+                break
+            notes.liking[best] = -1
+            make_child(plan, seat.nodes[NEXT], seat.nodes[NOW], best)
+            if not notes.met[slot_for(notes.met, hash_of(plan, seat.nodes[NEXT]) | 1)]:
+                return best
+        return NO_MOVE
 
-@inner
-def make(seat: Seat, move: int) -> bool:
-    """Returns whether a card showed for the first time."""
-    plan = seat.plans[0]
-    shown = move >> 16 == HOLE and _show(plan, seat.truth, move & 255)
-    play(plan, seat.nodes[NOW], move)
-    return _look(seat) or shown
+    @inner
+    def go_on(seat: Seat, notes: Notes, course: Course, index: int) -> Course:
+        """Go to the position in NEXT, and write its move down. NO_MOVE ends the game."""
+        plan, node, (made, fewest, idle, _) = seat.plans[0], seat.nodes[NOW], course
+        if index == NO_MOVE:
+            return Course(made, fewest, idle, True)
+        seat.path[made, MOVE], seat.path[made, INDEX] = plan.moves[index], index
+        shown = shows(plan, seat.nodes[NEXT], node)
+        copy_node(plan, node, seat.nodes[NEXT])
+        if shown:
+            look(plan, node)
+        is_new(notes.met, hash_of(plan, node))
+        out = cards_out(plan, node)
+        return course_of(made + 1, min(out, fewest), 0 if shown or out < fewest else idle + 1)
 
+    @inner
+    def make(seat: Seat, notes: Notes, course: Course, index: int) -> Course:
+        if index != NO_MOVE:
+            list_moves(seat.plans[0], seat.nodes[NOW])
+            make_child(seat.plans[0], seat.nodes[NEXT], seat.nodes[NOW], index)
+        return go_on(seat, notes, course, index)
 
-@inner
-def _look(seat: Seat) -> bool:
-    plan, node, any_shown = seat.plans[0], seat.nodes[NOW], False
-    while True:
-        shown, turned = False, byte(node, POINTER) if plan.stock_to == TO_WASTE else 0
-        for slot in range(plan.slots):
-            shown |= top(plan, node, slot) != NO_CARD and _show(
-                plan, seat.truth, top(plan, node, slot)
-            )
-        for card in range(plan.stock):
-            if turned and under(node, card) == IN_STOCK:
-                shown, turned = shown | _show(plan, seat.truth, card), turned - 1
-        if not shown:
-            is_new(seat.met, hash_of(plan, seat.words[NOW]))
-            return any_shown
-        any_shown = True
-        settle(plan, node)
+    @inner
+    def play_out(seat: Seat, notes: Notes, course: Course, slip: int) -> Course:
+        """`slip` is the percentage of moves made at random, not greedily."""
+        while not course.is_over:
+            count = rank_moves(seat, notes, roll(seat.dice, 100) < slip)
+            course = go_on(seat, notes, course, take_best(seat, notes, count))
+        return course
 
+    @inline
+    def ending_of(seat: Seat, course: Course) -> Ending:
+        plan, node = seat.plans[0], seat.nodes[NOW]
+        return Ending(
+            course.made, cards_out(plan, node), cards_home(plan, node), unseen(plan, node)
+        )
 
-@inline
-def _show(plan: Record, truth: Array, card: int) -> bool:
-    was_unknown = plan.face[card] == UNKNOWN
-    plan.face[card] = truth[card]
-    return bool(was_unknown)
+    @kernel
+    def count_wins(
+        seat: Seat, notes: Notes, slips: Array, seed: int, number: int
+    ) -> tuple[int, Ending]:
+        """One game for each of `slips`. Also tells how the last one ended."""
+        seed_dice(seat.dice, seed, number)
+        wins, course = 0, course_of(0, 0, 0)
+        for slip in slips:
+            course = play_out(seat, notes, restart(seat, notes, 0), slip)
+            wins += course.fewest == 0
+        return wins, ending_of(seat, course)
 
-
-@kernel
-def trace(seat: Seat, steps: Array) -> int:
-    """Play the last game again, and write down its steps."""
-    plan, count, made = seat.plans[0], 0, 0
-    plan.logged = 0
-    begin(seat)
-    while True:
-        count = flush_log(plan, steps, count)
-        if seat.path[made] == NO_MOVE:
-            plan.logged = -1
-            return count
-        make(seat, seat.path[made])
-        made += 1
+    return Playout(count_wins, restart, rank_moves, take_best, make, play_out, ending_of)

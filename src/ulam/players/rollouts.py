@@ -1,85 +1,71 @@
 """The lookahead player for any game: try each move, then play on greedily on guessed cards."""
 
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
 from ulam.jit import Array, inner, kernel
-from ulam.players.playout import (
-    NO_MOVE,
-    NOW,
-    ROOT,
-    Seat,
-    begin,
-    course_after,
-    make,
-    play_out,
-    rank_moves,
-    take_best,
-    take_turn,
-)
-from ulam.players.scratch import seed_dice, shuffle
-from ulam.search.best_first import copy_node
-from ulam.search.general.plan import UNKNOWN
+from ulam.players.playout import NO_MOVE, Notes, course_of, playout_for
+from ulam.players.seat import NOW, ROOT, Ending, Seat
+from ulam.search.fair import Sight, copy_node, seed_dice
 
 CANDIDATES = 6  # The moves that the greedy player likes best.
 GUESSES = 16
 MARGIN = 4  # A move must beat a better liked one by this many cards, over all the guesses.
-MOVE, COST = range(2)
 
 
-@kernel
-def play_game(real: Seat, imagined: Seat, scratch: Array, seed: int, number: int) -> bool:
-    """`scratch` has three rows of 256: the candidates, their costs, and the unseen faces."""
-    seed_dice(imagined.dice, seed, number)
-    begin(real)
-    course = course_after(real, 0)
-    while not course.is_over:
-        course = take_turn(real, course, _choose(real, imagined, scratch, course.made))
-    return course.fewest == 0
+class Mind(NamedTuple):
+    seat: Seat
+    notes: Notes
+    candidates: Array
+    costs: Array
 
 
-@inner
-def _choose(real: Seat, imagined: Seat, scratch: Array, made: int) -> int:
-    plan, listed, count = real.plans[0], rank_moves(real, False), 0
-    moves, costs = scratch[MOVE], scratch[COST]
-    while count < CANDIDATES:
-        moves[count], costs[count] = take_best(real, listed), 0
-        if moves[count] == NO_MOVE:
-            break
-        count += 1
-    copy_node(plan, imagined.words[ROOT], real.words[NOW])
-    for _ in range(GUESSES if count > 1 else 0):
-        _guess(real, imagined, scratch[-1])
+def look_ahead(sight: Sight, seat: Seat, seed: int, number: int) -> Ending:
+    mind = Mind(seat.imagined(), Notes.for_seat(seat), *np.zeros((2, CANDIDATES), np.int64))
+    return _game_for(sight)(seat, Notes.for_seat(seat), mind, seed, number)
+
+
+@cache
+def _game_for(sight: Sight) -> Callable[..., Ending]:
+    _, restart, rank_moves, take_best, make, play_out, ending_of = playout_for(sight)
+    guess, unseen, cards_out = sight.guess, sight.unseen, sight.cards_out
+
+    @inner
+    def cost_after(seat: Seat, notes: Notes, index: int, made: int) -> int:
+        """Cards that stayed out or unseen, and a pack more for a loss."""
+        plan, node = seat.plans[0], seat.nodes[NOW]
+        make(seat, notes, restart(seat, notes, made), index)
+        out = play_out(seat, notes, course_of(made + 1, cards_out(plan, node), 0), 0).fewest
+        return int(out + plan.cards * (out > 0) + unseen(plan, node))
+
+    @inner
+    def choose(real: Seat, notes: Notes, mind: Mind, made: int) -> int:
+        imagined, candidates, costs = mind.seat, mind.candidates, mind.costs
+        listed, count = rank_moves(real, notes, False), 0
+        while count < CANDIDATES:
+            candidates[count], costs[count] = take_best(real, notes, listed), 0
+            if candidates[count] == NO_MOVE:
+                break
+            count += 1
+        for _ in range(GUESSES if count > 1 else 0):
+            copy_node(real.plans[0], imagined.nodes[ROOT], real.nodes[NOW])
+            guess(imagined.plans[0], real.plans[0], imagined.nodes[ROOT], imagined.dice)
+            for i in range(count):
+                costs[i] += cost_after(imagined, mind.notes, candidates[i], made)
+        best = 0
         for i in range(count):
-            begin(imagined)
-            make(imagined, moves[i])
-            costs[i] += _cost(imagined, play_out(imagined, 0, made + 1))
-    best = 0
-    for i in range(count):
-        best = i if costs[i] + MARGIN <= costs[best] else best
-    return int(moves[best])
+            best = i if costs[i] + MARGIN <= costs[best] else best
+        return int(candidates[best])
 
+    @kernel
+    def play_game(real: Seat, notes: Notes, mind: Mind, seed: int, number: int) -> Ending:
+        seed_dice(mind.seat.dice, seed, number)
+        course = restart(real, notes, 0)
+        while not course.is_over:
+            course = make(real, notes, course, choose(real, notes, mind, course.made))
+        return ending_of(real, course)
 
-@inner
-def _guess(real: Seat, imagined: Seat, faces: Array) -> None:
-    """Deal the unseen faces afresh. Sorting them first leaves nothing of their true order."""
-    plan, count = real.plans[0], 0
-    for card in range(plan.cards):
-        if plan.face[card] == UNKNOWN:
-            place = count
-            while place and faces[place - 1] > real.truth[card]:
-                faces[place], place = faces[place - 1], place - 1
-            faces[place], count = real.truth[card], count + 1
-    shuffle(imagined.dice, faces, count)
-    for card in range(plan.cards):
-        imagined.first_faces[card] = imagined.truth[card] = plan.face[card]
-        if plan.face[card] == UNKNOWN:
-            count -= 1
-            imagined.truth[card] = faces[count]
-
-
-@inner
-def _cost(seat: Seat, out: int) -> int:
-    """Cards that stayed out or unseen, and a pack more for a loss."""
-    plan = seat.plans[0]
-    cost = out + plan.cards * (out > 0)
-    for card in range(plan.cards):
-        cost += plan.face[card] == UNKNOWN
-    return int(cost)
+    return play_game

@@ -1,10 +1,12 @@
 """What a person at the table knows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ulam.cards import Card
 from ulam.deals.position import Position
+from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 
 
@@ -24,12 +26,29 @@ class View:
     moves: tuple[Choice, ...]  # The legal moves that do not repeat a position.
 
 
+class Played(NamedTuple):
+    won: bool
+    cards: int  # Those that are home at the end.
+    line: Callable[[], Line]  # Writing the moves down may take longer than playing did.
+
+    @classmethod
+    def of(cls, line: Line) -> "Played":
+        referee, end = line.referee, line.position
+        return cls(referee.is_won(end), referee.cards_home(end), lambda: line)
+
+
 def unseen(rules: Rules, position: Position) -> dict[str, int]:
     """How many cards at the bottom of each pile are unknown. One pass shows the stock's order."""
     counts = position.face_down()
     if rules.stock.passes == "unlimited" or position.passes > 1:
         counts.pop("S", None)
     return counts
+
+
+def knows_all(rules: Rules, position: Position) -> bool:
+    """Is no card unseen, and no reshuffle still to come?"""
+    may_reshuffle = position.shape.reshuffles and position.passes != rules.stock.passes
+    return not (may_reshuffle or unseen(rules, position))
 
 
 def disguised(rules: Rules, position: Position) -> Position:

@@ -1,4 +1,4 @@
-"""The lookahead player for Klondike with an endless stock.
+"""How the lookahead player decides in Klondike with an endless stock.
 
 Nothing is learned until a card turns up, so a decision is a whole route to the next one. The
 shortest routes are tried on guesses of the face-down cards, each with a short search for a win.
@@ -9,11 +9,9 @@ import numpy as np
 
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, inline, inner, kernel, lowest_bit
-from ulam.players.scratch import forget_all, is_new, seed_dice, shuffle
-from ulam.players.view import disguised
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
-from ulam.search.klondike.engine import search
+from ulam.search.fair.scratch import forget_all, is_new, seed_dice, shuffle
 from ulam.search.klondike.moves import list_children, moved, settled
 from ulam.search.klondike.plan import (
     BROUGHT,
@@ -21,6 +19,8 @@ from ulam.search.klondike.plan import (
     NODE_WORDS,
     Pruning,
     State,
+    covers,
+    covers_position,
     encode,
     face_up,
     state_at,
@@ -28,13 +28,12 @@ from ulam.search.klondike.plan import (
 )
 from ulam.search.klondike.probe import forget, this_threads_probe, try_to_win
 from ulam.search.klondike.unfold import steps_of, take_steps
-from ulam.search.workspace import WON, Limits, mixed
+from ulam.search.workspace import WON, mixed
 
 MAX_NODES = 4096
 MAX_ROUTES = 16
 TRIES = 400  # In each round, shared among the routes that are left.
 SEARCH_BUDGET = 250
-_ENDGAME = Limits(seconds=float("inf"), memory=1 << 26)
 _ROUTES = np.dtype(
     [
         ("words", np.int64, (MAX_NODES, NODE_WORDS)),  # A tree of states. A route ends in a leaf.
@@ -48,20 +47,21 @@ _ROUTES = np.dtype(
 )
 
 
-def play(rules: Rules, start: Position, seed: int, number: int) -> Line:
-    line, routes, path = Line(rules, start), np.zeros(1, _ROUTES), np.zeros((64, 2), np.int64)
-    while hidden := dict(line.position.hidden):
-        plans, root = encode(rules, disguised(rules, line.position), Pruning())
-        length = _decide(plans, routes, this_threads_probe(), root, path, seed, number)
-        if length < 0:
-            return line
-        for step in steps_of(plans, root, path[:length][::-1], to_the_end=False):
-            if take_steps(line, [step]).position.hidden != hidden:
-                break
-    rest = search(rules, line.position, _ENDGAME, True).line
-    for move in rest.moves if rest else ():
-        line.play(move)
-    return line
+def has_routes(rules: Rules, start: Position) -> bool:
+    return rules.stock.passes == "unlimited" and covers(rules) and covers_position(rules, start)
+
+
+def take_best_route(line: Line, disguised: Position, seed: int, number: int) -> bool:
+    """Play on until a card turns up, if any can. Only the disguised position is looked at."""
+    plans, root = encode(line.referee.rules, disguised, Pruning())
+    routes, path = np.zeros(1, _ROUTES), np.zeros((64, 2), np.int64)
+    length = _decide(plans, routes, this_threads_probe(), root, path, seed, number)
+    if length < 0:
+        return False
+    for step in steps_of(plans, root, path[:length][::-1], to_the_end=False):
+        if take_steps(line, [step]).position.hidden != disguised.hidden:
+            break
+    return True
 
 
 @kernel

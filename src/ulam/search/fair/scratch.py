@@ -26,6 +26,16 @@ def shuffle(dice: Array, items: Array, count: int) -> None:
 
 
 @inline
+def sort(items: Array, count: int) -> None:
+    """Sorting the unseen cards before a shuffle leaves nothing of their true order."""
+    for end in range(1, count):
+        item, place = items[end], end
+        while place and items[place - 1] > item:
+            items[place], place = items[place - 1], place - 1
+        items[place] = item
+
+
+@inline
 def forget_all(met: Array) -> None:
     for slot in range(len(met)):
         met[slot] = 0

@@ -1,0 +1,174 @@
+"""Plan a route: the moves from one thing learned to the next, found best first.
+
+Between two such moments a game has no luck in it, so the planner may try moves and take them
+back. A position that shows something new is a leaf, and nothing past it is looked at.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ulam.jit import Array, Record, inline, inner
+from ulam.search.fair import Sight, copy_node, hash_of, mixed, numbers
+
+LONGEST_ROUTE = 250
+NODE_BITS = 20  # A heap entry is a cost, and a table entry is part of a hash, and then a node.
+NODE_MASK = (1 << NODE_BITS) - 1
+START = 0
+# The columns of `links`. A node's KIND is INSIDE, or one of the two kinds of leaf.
+PARENT, LISTED_AT, DEPTH, COST, KIND, SLOT, STANDS_FOR = range(7)
+INSIDE, SHOWS, TAPPED = range(3)
+
+# tastes.toml says what these are.
+STYLE = np.dtype(
+    numbers("breadth patience step tap horizon win card ending hindsight trust routes")
+)
+MIND = np.dtype([("style", STYLE), *numbers("jitter salt nodes work")])
+
+
+class Tree(NamedTuple):
+    minds: Array  # One MIND. Each cost gains less than `jitter`, by a hash with `salt`.
+    words: Array
+    links: Array
+    heap: Array
+    table: Array
+
+    @classmethod
+    def of_size(cls, nodes: int, node_words: int) -> "Tree":
+        """`nodes` is a power of two."""
+        return cls(
+            np.zeros(1, MIND),
+            np.empty((nodes, node_words), np.int64),
+            np.empty((nodes, 8), np.int32),
+            np.empty(nodes, np.int64),
+            np.zeros(2 * nodes, np.int64),
+        )
+
+
+@inline
+def slot_of(table: Array, hashed: int) -> int:
+    """Where a position is, or belongs. Entries keep enough of the hash to stand for it."""
+    slot = hashed & len(table) - 1
+    while table[slot] and (table[slot] ^ hashed) >> NODE_BITS:
+        slot = slot + 1 & len(table) - 1
+    return slot
+
+
+@inline
+def _enter(tree: Tree, slot: int, hashed: int, node: int) -> None:
+    tree.table[slot], tree.links[node, SLOT] = hashed & ~NODE_MASK | node, slot
+
+
+@inline
+def _push(heap: Array, size: int, entry: int) -> None:
+    while size and heap[size - 1 >> 1] > entry:
+        heap[size], size = heap[size - 1 >> 1], size - 1 >> 1
+    heap[size] = entry
+
+
+@inline
+def _pop(heap: Array, size: int) -> None:
+    """Drop the best entry, which leaves `size` of them."""
+    entry, place = heap[size], 0
+    while 2 * place + 1 < size:
+        below = 2 * place + 1
+        below += below + 1 < size and heap[below + 1] < heap[below]
+        if heap[below] >= entry:
+            break
+        heap[place], place = heap[below], below
+    heap[place] = entry
+
+
+@inline
+def _jitter(mind: Record, hashed: int) -> int:
+    return int((mixed(mind.salt, hashed) >> 8 & 0xFFFF) * mind.jitter >> 16)
+
+
+@cache
+def explorer_for(sight: Sight) -> Callable[[Record, Tree, Array, int, int], tuple[int, bool]]:
+    list_moves, make_child = sight.list_moves, sight.make_child
+    shows, taps = sight.shows, sight.taps
+    cost_of, cards_out, cards_home = sight.cost, sight.cards_out, sight.cards_home
+
+    @inline
+    def plant(plan: Record, tree: Tree, start: Array) -> None:
+        mind, links, words = tree.minds[0], tree.links, tree.words[START]
+        for node in range(mind.nodes):
+            tree.table[links[node, SLOT]] = 0
+        copy_node(plan, words, start)
+        hashed = hash_of(plan, words)
+        _enter(tree, slot_of(tree.table, hashed), hashed, START)
+        links[START, COST] = cost_of(plan, words, words, True) + _jitter(mind, hashed)
+        links[START, DEPTH], links[START, KIND], mind.nodes = 0, INSIDE, 1
+        tree.heap[0] = START
+
+    @inline
+    def grow(plan: Record, tree: Tree, parent: int, index: int) -> int:
+        """Add the position after a listed move. Returns its node, or START if it is not new."""
+        mind, links = tree.minds[0], tree.links
+        node, style, is_tap = mind.nodes, mind.style, taps(plan.moves[index])
+        child, before = tree.words[node], tree.words[parent]
+        make_child(plan, child, before, index)
+        hashed = hash_of(plan, child)
+        slot = slot_of(tree.table, hashed)
+        if tree.table[slot]:
+            return START
+        _enter(tree, slot, hashed, node)
+        kind = (TAPPED if is_tap else SHOWS) if shows(plan, child, before) else INSIDE
+        depth = links[parent, DEPTH] + 1
+        if kind == TAPPED:  # What the stock brings is luck, so only the position before it counts.
+            cost = links[parent, COST] + style.tap
+        else:
+            cost = cost_of(plan, child, before, is_tap) + style.step * depth + _jitter(mind, hashed)
+        links[node, PARENT], links[node, LISTED_AT], links[node, DEPTH] = parent, index, depth
+        links[node, COST], links[node, KIND], mind.nodes = cost, kind, node + 1
+        return int(node)
+
+    @inline
+    def best_without_a_leaf(plan: Record, tree: Tree, is_cut_short: bool) -> tuple[int, bool]:
+        """A better position to search on from, or else the one to end in."""
+        cheapest, richest, most = START, START, 0
+        for node in range(tree.minds[0].nodes):
+            cheapest = node if tree.links[node, COST] < tree.links[cheapest, COST] else cheapest
+            cards = cards_home(plan, tree.words[node])
+            if cards > most:
+                richest, most = node, cards
+        return (cheapest, False) if is_cut_short and cheapest != START else (richest, True)
+
+    @inner
+    def explore(
+        plan: Record, tree: Tree, start: Array, breadth: int, patience: int
+    ) -> tuple[int, bool]:
+        """The best route's end, a win or a leaf if one is found, and whether to stop there.
+
+        It expands `breadth` positions. It goes on for a while if one that waits looks better than
+        the best leaf, and up to `patience` positions if it has no leaf.
+        """
+        mind, links, heap = tree.minds[0], tree.links, tree.heap
+        plant(plan, tree, start)
+        leaf, waiting, expanded = START, 1, 0
+        while waiting and expanded < (4 * breadth + 8 if leaf else patience):
+            parent = heap[0] & NODE_MASK
+            if leaf and expanded >= breadth and links[leaf, COST] <= links[parent, COST]:
+                break
+            count = list_moves(plan, tree.words[parent])
+            if mind.nodes + count >= len(links):
+                break
+            waiting, expanded, mind.work = waiting - 1, expanded + 1, mind.work + count
+            _pop(heap, waiting)
+            for index in range(count):
+                node = grow(plan, tree, parent, index)
+                if node == START:
+                    continue
+                if links[node, KIND] != TAPPED and cards_out(plan, tree.words[node]) == 0:
+                    return node, False
+                if links[node, KIND] != INSIDE:
+                    leaf = node if not leaf or links[node, COST] < links[leaf, COST] else leaf
+                elif links[node, DEPTH] < LONGEST_ROUTE:
+                    _push(heap, waiting, int(np.int64(links[node, COST])) << NODE_BITS | node)
+                    waiting += 1
+        return (leaf, False) if leaf else best_without_a_leaf(plan, tree, waiting > 0)
+
+    return explore

@@ -1,0 +1,69 @@
+"""The searches' face towards players: each game as a person at the table knows it."""
+
+import math
+from functools import cache
+
+from ulam.deals.position import Position
+from ulam.rules.schema import Rules
+from ulam.search.best_first import copy_node, hash_of
+from ulam.search.fair import klondike
+from ulam.search.fair.families import sight_of
+from ulam.search.fair.klondike_routes import has_routes, take_best_route
+from ulam.search.fair.piles import PILES
+from ulam.search.fair.scratch import forget_all, is_new, roll, seed_dice, slot_for
+from ulam.search.fair.sight import INDEX, MOVE, Sight, copied, numbers
+from ulam.search.fair.tastes import tastes_for
+from ulam.search.roster import FIRST_SEARCHES, MODELS, SEARCHES, search_for
+from ulam.search.solver import solve_position
+from ulam.search.workspace import Found, Limits, mixed
+
+__all__ = [
+    "INDEX",
+    "MOVE",
+    "Sight",
+    "copied",
+    "copy_node",
+    "forget_all",
+    "has_routes",
+    "hash_of",
+    "is_new",
+    "mixed",
+    "numbers",
+    "quickest_sight",
+    "roll",
+    "seed_dice",
+    "sight_for",
+    "slot_for",
+    "solve_as_first_released",
+    "solve_in_states",
+    "take_best_route",
+    "tastes_for",
+]
+
+
+@cache
+def _family_sight(section: type) -> Sight:
+    return sight_of(next(model for model in MODELS if issubclass(section, model.sections)))
+
+
+def sight_for(rules: Rules) -> Sight:
+    """One with which every player can play."""
+    section: type = type(rules.layout)
+    return _family_sight(section) if rules.layout else PILES
+
+
+def quickest_sight(rules: Rules, start: Position) -> Sight:
+    return klondike.KLONDIKE if klondike.covers(rules, start) else sight_for(rules)
+
+
+def solve_in_states(rules: Rules, start: Position, states: int) -> Found:
+    """With every card known, and with limits that are the same on any machine."""
+    return solve_position(rules, start, Limits(math.inf, 1 << 28, states=states), True)
+
+
+def solve_as_first_released(rules: Rules, start: Position, memory: int, tidy: bool) -> Found:
+    """Like `solve_in_states`, by a search that never changes. `tidy` drops needless moves."""
+    among, limits = (*FIRST_SEARCHES, *SEARCHES), Limits(math.inf, memory)
+    if tidy:
+        return solve_position(rules, start, limits, True, among)
+    return search_for(rules, start, among).search(rules, start, limits, True)

@@ -1,0 +1,100 @@
+"""What players need of an encoding: its moves, and a line between what shows and what does not.
+
+A sight's first plan holds the whole deal. A choice reads only the plan that `view` gives, which
+holds nothing of the unseen cards' order. So that one list of moves serves every guess, a move
+goes by its index in the list, and the list never depends on an unseen card.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ulam.deals.position import Position
+from ulam.jit import Array, Record, inline
+from ulam.referee.line import Line
+from ulam.rules.schema import Rules
+
+Measure = Callable[[Record, Array], int]
+Unseen = Mapping[str, int]  # By pile: how many cards at its bottom are unknown.
+MOVE, INDEX = range(2)  # The columns of a path, which has a row for each move made.
+
+
+@inline
+def _nothing(plan: Record, node: Array) -> None:
+    pass
+
+
+@inline
+def _own_plan(plans: Array, node: Array) -> Record:
+    return plans[0]
+
+
+@inline
+def _no_liking(plan: Record, node: Array, spare: Array, index: int) -> int:
+    return 0
+
+
+@inline
+def _no_hindsight(plan: Record, aid: Any, node: Array, is_new_guess: bool) -> tuple[bool, int]:
+    return False, 0
+
+
+@inline
+def _no_ceiling(plan: Record, node: Array) -> int:
+    return 1 << 20
+
+
+class Sight(NamedTuple):
+    """After `line_of` come kernels. Plans have `cards`, `moves`, `key_words` and `node_words`."""
+
+    kind_of: Callable[[Rules], str]  # The table of tastes.toml that suits these rules.
+    encode: Callable[[Rules, Position, Unseen], tuple[Array, Array]]  # The plans, and the root.
+    line_of: Callable[[Rules, Position, Array, Array, Array], Line]  # Given those, and a path.
+    list_moves: Measure
+    # (plan, child, parent, index). What the move uncovers stays unknown until `look`.
+    make_child: Callable[[Record, Array, Array, int], None]
+    shows: Callable[[Record, Array, Array], bool]  # (plan, child, parent): is anything learned?
+    taps: Callable[[int], bool]  # Is this move a turn of the stock, a dealt row or a redeal?
+    # (imagined, real, node, dice): what `real` knows at the node, and the rest dealt afresh.
+    guess: Callable[[Record, Record, Array, Array], None]
+    unseen: Measure
+    cards_out: Measure  # Zero once the game is won.
+    cards_home: Measure
+    # (plan, child, parent, afresh): lower is better. Unless `afresh`, the parent was costed.
+    cost: Callable[[Record, Array, Array, bool], int]
+    begin: Callable[[Record, Array], None] = _nothing  # Forget what has shown since the root.
+    look: Callable[[Record, Array], None] = _nothing  # Turn up what the last move uncovered.
+    view: Callable[[Array, Array], Record] = _own_plan
+    # (plan, node, spare node, index): how much the greedy player likes a listed move.
+    liking: Callable[[Record, Array, Array, int], int] = _no_liking
+    # (plan, aid, node, is_new_guess): does a short search win with every card known? And its work.
+    hindsight: Callable[[Record, Any, Array, bool], tuple[bool, int]] = _no_hindsight
+    aid: Callable[[], Any] = int  # This thread's memory for `hindsight`.
+    ceiling: Measure = _no_ceiling  # Where no card is unseen: no more than these can get home.
+
+    @property
+    def masks(self) -> bool:
+        """Does the first plan itself keep the unseen cards from every choice?"""
+        return self.view is _own_plan
+
+
+def numbers(names: str) -> list[tuple[str, type]]:
+    return [(name, np.int64) for name in names.split()]
+
+
+def extended(kind: np.dtype, *fields: tuple[Any, ...]) -> np.dtype:
+    """A search's plan with more fields at its end. The search's kernels take it as their own."""
+    return np.dtype([*[(name, kind[name]) for name in kind.names or ()], *fields], align=True)
+
+
+def widened(plans: Array, kind: np.dtype) -> Array:
+    """The first plan, as one of an extended kind."""
+    wide = np.zeros(kind.itemsize, np.uint8)
+    wide[: plans.itemsize] = plans[:1].view(np.uint8)
+    return wide.view(kind)
+
+
+def copied(plans: Array, times: int = 1) -> Array:
+    """As bytes, since NumPy copies records field by field."""
+    return np.concatenate([plans.view(np.uint8)] * times).view(plans.dtype)

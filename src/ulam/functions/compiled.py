@@ -1,5 +1,7 @@
 """A user's function of a deck or a table, in machine code."""
 
+import ast
+from collections.abc import Iterable
 from typing import Any
 
 from ulam.functions import tags
@@ -7,7 +9,7 @@ from ulam.functions.compiler.program import Call, Machine, Program
 from ulam.functions.compiler.things import Unsupported
 from ulam.functions.plain import Plain
 from ulam.functions.runtime import machine, playing
-from ulam.functions.source import reach
+from ulam.functions.source import definition
 from ulam.functions.tables import Table, has_a_pattern, pattern_of, without_laid_out
 from ulam.jit import Array
 from ulam.rules.function import Function
@@ -21,18 +23,29 @@ _REASONS = {
 }
 
 
-def program_for(driver: Function, plains: list[Plain], hooks: dict[Any, Any]) -> Program:
-    """Raises Unsupported, which names the line and a rewrite."""
-    calls, pattern = [Call(each.function, each.arguments) for each in plains], None
-    if rules := plains[0].rules:
-        names = {name for each in plains for name in reach(each.function)[1]}
-        names = names if names & set(Table._fields) else set(Table._fields)
-        by_hand = plains[0].dealer.riffles is not None
+def program_for(driver: Function, plains: list[Plain | None], hooks: dict[Any, Any]) -> Program:
+    """None stands for a function that is always true. Raises Unsupported, which names the line."""
+    calls = [Call(p.function, p.arguments) if p else Call(playing.always_true, {}) for p in plains]
+    given, pattern = [each for each in plains if each], None
+    if rules := given[0].rules:
+        by_hand = given[0].dealer.riffles is not None
         if not has_a_pattern(rules, by_hand):
             raise Unsupported(f"The deal of {rules.name}, which moves some cards once they show,")
-        pattern = pattern_of(rules, by_hand, names)
+        pattern = pattern_of(rules, by_hand, {f for p in given for f in _fields_read(p.function)})
         hooks = hooks | {playing.laid_out: playing.as_table}
     return Program(driver, calls, hooks, pattern)
+
+
+def _fields_read(function: Function) -> Iterable[str]:
+    """All of the table's, unless the function only ever writes `table.field`."""
+    if (node := definition(function)) is None:
+        return Table._fields
+    table, nodes = function.__code__.co_varnames[0], list(ast.walk(node))
+    fields = {each.value: each.attr for each in nodes if isinstance(each, ast.Attribute)}
+    read = [
+        fields.get(each, "") for each in nodes if isinstance(each, ast.Name) and each.id == table
+    ]
+    return read if set(read) <= set(Table._fields) else Table._fields
 
 
 def why_it_failed(memory: Machine) -> str:

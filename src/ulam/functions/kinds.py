@@ -19,6 +19,13 @@ def kind_of(function: Function, results: Iterable[Result]) -> Kind:
     return "label" if str in shown else "score" if shown & {int, float} else "chance"
 
 
+def in_one_kind(result: Result, kind: Kind) -> Result:
+    """Among labels a number is a label, and among scores True is 1."""
+    if kind == "label":
+        return str(result)
+    return int(result) if kind == "score" and isinstance(result, bool) else result
+
+
 def _returned(node: ast.AST) -> Iterator[ast.expr]:
     if isinstance(node, ast.Lambda):
         yield node.body

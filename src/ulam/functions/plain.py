@@ -13,13 +13,12 @@ import numpy as np
 
 from ulam import cards
 from ulam.cards import Card
-from ulam.deals.layout import lay_out, places
 from ulam.deals.position import Position
 from ulam.deals.shuffle import Dealer
 from ulam.errors import UlamError, clip
 from ulam.functions import source
 from ulam.functions.dice import Dice
-from ulam.functions.tables import table_of
+from ulam.functions.tables import table_from, table_of
 from ulam.rules.catalogue import Game
 from ulam.rules.function import Function, GameFunction, deck_facts, locate, origin
 from ulam.rules.shape import shape_of
@@ -125,8 +124,8 @@ class Plain:
         if isinstance(deal, Position):
             return self.function(table_of(deal), **self.arguments)
         if rules := self.rules:
-            order = places(rules, by_hand=self.dealer.riffles is not None)
-            return self.function(table_of(lay_out(rules, deal, order)), **self.arguments)
+            table = table_from(rules, deal, by_hand=self.dealer.riffles is not None)
+            return self.function(table, **self.arguments)
         if not as_array:
             return self.function(list(deal), **self.arguments)
         with np.errstate(divide="raise", invalid="raise", over="raise"):

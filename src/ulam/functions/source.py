@@ -62,7 +62,8 @@ def definition(function: Function) -> Definition | None:
 def _definition(code: CodeType, text: str) -> Definition | None:
     nodes, codes = _parsed(text)
     line = code.co_firstlineno
-    if not any(each.co_firstlineno == line and steps(each) == steps(code) for each in codes):
+    there = [each for each in codes if each.co_firstlineno == line]
+    if code not in there and steps(code) not in map(steps, there):
         return None
     found = [
         node for node in nodes.get(line, ()) if getattr(node, "name", "<lambda>") == code.co_name
@@ -111,12 +112,16 @@ def is_library(value: Any) -> bool:
     return package == "ulam" or package in sys.stdlib_module_names or file.startswith(_INSTALLED)
 
 
+@functools.lru_cache(maxsize=1024)
+def _globals_named(code: CodeType) -> list[str]:
+    loads = (step for each in codes_in(code) for step in dis.get_instructions(each))
+    return [step.argval for step in loads if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")]
+
+
 def outer_names(function: Function) -> dict[str, Any]:
     """The globals and enclosed variables that a function names."""
     code, known = function.__code__, function.__globals__
-    loads = (step for each in codes_in(code) for step in dis.get_instructions(each))
-    names = [step.argval for step in loads if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")]
-    found = {name: known[name] for name in names if name in known}
+    found = {name: known[name] for name in _globals_named(code) if name in known}
     for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):  # It has no value yet.
             found[name] = cell.cell_contents

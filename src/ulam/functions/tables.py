@@ -1,5 +1,6 @@
 """What a question about a rules file is given: the deal as it is laid out."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -46,6 +47,11 @@ def table_of(position: Position) -> Table:
     )
 
 
+def table_from(rules: Rules, deck: Sequence[Card], by_hand: bool) -> Table:
+    arranged = rules.layout.arranged(rules, list(deck)) if rules.layout else deck
+    return table_of(lay_out(rules, arranged, places(rules, by_hand)))
+
+
 def pattern_of(rules: Rules, by_hand: bool, fields: set[str]) -> tuple[Table, tuple[int, ...]]:
     """The table of any deal, for compiled code to fill in, and the ranks that are taken out.
 
@@ -78,7 +84,7 @@ def has_a_pattern(rules: Rules, by_hand: bool) -> bool:
 
     decks = np.array([Dealer().deck(shape_of(rules).pack, n) for n in range(1, TRIAL_DEALS)])
     return all(
-        filled(pattern, dealt) == [*table_of(lay_out(rules, deck, places(rules, by_hand)))]
+        filled(pattern, dealt) == [*table_from(rules, deck, by_hand)]
         for deck, dealt in zip(decks.tolist(), without_laid_out(rules, decks).tolist(), strict=True)
     )
 

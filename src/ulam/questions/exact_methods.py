@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from ulam import cards
 from ulam.deals.shuffle import Dealer, count_orders
@@ -12,6 +13,7 @@ from ulam.exact import classics as classic_counts
 from ulam.exact import closed_waste, small_captive
 from ulam.exact.no_move import no_move_odds
 from ulam.questions.enumeration import Exact, Method, count_all
+from ulam.questions.lazy_counts import lazily_or, lazy_method
 from ulam.rules import classics
 from ulam.rules.function import GameFunction
 from ulam.rules.schema import Rules
@@ -31,7 +33,8 @@ def exact_method(question: Question, workers: int, quick: bool) -> Method | None
     game, patience, method = question.game, 0 if quick else 1, formula_for(question)
     if not method and isinstance(game, Rules) and question.is_plain and question.pass_limit:
         method = _open_waste(game, question, patience)
-    return method or _enumeration(question, workers, patience)
+    method = method or _enumeration(question, workers, patience)
+    return method or (None if quick else lazy_method(question, quick))
 
 
 def formula_for(question: Question) -> Method | None:
@@ -55,8 +58,8 @@ def no_exact_method(question: Question) -> UlamError:
         why = "no exact method covers a player"
     elif question.source:
         why = "no exact method covers these deals"
-    elif not question.is_plain or isinstance(question.game, GameFunction):
-        why = "the function draws random numbers, or the cards have too many orders to try them all"
+    elif not question.is_plain:
+        why = "a function draws random numbers, or the cards have too many orders to try them all"
     else:
         why = (
             f"no exact method is known for {question.game.name} under these rules, and its "
@@ -124,4 +127,5 @@ def _enumeration(question: Question, workers: int, patience: int) -> Method | No
     if trial.is_random or (not trial.is_fast and orders > slow_limits[patience]):
         return None
 
-    return lambda: count_all(every_order, orders, workers, f"by playing all {orders:,} orders")
+    method = partial(count_all, every_order, orders, workers, f"by playing all {orders:,} orders")
+    return method if orders <= COMPILED_ORDERS[0] else lazily_or(question, orders, method)

@@ -199,36 +199,3 @@ def locate(error: BaseException, file: str) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if frame.filename == file] or frames
     return f"{own[-1].filename}, line {own[-1].lineno}: {type(error).__name__}: {error}"
-
-
-def names_used(code: types.CodeType) -> list[str]:
-    nested = [each for each in code.co_consts if isinstance(each, types.CodeType)]
-    return [*code.co_names, *(name for each in nested for name in names_used(each))]
-
-
-def source_of(function: Function) -> str:
-    """A function's text with the helpers and constants that it uses, to tell it from others."""
-    functions, parts = [function], []
-    for each in functions:
-        try:
-            parts.append(inspect.getsource(each))
-        except OSError:  # Typed at a prompt.
-            constants = [c for c in each.__code__.co_consts if not inspect.iscode(c)]
-            parts.append(f"{each.__code__.co_code.hex()} {constants}")
-        used = {n: each.__globals__[n] for n in names_used(each.__code__) if n in each.__globals__}
-        for name, value in (used | dict(inspect.getclosurevars(each).nonlocals)).items():
-            if isinstance(value, GameFunction):
-                value = value.function
-            elif type(value).__name__ == "ndarray":
-                value = value.tolist()
-            is_helper = inspect.isfunction(value) and not is_library(value)
-            if isinstance(value, int | float | str | tuple | list | dict):
-                parts.append(f"{name} = {value!r}")
-            elif is_helper and value not in functions:
-                functions.append(value)
-    return "\n".join(parts)
-
-
-def is_library(function: Function) -> bool:
-    package = str(function.__module__).partition(".")[0]
-    return package in ("ulam", "numpy", "numba") or package in sys.stdlib_module_names

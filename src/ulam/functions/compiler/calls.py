@@ -33,9 +33,9 @@ from ulam.functions.compiler.things import (
     Value,
     body_of,
     calls_itself,
+    holds_a_recursion,
     is_generator,
-    own_nodes,
-    stores_in,
+    names_bound,
 )
 from ulam.functions.runtime import catalogue, containers, machine, numbers, rows
 from ulam.functions.source import definition, home_of, is_library, outer_names
@@ -236,11 +236,10 @@ class Calls(Emitter, ABC):
         self._open.pop()
 
     def _scope_for(self, closure: Closure, bound: dict[str, Thing]) -> Scope:
-        body, kinds = body_of(closure.node), _kinds(closure)
-        is_shared = any(map(calls_itself, own_nodes(body)))
+        kinds, is_shared = _kinds(closure), holds_a_recursion(closure.node)
         if is_shared and calls_itself(closure.node):
             raise Unsupported("one function that calls itself inside another", advice.TOP_LEVEL)
-        scope = closure.outer.inner(stores_in([closure.node.args, *body]), is_shared)
+        scope = closure.outer.inner(names_bound(closure.node).copy(), is_shared)
         for name, thing in bound.items():
             is_fixed = not isinstance(thing, Value) or thing.kind == tags.NONE
             if is_fixed and scope.stores[name] == 1:

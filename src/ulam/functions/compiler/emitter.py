@@ -34,6 +34,7 @@ class Unit:
     builder: Any
     variables: Any  # A builder in its first block.
     failure: Any  # The block to go to when the deal fails.
+    result: Value  # Two phi nodes, in its last block.
     line: int = 0
     failures: dict[tuple[Any, int], Any] = field(default_factory=dict)
 
@@ -58,10 +59,15 @@ class Emitter:
 
     @contextmanager
     def writing(self, function: Any) -> Iterator[None]:
-        first, failure, start = (function.append_basic_block() for _ in range(3))
-        ir.IRBuilder(failure).ret(PAIR([WORD(tags.FAILED), WORD(0)]))
+        """It has one `ret`. LLVM sees through a choice of tags, but not a choice of pairs."""
+        first, failure, start, end = (function.append_basic_block() for _ in range(4))
+        leaving = ir.IRBuilder(end)
+        result = Value(leaving.phi(WORD), leaving.phi(WORD))
+        pair = leaving.insert_value(PAIR(ir.Undefined), result.tag, 0)
+        leaving.ret(leaving.insert_value(pair, result.word, 1))
         before = getattr(self, "unit", None)
-        self.unit = Unit(function, ir.IRBuilder(start), ir.IRBuilder(first), failure)
+        self.unit = Unit(function, ir.IRBuilder(failure), ir.IRBuilder(first), failure, result)
+        self.give_back(Value.of(tags.FAILED), start)
         yield
         self.builder.unreachable()
         self.unit.variables.branch(start)
@@ -80,10 +86,10 @@ class Emitter:
         self.builder.cbranch(condition, yes, no)
         self.builder.position_at_end(yes)
 
-    def give_back(self, result: Value) -> None:
-        pair = self.builder.insert_value(PAIR(ir.Undefined), result.tag, 0)
-        self.builder.ret(self.builder.insert_value(pair, result.word, 1))
-        self.builder.position_at_end(self.block())
+    def give_back(self, result: Value, then: Any = None) -> None:
+        for phi, part in zip(self.unit.result, result, strict=True):
+            phi.add_incoming(part, self.builder.block)
+        self.jump(self.unit.result.tag.parent, then)
 
     def failure(self) -> Any:
         """The way out for a failed deal, which notes the user's innermost line."""

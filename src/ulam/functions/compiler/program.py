@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import llvmlite.binding as llvm
 import numpy as np
 from llvmlite import ir
+from numba.core.compiler_lock import global_compiler_lock
 
 from ulam.functions import tags
 from ulam.functions.compiler.heap import Heap, NotData
@@ -22,7 +23,6 @@ from ulam.rules.function import Function, origin
 
 ARENA_BYTES = 1 << 26  # Only the part that a deal uses is ever touched.
 MAX_PROGRAMS = 32
-_COMPILING = threading.Lock()
 _programs: dict[Any, "_Code"] = {}
 
 
@@ -106,7 +106,7 @@ class Program:
         self, driver: Function, calls: Sequence[Call], hooks: dict, data: Any = None
     ) -> None:
         key = driver, frozenset(hooks.items()), *map(_key, calls)
-        with _COMPILING:
+        with global_compiler_lock:  # No budget runs while Numba's lock is held.
             self._code = _programs.pop(key) if key in _programs else _Code(driver, calls, hooks)
             _programs[key] = self._code
             if len(_programs) > MAX_PROGRAMS:

@@ -4,6 +4,7 @@ import ast
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from llvmlite import ir
@@ -160,10 +161,22 @@ def stores_in(nodes: list[Any]) -> Counter[str]:
     return Counter({name: count for name, count in stores.items() if name not in others})
 
 
+@lru_cache(maxsize=1024)
+def names_bound(node: Definition) -> Counter[str]:
+    return stores_in([node.args, *body_of(node)])
+
+
+@lru_cache(maxsize=1024)
+def holds_a_recursion(node: Definition) -> bool:
+    return any(map(calls_itself, own_nodes(body_of(node))))
+
+
+@lru_cache(maxsize=1024)
 def is_generator(node: Definition) -> bool:
     return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in own_nodes(body_of(node)))
 
 
 def calls_itself(node: ast.AST) -> bool:
-    names = (each.id for each in ast.walk(node) if isinstance(each, ast.Name))
-    return isinstance(node, ast.FunctionDef) and node.name in names
+    return isinstance(node, ast.FunctionDef) and any(
+        isinstance(each, ast.Name) and each.id == node.name for each in ast.walk(node)
+    )

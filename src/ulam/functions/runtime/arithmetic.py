@@ -87,10 +87,11 @@ def _subtract(a: Any, b: Any) -> Any:
 def multiply(a: Any, b: Any) -> Any:
     if is_whole(a) and is_whole(b):
         return checked("mul", word(a), word(b))
-    if _is_scalar(a) and _is_scalar(b):
-        return real(a) * real(b) if _is_real(a, b) else checked("mul", whole(a), whole(b))
-    items, times = (b, a) if _is_scalar(a) else (a, b)
-    return value(_row_kind(items), _repeated(word(items), times))
+    if not _is_scalar(a):
+        return value(_row_kind(a), _repeated(word(a), b))
+    if not _is_scalar(b):
+        return value(_row_kind(b), _repeated(word(b), a))
+    return real(a) * real(b) if _is_real(a, b) else checked("mul", whole(a), whole(b))
 
 
 @apart

@@ -55,6 +55,10 @@ def play_decks(function: Callable[[Any], Any]) -> int:
     return 0
 
 
+def always_true(deal: Any) -> bool:
+    return True
+
+
 @always
 def begin_deal() -> None:
     ARENA[FREE] = ARENA[START]

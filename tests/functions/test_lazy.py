@@ -23,8 +23,13 @@ def test_the_classes_of_a_poker_hand():
     hands = {"straight flush": 40, "quads": 624, "full house": 3744, "flush": 5108}
     hands |= {"straight": 10200, "trips": 54912, "two pair": 123552, "pair": 1098240}
     hands["high card"] = comb(52, 5) - sum(hands.values())
-    answer = ulam.odds(ulam.game(puzzles.poker), method="exact")
+    answer = ulam.odds(ulam.game(puzzles.poker))
     assert answer.exact_distribution == {k: Fraction(n, comb(52, 5)) for k, n in hands.items()}
+
+
+def test_a_budget_still_gets_an_interval():
+    low, high = ulam.odds(ulam.game(puzzles.first_ace), deals=1e4).mean_interval
+    assert low < 53 / 5 < high
 
 
 @slow

@@ -36,24 +36,22 @@ class Case(NamedTuple):
     group: Result
 
 
-class Uncountable(UlamError):
-    """Why this method can't give the answer. The function itself may be fine."""
-
-
 class LazyCount:
+    """Its errors say why this method can't give the answer. The function itself may be fine."""
+
     def __init__(self, asked: Plain, given: Plain | None, by: Plain | None) -> None:
         self._asked, self._given, self._by = asked, given, by
         self._pack, plains = asked.dealt_cards, [each for each in (asked, given, by) if each]
         if len(self._pack) > dealing.MAX_CARDS or asked.deck.ranks >= WIDTH:
-            raise Uncountable(f"the limit is {dealing.MAX_CARDS} cards, of {WIDTH - 1} ranks")
+            raise UlamError(f"the limit is {dealing.MAX_CARDS} cards, of {WIDTH - 1} ranks")
         if any(each.dice for each in plains):
-            raise Uncountable("it draws random numbers")
+            raise UlamError("it draws random numbers")
         if any(each.takes_array for each in plains):
-            raise Uncountable("it needs a function that takes the deck as a list, not an array")
+            raise UlamError("it needs a function that takes the deck as a list, not an array")
         try:
             self._program = program_for(counting.count, [given, asked, by], counting.HOOKS)
         except Unsupported as refusal:
-            raise Uncountable(str(refusal)) from None
+            raise UlamError(str(refusal)) from None
         self._memory, self._hands = self._program.new_machine(), hands_of(plains, len(self._pack))
         self._cases: dict[int, Case] = {}  # By the hash that compiled code gives for each.
         self._dice = random.Random(0)
@@ -95,7 +93,7 @@ class LazyCount:
         with stopping_when_stuck(STUCK_SECONDS) as watch:
             runs, seconds = self._size(watch)
             if seconds > most_seconds:
-                raise Uncountable(f"{TOO_MANY}, {'over' if runs > 1e14 else 'about'} {runs:.0e}")
+                raise UlamError(f"{TOO_MANY}, {'over' if runs > 1e14 else 'about'} {runs:.0e}")
             totals = self._count(watch)
             self._memory[WALK][dealing.PROBE] = 1
             for _ in range(CHECKED_PROBES):
@@ -120,7 +118,7 @@ class LazyCount:
                     self._checked_case()
                 slots[slot] = result, self._chance()
             if 2 * len(slots) > counting.CASES:
-                raise Uncountable(TOO_MANY)
+                raise UlamError(TOO_MANY)
             state = self._walk(RUNS_AT_ONCE, watch)
         totals: dict[Case, Fraction] = defaultdict(Fraction)
         for slot, (result, chance) in slots.items():
@@ -133,13 +131,13 @@ class LazyCount:
         state = memory.run(watch)
         self.runs += runs - int(memory[COUNT][counting.RUNS_LEFT])
         if watch[STOP]:
-            raise Uncountable(str(self._asked.failure("it runs too long", 0, self._deck())))
+            raise self._asked.failure("it runs too long", 0, self._deck())
         if time.thread_time() > self._give_up_at:
-            raise Uncountable(TOO_MANY)
+            raise UlamError(TOO_MANY)
         if state == counting.NEEDS_PYTHON:
             with suppress(TooLong), line_limit():
                 self._case(self._deck())  # This raises any error of the function's own.
-            raise Uncountable(why_it_failed(memory))
+            raise UlamError(why_it_failed(memory))
         return state
 
     def _chance(self) -> Fraction:
@@ -155,7 +153,7 @@ class LazyCount:
         deck = self._deck()
         case = self._case(deck)
         if self._cases.setdefault(int(self._memory[COUNT][counting.RESULT]), case) != case:
-            raise Uncountable(str(self._asked.failure("its compiled form differs", 0, deck)))
+            raise self._asked.failure("its compiled form differs", 0, deck)
 
     def _case(self, deck: list[Card]) -> Case:
         if self._given:

@@ -20,6 +20,7 @@ from ulam.questions.answers import Possible
 from ulam.questions.asking import search_limits
 from ulam.questions.enumeration import Method, NotExact
 from ulam.questions.exact_methods import exact_method, no_exact_method
+from ulam.questions.lazy_counts import lazy_method
 from ulam.questions.results import Answer, Interrupted, Result
 from ulam.running.budget import Budget, IntervalOf, spend
 from ulam.running.pools import WorkersLost
@@ -36,13 +37,16 @@ R = TypeVar("R", bound=Result)
 _log = logging.getLogger("ulam")
 
 
-def choose_exact(question: Question, method: str, workers: int) -> Method | None:
+def choose_exact(
+    question: Question, method: str, workers: int, lazily: bool = False
+) -> Method | None:
+    """`auto` deals `lazily` only without a budget, as a caller with one expects an interval."""
     if method not in ("auto", "exact"):
         return None
     exact = exact_method(question, workers, quick=method == "auto")
     if exact is None and method == "exact":
         raise no_exact_method(question)
-    return exact
+    return exact or (lazy_method(question, quick=True) if lazily else None)
 
 
 def count(

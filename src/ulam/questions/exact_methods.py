@@ -128,4 +128,4 @@ def _enumeration(question: Question, workers: int, patience: int) -> Method | No
         return None
 
     method = partial(count_all, every_order, orders, workers, f"by playing all {orders:,} orders")
-    return method if orders <= COMPILED_ORDERS[0] else lazily_or(question, orders, method)
+    return lazily_or(question, orders, method)

@@ -33,13 +33,14 @@ def lazily_or(question: Question, orders: int, every_order: Method) -> Method:
             return count_lazily(question, orders * ORDER_SECONDS)
         return every_order()
 
-    return count if lazy_method(question, quick=False) else every_order
+    is_long = orders * ORDER_SECONDS > QUICK_SECONDS  # Or compiling again would cost more.
+    return count if is_long and lazy_method(question, quick=False) else every_order
 
 
 def count_lazily(question: Question, most_seconds: float) -> Exact:
     """Raises NotExact if it would take longer than that."""
     from ulam.functions.kinds import in_one_kind, kind_of
-    from ulam.functions.lazy import LazyCount, Uncountable
+    from ulam.functions.lazy import LazyCount
     from ulam.functions.plain import Plain
 
     clock.follow_the_compiler()
@@ -50,7 +51,7 @@ def count_lazily(question: Question, most_seconds: float) -> Exact:
     try:
         count = LazyCount(asked, given, by)
         chances = count.chances(most_seconds)
-    except Uncountable as why:
+    except UlamError as why:  # A simulation that meets the function's own error names the deal.
         raise NotExact(
             f"{asked.name} has no exact answer: {str(why).rstrip('.')}. "
             "Use --method simulate for an estimate with its interval."

@@ -103,10 +103,11 @@ def odds(
         words = command("odds", [game], options | how)
         return replace(answer, command=words if len(answer.spans) < 2 else None)
 
+    has_no_budget = (deals, precision, seconds) == (None,) * 3
     only_estimated = {"save": save, "cluster": cluster, "each": each or None, "first": first}
     if reason := next((key for key, value in only_estimated.items() if value is not None), None):
         _insist_on_an_estimate(question, method, reason)
-    elif exact := choose_exact(question, method, count):
+    elif exact := choose_exact(question, method, count, has_no_budget):
         limit = answering.exact_seconds(budget, seconds)
         if answer := answering.count(blank, exact, method, limit, tick):
             return cited(answer)

@@ -64,6 +64,7 @@ def sweep(
     count, base, fixed = inputs.worker_count(workers), load(game), flatten(set or {})
     budget = Budget.parse(deals, precision, seconds, deal_seconds, confidence, DEFAULT_BUDGET)
     method, space = inputs.choice("method", method, METHODS), inputs.memory(memory, count)
+    has_no_budget = (deals, precision, seconds) == (None,) * 3
     cells: list[tuple[Question, Any]] = []
     for values in itertools.product(*axes.values()):  # Every cell is checked before any runs.
         cell = dict(zip(axes, values, strict=True))
@@ -75,7 +76,7 @@ def sweep(
                 else ask(rules, None, of, seed, shuffle, player, space, given, by, budget.patience)
             )
             question = replace(question, rare=method == "rare").check()
-            cells.append((question, choose_exact(question, method, count)))
+            cells.append((question, choose_exact(question, method, count, has_no_budget)))
         except UlamError as error:
             where = ", ".join(f"{key}={value}" for key, value in cell.items())
             raise UlamError(f"at {where}: {error}") from None

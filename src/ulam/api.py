@@ -2,6 +2,7 @@
 
 from ulam.cards import is_red, rank, suit
 from ulam.errors import IllegalMove, UlamError
+from ulam.questions.advising import advise
 from ulam.questions.bank import bank
 from ulam.questions.compare import compare
 from ulam.questions.dealing import deal
@@ -12,7 +13,7 @@ from ulam.questions.saved_runs import merge, undecided
 from ulam.questions.solving import hint, solve, verify
 from ulam.questions.sweep import sweep
 from ulam.questions.table import play
-from ulam.report import comparison_text, frames, latex, odds_text, play_text, tables
+from ulam.report import advice_text, comparison_text, frames, latex, odds_text, play_text, tables
 from ulam.report.plots import plot
 from ulam.report.rules_text import describe
 from ulam.rules.catalogue import games, load
@@ -24,6 +25,7 @@ __all__ = [
     "Interrupted",
     "Solution",
     "UlamError",
+    "advise",
     "bank",
     "compare",
     "deal",
@@ -46,6 +48,7 @@ __all__ = [
 ]
 
 for _wording in (
+    advice_text.advice_text,
     odds_text.answer_text,
     comparison_text.comparison_text,
     tables.sweep_text,

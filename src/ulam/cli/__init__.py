@@ -7,7 +7,14 @@ from typing import Annotated
 
 import typer
 
-from ulam.cli import bank_command, card_commands, odds_commands, other_commands, solve_command
+from ulam.cli import (
+    advise_command,
+    bank_command,
+    card_commands,
+    odds_commands,
+    other_commands,
+    solve_command,
+)
 from ulam.cli.terminal import status
 from ulam.errors import UlamError
 from ulam.version import __version__
@@ -27,6 +34,7 @@ for _command in (
     odds_commands.odds,
     card_commands.deal,
     solve_command.solve,
+    advise_command.advise,
     card_commands.verify,
     odds_commands.compare,
     odds_commands.sweep,

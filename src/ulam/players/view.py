@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ulam.cards import Card
+from ulam.cards import UNKNOWN, Card
 from ulam.deals.position import Position
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
@@ -58,3 +58,13 @@ def disguised(rules: Rules, position: Position) -> Position:
     for name, count in counts:
         copy.piles[name][:count] = [next(in_order) for _ in range(count)]
     return copy
+
+
+def as_seen(position: Position) -> Position:
+    """With UNKNOWN for each face-down card. The stock is known only once it has been turned."""
+    seen = position.copy()
+    for name, count in position.face_down().items():
+        if name != "S" or position.passes == 1:
+            seen.piles[name][:count] = [UNKNOWN] * count
+    seen.reshuffle_seed = 0
+    return seen

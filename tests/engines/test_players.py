@@ -6,10 +6,15 @@ from helpers import random_later_rules, random_rules, wander, wins
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.players.roster import PLAYERS, play
+from ulam.players.effort import Aims
+from ulam.players.roster import PLAYERS, play_game
 from ulam.players.view import unseen
 from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
+
+
+def play(rules, start, player, seed, number):
+    return play_game(rules, start, player, seed, number, Aims(effort=2))
 
 
 def first_offered(view):
@@ -28,7 +33,7 @@ def rearranged(rules, start, rng):
 def moves_until_a_card_shows(rules, start, player):
     """With the cards left out, as a turn of the stock names unseen ones."""
     position, made = start.copy(), []
-    for move in play(rules, start, player, 0, 1)[1]().moves:
+    for move in play(rules, start, player, 0, 1).line().moves:
         made.append((len(move.cards), move.source, move.target))
         referee_for(rules).play(position, move)
         if unseen(rules, position) != unseen(rules, start):
@@ -64,7 +69,7 @@ def test_simple_players_play_every_game_with_piles_by_the_rules(player):
     for rules in map(ulam.load, ulam.games()):
         if isinstance(rules, Rules) and rules.tableau.piles and not rules.layout:
             start = deal(rules, Dealer(), 1)
-            won, line = play(rules, start, player, 0, 1)
+            won, _, line = play(rules, start, player, 0, 1)
             assert wins(rules, start, line().moves) == won
 
 
@@ -74,7 +79,7 @@ def test_the_referee_agrees_with_each_result_under_random_rules(player):
     for number in range(200):
         rules = (random_later_rules if number % 2 else random_rules)(rng)
         start = deal(rules, Dealer(), number)
-        won, line = play(rules, start, player, 0, number)
+        won, _, line = play(rules, start, player, 0, number)
         assert wins(rules, start, line().moves) == won, (rules, number)
         won_games += won
     assert won_games > 20

@@ -10,7 +10,7 @@ import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.players.built_in import simple_players_wins
-from ulam.players.roster import play
+from ulam.players.roster import play_game
 
 LINES = Path(__file__).with_name("released_moves.txt").read_text().splitlines()
 ROWS = [line.split() for line in LINES if not line.startswith("#")]
@@ -23,7 +23,7 @@ def digest(rules, player):
         if player == "grading":
             found.append(simple_players_wins(rules, start, 0, number))
         else:
-            moves = play(rules, start, player, 0, number)[1]().moves
+            moves = play_game(rules, start, player, 0, number).line().moves
             found.append([move.to_dict() for move in moves])
     return hashlib.sha256(json.dumps(found).encode()).hexdigest()[:8]
 

@@ -5,7 +5,8 @@ import time
 from ulam.engines.outcomes import Outcome, verdict
 from ulam.engines.protocol import Effort, Trial, deal_by_deal
 from ulam.engines.question import SCORES, Question
-from ulam.players.roster import play
+from ulam.players.effort import Aims
+from ulam.players.roster import play_game
 
 
 class Players:
@@ -15,16 +16,17 @@ class Players:
     def trial(self, question: Question) -> Trial:
         rules, player, seed = question.rules, question.player, question.dealer.seed
         assert player is not None
+        for_cards = question.of in SCORES
 
-        def judge(number: int, effort: Effort) -> Outcome:
-            won, moves = play(rules, question.start(number), player, seed, number)
-            if question.of not in SCORES and not question.keeps_rows:
-                return Outcome(verdict(won))
-            line = moves()
-            cards = line.referee.cards_home(line.position) if question.of in SCORES else None
-            return Outcome(verdict(won), cards, moves=len(line.moves))
+        def judge(number: int, effort: Effort) -> Outcome | None:
+            aims = Aims(question.effort, for_cards, effort.is_over)
+            played = play_game(rules, question.start(number), player, seed, number, aims)
+            if played is None:
+                return None
+            moves = len(played.line().moves) if question.keeps_rows else None
+            return Outcome(verdict(played.won), played.cards if for_cards else None, moves=moves)
 
-        return deal_by_deal(judge, kind="score" if question.of in SCORES else "chance")
+        return deal_by_deal(judge, kind="score" if for_cards else "chance")
 
 
 class Searches:

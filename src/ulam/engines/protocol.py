@@ -53,14 +53,19 @@ class Engine(Protocol):
 
 
 def deal_by_deal(
-    judge: Callable[[int, Effort], Outcome], method: str = "simulate", kind: Kind = "chance"
+    judge: Callable[[int, Effort], Outcome | None], method: str = "simulate", kind: Kind = "chance"
 ) -> Trial:
+    """The judge gives None if the effort was over before it was done."""
+
     def outcomes(first: int, count: int, effort: Effort, wanted: Array) -> Outcomes:
         found, skipped = list[Outcome](), Outcome(SKIPPED)
         for is_wanted in [True] * count if wanted is None else wanted.tolist():
             if is_wanted and effort.is_over():
                 break
-            found.append(judge(first + len(found), effort) if is_wanted else skipped)
+            outcome = judge(first + len(found), effort) if is_wanted else skipped
+            if outcome is None:
+                break
+            found.append(outcome)
         return Outcomes.of(found)
 
     return Trial(outcomes, method, False, kind)

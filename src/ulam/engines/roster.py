@@ -6,6 +6,7 @@ from ulam.engines.played import Players, Searches
 from ulam.engines.protocol import Engine
 from ulam.engines.question import Question
 from ulam.engines.refereed import CaptivePlay, FirstMoves
+from ulam.engines.scores import MostCards
 from ulam.errors import UlamError
 
 ENGINES: tuple[Engine, ...] = (
@@ -17,6 +18,7 @@ ENGINES: tuple[Engine, ...] = (
     CaptivePlay(),
     Players(),
     Searches(),
+    MostCards(),
 )
 
 

@@ -17,7 +17,8 @@ from ulam.deals.arrangements import arrangements_of
 from ulam.deals.position import Position
 from ulam.deals.unknown import turned_up, unknown_places, unnamed_cards
 from ulam.jit import Array
-from ulam.players.expert import Expert, Stop
+from ulam.players.effort import Stop
+from ulam.players.expert import Expert
 from ulam.players.view import unseen
 from ulam.referee.moves import REDEAL, Move
 from ulam.referee.roster import referee_for

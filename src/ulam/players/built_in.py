@@ -1,22 +1,17 @@
 """Seat a built-in player at a game."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from ulam.deals.position import Position
-from ulam.players.effort import effort_of
-from ulam.players.expert import Expert, Stop, never
+from ulam.players.effort import DEFAULT_EFFORT, Aims
+from ulam.players.expert import Expert
 from ulam.players.playout import Notes, playout_for
 from ulam.players.rollouts import look_ahead
 from ulam.players.seat import played_at, seat_at
-from ulam.players.share import expert_share
 from ulam.players.view import Played, disguised, knows_all
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.search import fair
-
-__all__ = ["expert_share", "play", "play_game", "simple_players_wins"]
 
 _SLIPS = {"greedy": np.array([0]), "random": np.array([100])}
 # A hundred games, from nearly greedy to wholly random.
@@ -25,26 +20,11 @@ _OPEN_GAME_MEMORY, _ENDGAME_MEMORY = 1 << 27, 1 << 26
 
 
 def play(
-    rules: Rules, start: Position, name: str, seed: int, number: int
-) -> tuple[bool, Callable[[], Line]]:
-    played = play_game(rules, start, name, seed, number)
-    assert played
-    return played.won, played.line
-
-
-def play_game(
-    rules: Rules,
-    start: Position,
-    name: str,
-    seed: int,
-    number: int,
-    effort: int | None = None,
-    for_cards: bool = False,
-    stop: Stop | None = None,
+    rules: Rules, start: Position, name: str, seed: int, number: int, aims: Aims
 ) -> Played | None:
-    """`seed` and `number` set the dice. Only the expert heeds the rest, and only it is stopped."""
     if name == "expert":
-        return Expert(rules, start, effort_of(effort), for_cards, seed, number).play(stop or never)
+        effort = DEFAULT_EFFORT if aims.effort is None else aims.effort
+        return Expert(rules, start, effort, aims.for_cards, seed, number).play(aims.stop)
     if name == "lookahead":
         return _lookahead(rules, start, seed, number)
     sight = fair.sight_for(rules)

@@ -1,11 +1,35 @@
 """How hard the expert thinks. The unit is work, never time, so that its games repeat."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from ulam import inputs
+from ulam.errors import UlamError
 
 DEFAULT_EFFORT = 200
 MAX_EFFORT = 1_000_000
 POSITIONS = 1000  # For each decision and each unit of effort.
+Stop = Callable[[], bool]
 
 
-def effort_of(value: object) -> int:
-    return DEFAULT_EFFORT if value is None else inputs.whole("effort", value, 0, MAX_EFFORT)
+def never() -> bool:
+    return False
+
+
+class Aims(NamedTuple):
+    """Only the expert heeds these."""
+
+    effort: int | None = None
+    for_cards: bool = False  # It plays for the cards home, not for the win.
+    stop: Stop = never
+
+
+TO_WIN = Aims()
+
+
+def effort_of(player: object, value: object) -> int | None:
+    if player == "expert":
+        return DEFAULT_EFFORT if value is None else inputs.whole("effort", value, 0, MAX_EFFORT)
+    if value is not None:
+        raise UlamError("effort says how hard the expert thinks, so it needs --player expert")
+    return None

@@ -3,13 +3,13 @@
 import math
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from ulam.deals.position import Position
 from ulam.jit import Array
-from ulam.players.effort import POSITIONS
+from ulam.players.effort import POSITIONS, Stop, never
 from ulam.players.planner import LONGEST_ROUTE, STYLE, Tree
 from ulam.players.routes import ROUTE, route_kernels
 from ulam.players.seat import MAX_GAME, played_at, seat_at
@@ -18,15 +18,10 @@ from ulam.referee.moves import Move
 from ulam.rules.schema import Rules
 from ulam.search.fair import quickest_sight, solve_in_states, tastes_for
 
-Stop = Callable[[], bool]
 SLICE = 50_000  # Positions between looks at `stop`: some ten milliseconds.
 EVERY = sys.maxsize
 SMALLEST_TREE, LARGEST_TREE = 1 << 12, 1 << 17
 OPEN_DECISIONS = 10  # With nothing left to learn, it spends the work of so many on one search.
-
-
-def never() -> bool:
-    return False
 
 
 class Expert:

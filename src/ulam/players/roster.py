@@ -1,20 +1,20 @@
 """The players by name. Kernels are imported on use, so that naming one does not load Numba."""
 
 import inspect
-from collections.abc import Callable
 from pathlib import Path
 
 from ulam.deals.position import Position
 from ulam.errors import UlamError, unknown
 from ulam.players import own
-from ulam.referee.line import Line
+from ulam.players.effort import TO_WIN, Aims
+from ulam.players.view import Played
 from ulam.rules.catalogue import split_python_path
 from ulam.rules.function import Function, run_file
 from ulam.rules.schema import Rules
 from ulam.rules.settings import slug
 
 Player = str | Function
-PLAYERS = ("random", "greedy", "lookahead")
+PLAYERS = ("random", "greedy", "lookahead", "expert")
 
 
 def find_player(given: Player) -> Player:
@@ -45,16 +45,15 @@ def player_name(player: Player) -> str:
     return file.stem if (player.__name__, file.suffix) == ("player", ".py") else player.__name__
 
 
-def play(
-    rules: Rules, start: Position, player: Player, seed: int, number: int
-) -> tuple[bool, Callable[[], Line]]:
-    """Whether the player wins, and a way to get the moves. `seed` and `number` set its dice."""
+def play_game(
+    rules: Rules, start: Position, player: Player, seed: int, number: int, aims: Aims = TO_WIN
+) -> Played | None:
+    """`seed` and `number` set the player's dice. None if the expert is stopped."""
     if isinstance(player, str):
         from ulam.players import built_in
 
-        return built_in.play(rules, start, player, seed, number)
+        return built_in.play(rules, start, player, seed, number, aims)
     try:
-        line = own.play(rules, start, player)
+        return Played.of(own.play(rules, start, player))
     except UlamError as error:
         raise UlamError(f"{error}, on deal {number} of seed {seed}") from None
-    return line.referee.is_won(line.position), lambda: line

@@ -11,6 +11,7 @@ from ulam import inputs
 from ulam.engines.question import PATIENCE, QUESTIONS, Question
 from ulam.errors import UlamError
 from ulam.inputs import Number
+from ulam.players.effort import effort_of
 from ulam.players.roster import find_player
 from ulam.questions.dealing import dealer_for
 from ulam.rules.catalogue import Changes, GameLike, load, split_python_path
@@ -34,12 +35,15 @@ def ask(
     given: Own | None = None,
     by: Own | None = None,
     patience: float = PATIENCE,
+    effort: Number | None = None,
 ) -> Question:
+    found = None if player is None else find_player(player)
     is_own = callable(of) or split_python_path(str(of)) is not None
     return Question(
         dealer=dealer_for(seed, shuffle, None),
         of="function" if is_own else inputs.choice("question", of, QUESTIONS),
-        player=None if player is None else find_player(player),
+        player=found,
+        effort=effort_of(found, effort),
         game=load(game, changes),
         memory=memory,
         asked=find_function(of) if is_own else None,

@@ -81,7 +81,8 @@ def _asked(answer: Answer) -> str:
     if answer.player:
         return f"the chance that the player {answer.player} wins"
     if answer.has_choices:
-        return "the chance that a deal can be won, with every card known"
+        what = "of a win" if answer.start else "that a deal can be won"
+        return f"the chance {what}, with every card known"
     return "the chance of winning"
 
 
@@ -138,7 +139,7 @@ def _odds(answer: Answer) -> str:
 
 
 def deals_in_words(answer: Answer) -> str:
-    deals = counted(answer.dealt or 0, "deal")
+    deals = counted(answer.dealt or 0, "arrangement" if answer.start else "deal")
     if answer.spans and [span.start for span in answer.spans] != [1]:
         deals += f" ({spans_in_words(answer.spans)})"
     if answer.deals_from:

@@ -21,9 +21,9 @@ from ulam.referee.line import Line
 from ulam.referee.roster import referee_for
 from ulam.rules.families.pyramid import Pyramid
 from ulam.rules.schema import Rules
+from ulam.search import solver
 from ulam.search.best_first import WINNING, Advance, best_first, has_same_key
 from ulam.search.fair import INDEX, MOVE, Sight, quickest_sight
-from ulam.search.solver import solve_position
 from ulam.search.workspace import (
     ROOT,
     Limit,
@@ -52,7 +52,7 @@ def most_cards(rules: Rules, start: Position, limits: Limits, moves: bool) -> Mo
     if isinstance(rules.layout, Pyramid):  # Its win may leave cards that could still be paired.
         rules = structs.replace(rules, pyramid=structs.replace(rules.pyramid, clear_stock=True))
     began, halved = time.monotonic(), replace(limits, seconds=limits.seconds / 2)
-    win = solve_position(rules, start, halved, moves or rules.layout is not None)
+    win = solver.solve_position(rules, start, halved, moves or rules.layout is not None)
     if win.won:
         line = _replayed(rules, start, win.line) if win.line else None
         cards = line.referee.cards_home(line.position) if line else rules.deck.size
@@ -65,6 +65,7 @@ def most_cards(rules: Rules, start: Position, limits: Limits, moves: bool) -> Mo
 
 
 def warm_up(rules: Rules, start: Position) -> None:
+    solver.warm_up(rules, start)
     _richest(rules, start, Limits(seconds=0, memory=1 << 25), False)
 
 

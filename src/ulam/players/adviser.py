@@ -100,12 +100,13 @@ class Adviser:
         is_exact = self._sample(options, samples, began + seconds, stop)
         by_merit = sorted(options, key=lambda option: option.merit, reverse=True)
         best = next((option for option in by_merit if not option.goes_back), options[0])
-        if kept or (self._can_choose and ranked[0]):
-            favourite = options[0]
-            is_overruled = best.chance > favourite.chance and (
-                is_exact or best.surely_beats(favourite, OVERRULING_ERROR)
-            )
-            best = best if is_overruled else favourite
+        favourite = options[0] if ranked[0] else best
+        if not (kept or self._can_choose):  # Luck must not favour a needless detour.
+            favourite = next(o for o in by_merit if o is favourite or len(o.route) == 1)
+        is_overruled = best.chance > favourite.chance and (
+            is_exact or best.surely_beats(favourite, OVERRULING_ERROR)
+        )
+        best = best if is_overruled else favourite
         is_stuck = self._can_choose and not any(ranked) and not best.wins
         others = [option for option in by_merit if option is not best]
         return Weighing([best, *others], is_exact, is_stuck, time.perf_counter() - began)

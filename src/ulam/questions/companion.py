@@ -1,16 +1,20 @@
 """A real game, followed move by move as its player tells of it."""
 
+import re
+
 from ulam import cards
 from ulam.cards import UNKNOWN, Card
 from ulam.deals.position import Position
 from ulam.deals.suits import read_card
 from ulam.deals.unknown import turned_up, unknown_places, with_card
-from ulam.errors import UlamError
+from ulam.errors import UlamError, clip
 from ulam.questions.advising import Advice, Counsel
 from ulam.referee.line import Line
 from ulam.referee.moves import REDEAL, Move
 from ulam.referee.notation import Written, play_written, read_move, read_moves
 from ulam.rules.table import Kind, Place
+
+_PILE = re.compile("[TCRPF][0-9]{1,3}|[FSWHD]")
 
 
 class Companion:
@@ -59,11 +63,16 @@ class Companion:
             partner = names[1] if len(names) == 3 else ""
             move = read_move({"from": names[0], "with": partner, "to": names[-1]})
             return [move._replace(strict=False)]
-        return read_moves(text)
+        try:
+            return read_moves(text)
+        except UlamError:
+            raise UlamError(f"not a move or a card: {clip(text)}. Type help.") from None
 
     def piles_in(self, text: str) -> list[str]:
         names = [name for name in text.upper().split() if name != "TO"]
-        are_piles = all(name == Kind.FOUNDATION or name in self.position.piles for name in names)
+        are_piles = all(_PILE.fullmatch(name) for name in names) and (
+            not cards_in(text) or all(name in self.position.piles for name in names)
+        )
         return names if are_piles and 2 <= len(names) <= 3 else []
 
     def _step(self, position: Position, awaited: list[Place]) -> None:

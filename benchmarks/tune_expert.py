@@ -22,7 +22,7 @@ from ulam.players.routes import ROUTE
 from ulam.search.fair.tastes import TASTES_FILE, taste_tables
 
 SEED, STEPS = 77, 40
-TRIAL_WORK = 6000
+TRIAL_WORK = 12_000
 NEAR_MISS = 0.5  # What a loss is worth if it leaves no card out.
 STYLE_COSTS = ("step", "tap")
 

@@ -134,7 +134,7 @@ class Counsel:
         whole = arrangements_of(seen, self.seed)(1)  # Discards may be unknown.
         hint = Solver(self.rules, seconds, None, stop=self.stop).hint(whole)
         by_data = {repr(move_data(seen, move)): move for move in self.referee.legal_moves(seen)}
-        route = (by_data[repr(hint.best)],) if hint.best else ()
+        route: tuple[Move, ...] = (by_data[repr(hint.best)],) if hint.best else ()
         route = route or Adviser(self.rules, seen, self.seed).first_route()[:1]
         best = move_data(seen, route[0]) if route else None
         options = [

@@ -14,7 +14,6 @@ from ulam.deals.board_format import write_board
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.questions.solving import find_position
-from ulam.report.board import draw
 from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
 
@@ -125,6 +124,5 @@ def test_a_game_under_way_typed_in_rows_is_never_another_position():
 
 def test_the_drawing_of_any_deal_reads_back():
     for rules in GAMES:
-        start = deal(rules, Dealer(), 3)
-        found = find_position(rules, f"{rules.name}: deal 3 of seed 0\n\n{draw(rules, start)}")
-        assert write_board(rules, found) == write_board(rules, start), rules.name
+        for dealt in (ulam.deal(rules, 1), ulam.deal(rules, 2)):
+            assert ulam.play(rules, str(dealt)).deal == ulam.play(rules, dealt).deal, rules.name

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import chain
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -23,6 +23,7 @@ from ulam.report.play_text import deal_title, hint_text, solution_text
 from ulam.rules.schema import Rules
 from ulam.rules.settings import parse_assignments
 from ulam.running.pools import Threads, as_they_come
+from ulam.version import __version__
 
 Job = tuple[str, Entry | Flaw]  # With its title.
 
@@ -68,12 +69,13 @@ def solve(
                     return (title, entry), Flaw(str(error))
                 raise UlamError(f"{title.lower()}: {error}") from None
 
-        for (title, entry), found in as_they_come(pool, job, jobs):
+        for index, ((title, entry), found) in enumerate(as_they_come(pool, job, jobs)):
             if as_json:
-                fields = {"error": found.error} if isinstance(found, Flaw) else found.to_dict()
-                show_json({**entry.labels, **fields})
+                show_json({**entry.labels, **_fields(found)})
             else:
                 own_id = f" (id {entry.labels['id']!r})" if "id" in entry.labels else ""
+                if isinstance(found, Hint) and (index or own_id or keep_going):
+                    show(f"{title}{own_id}:")
                 show(_in_words(found, title + own_id, drawn))
 
 
@@ -91,6 +93,12 @@ def _numbered(
         )
         for number in chain(*ranges)
     )
+
+
+def _fields(found: Solution | Hint | Flaw) -> dict[str, Any]:
+    if isinstance(found, Flaw):
+        return {"error": found.error, "version": __version__}
+    return found.to_dict()
 
 
 def _in_words(found: Solution | Hint | Flaw, title: str, drawn: bool) -> str:

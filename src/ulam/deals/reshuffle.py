@@ -11,6 +11,7 @@ from collections.abc import Iterable
 
 from ulam.cards import Card, code
 from ulam.deals.position import Position
+from ulam.rules.table import Kind
 
 MAX_SEED = 2**48 - 1  # Any JSON reader keeps such a number whole.
 
@@ -20,8 +21,9 @@ def _hashed(text: str) -> int:
 
 
 def seed_from(position: Position) -> int:
-    """The seed of a layout that comes without one."""
-    return _hashed("/".join(" ".join(map(code, pile)) for pile in position.piles.values()))
+    """The seed of a layout that comes without one. No file keeps the order of the discards."""
+    piles = position.of_kind(Kind.TABLEAU) + position.of_kind(Kind.PLACE)
+    return _hashed("/".join(" ".join(map(code, pile)) for pile in piles))
 
 
 def reshuffled(cards: Iterable[Card], seed: int, redeal: int) -> list[Card]:

@@ -64,13 +64,14 @@ def deal_numbers(
         if len(ranges) > 1 or ranges[0].stop > ranges[0].start + 1:
             raise UlamError("--count goes with one number, not with a list or a range")
         ranges = [range(ranges[0].start, ranges[0].start + size)]
+        deal_number(ranges[0].stop - 1, numbering)
     warn_if_unshuffled(min(each.start for each in ranges), numbering)
     return ranges, numbering
 
 
 def _items(text: str) -> list[str]:
     if re.fullmatch(_PREFIX + r"[1-9][0-9]{0,2}(,[0-9]{3})+\s*", text, re.IGNORECASE):
-        if ",0" not in text and text.count(",") > 1:
+        if ",0" not in text:
             _warn("%s is read as one number. For a list, put a space after each comma.", text)
         return [text]
     text = re.sub(r"(?i)(ms|#|-|\.\.)\s+", r"\1", re.sub(r"\s+(-|\.\.)", r"\1", text))

@@ -47,6 +47,7 @@ class Table(Result):
     won: bool
     turned_up: tuple[str, ...] = ()  # Piles whose unknown top card must be named to play on.
     unnamed: tuple[str, ...] = ()  # The cards that the unknown ones may be.
+    version: str = __version__
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +56,7 @@ class Verification(Result):
     legal_moves: int  # How many were made before the end, or before the first illegal one.
     illegal_move: int | None  # Counted from 1.
     reason: str | None
+    version: str = __version__
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +68,7 @@ class Deal(Result):
     deal: dict[str, Any]  # The layout, or for a game function {"deck": [...]}.
     where: str | None = None  # The outcome that was searched for.
     undecided: tuple[int, ...] = ()  # Earlier deals that may have that outcome too.
+    version: str = __version__
     dealt: tuple[Game, Position | list[int]] = unlisted()
 
 

@@ -2,6 +2,7 @@
 
 from ulam.engines.kernels import CaptivePasses, StuckOpenings
 from ulam.engines.own_code import Functions, LongShots
+from ulam.engines.own_players import OwnPlayers
 from ulam.engines.played import Players, Searches
 from ulam.engines.protocol import Engine
 from ulam.engines.question import Question
@@ -16,6 +17,7 @@ ENGINES: tuple[Engine, ...] = (
     FirstMoves(),
     CaptivePasses(),
     CaptivePlay(),
+    OwnPlayers(),
     Players(),
     Searches(),
     MostCards(),

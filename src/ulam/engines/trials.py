@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from ulam.engines import clock
 from ulam.engines.outcomes import SCORED, SKIPPED, UNDECIDED, Array, Outcomes
+from ulam.engines.processes import spread
 from ulam.engines.protocol import Effort, Play, Trial
 from ulam.engines.question import Question
 from ulam.engines.roster import engine_for
@@ -21,6 +22,7 @@ def trial_for(question: Question) -> Trial:
     if question.against:
         return _paired(trial_for(replace(question, against=None)), trial_for(question.against))
     trial = engine_for(question).trial(question)
+    trial = spread(question, trial) if trial.is_interpreted else trial
     return _paid(question, trial) if question.of == "score" else trial
 
 

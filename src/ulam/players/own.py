@@ -1,40 +1,76 @@
 """Let a user's function play, under the referee."""
 
-from collections.abc import Hashable
+import inspect
+import numbers
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 from ulam.deals.position import Position
 from ulam.errors import UlamError, clip
+from ulam.functions.source import is_random
 from ulam.players.view import Choice, View, unseen
 from ulam.referee.line import Line
 from ulam.referee.moves import Move
-from ulam.rules.function import Function, locate
+from ulam.rules.function import Function, locate, origin
 from ulam.rules.schema import Rules
 
 MAX_MOVES = 2000
 
 
-def play(rules: Rules, start: Position, player: Function) -> Line:
+class Ending(NamedTuple):
+    won: bool
+    cards: int  # Those that are home.
+    moves: int
+
+    @classmethod
+    def of(cls, line: Line) -> "Ending":
+        referee, end = line.referee, line.position
+        return cls(referee.is_won(end), referee.cards_home(end), len(line.moves))
+
+
+def scores_moves(player: Function) -> bool:
+    """Does it take the view and one move, in place of the view alone?"""
+    parameters = inspect.signature(player).parameters.values()
+    return sum(p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD for p in parameters) == 2
+
+
+def play(rules: Rules, start: Position, player: Function, seed: int, number: int) -> Line:
     """The game ends when it is won, no new position is left, or the player returns None."""
-    line = Line(rules, start)
+    line, ask = Line(rules, start, is_draft=True), _best if scores_moves(player) else _chosen
     position, referee = line.position, line.referee
     history = {_key(rules, position)}
-    while len(line.moves) < MAX_MOVES and not referee.is_won(position):
-        counts = unseen(rules, position)
-        offered = {
-            _as_seen(move, counts): move
-            for move in referee.legal_moves(position)
-            if _key(rules, referee.replay(position, [move])) not in history
-        }
-        piles = {
-            name: (None,) * counts.get(name, 0) + tuple(pile[counts.get(name, 0) :])
-            for name, pile in position.piles.items()
-        }
-        chosen = _ask(player, View(rules, piles, position.passes, (*offered,))) if offered else None
-        if chosen is None:
-            break
-        line.play_through(offered[chosen])
-        history.add(_key(rules, position))
+
+    def is_new(move: Move) -> bool:
+        referee.apply(after := position.copy(), move)
+        return _key(rules, after) not in history
+
+    with _dice(player, seed, number):
+        while len(line.moves) < MAX_MOVES and not referee.is_won(position):
+            counts = unseen(rules, position)
+            offered = {_as_seen(m, counts): m for m in referee.legal_moves(position) if is_new(m)}
+            piles = {
+                name: (None,) * counts.get(name, 0) + tuple(pile[counts.get(name, 0) :])
+                for name, pile in position.piles.items()
+            }
+            view = View(rules, piles, position.passes, (*offered,))
+            if not offered or (chosen := ask(player, view)) is None:
+                break
+            line.play_through(offered[chosen])
+            history.add(_key(rules, position))
     return line
+
+
+@contextmanager
+def _dice(player: Function, seed: int, number: int) -> Iterator[None]:
+    if not is_random(player):
+        yield
+        return
+    from ulam.functions.dice import Dice
+
+    with Dice(player).borrowed(seed) as set_for:
+        set_for(number)
+        yield
 
 
 def _as_seen(move: Move, unseen_counts: dict[str, int]) -> Choice:
@@ -43,24 +79,39 @@ def _as_seen(move: Move, unseen_counts: dict[str, int]) -> Choice:
 
 
 def _key(rules: Rules, position: Position) -> Hashable:
-    """Cells are alike, and so are piles unless rows are dealt to them."""
-    named = "T" if rules.stock.to == "tableau" else ""
+    """Cells are alike, and so are piles unless rows are dealt to them. Places never are."""
+    named = "TP" if rules.stock.to == "tableau" else "P"
     piles = sorted(
-        (name if name[0] == named else name[0], position.hidden.get(name, 0), *pile)
+        (name if name[0] in named else name[0], position.hidden.get(name, 0), *pile)
         for name, pile in position.piles.items()
     )
     return *piles, position.covered, rules.stock.passes == "unlimited" or position.passes
 
 
-def _ask(player: Function, view: View) -> Choice | None:
-    code = player.__code__
+def _call(player: Function, *arguments: Any) -> Any:
     try:
-        chosen = player(view)
+        return player(*arguments)
     except (Exception, SystemExit) as error:
-        raise UlamError(locate(error, code.co_filename)) from None
+        raise UlamError(locate(error, player.__code__.co_filename)) from None
+
+
+def _chosen(player: Function, view: View) -> Choice | None:
+    chosen = _call(player, view)
     if chosen is None or (isinstance(chosen, tuple) and chosen in view.moves):
         return chosen and Choice(*chosen)
-    raise UlamError(
-        f"{code.co_filename}, line {code.co_firstlineno}: "
-        f"it returned {clip(chosen)}, not one of view.moves or None"
-    )
+    raise UlamError(f"{origin(player)}: it returned {clip(chosen)}, not one of view.moves or None")
+
+
+def _best(player: Function, view: View) -> Choice | None:
+    """The first move with the highest score. A move that gets None is never made."""
+    scores = {move: _call(player, view, move) for move in view.moves}
+    scores = {move: score for move, score in scores.items() if score is not None}
+    for score in scores.values():
+        if not isinstance(score, numbers.Real | tuple) and not hasattr(score, "dtype"):
+            raise UlamError(
+                f"{origin(player)}: it returned {clip(score)}, not a number, a tuple or None"
+            )
+    try:
+        return max(scores, key=scores.__getitem__, default=None)
+    except (TypeError, ValueError) as error:
+        raise UlamError(f"{origin(player)}: its scores can't be compared: {error}") from None

@@ -54,6 +54,6 @@ def play_game(
 
         return built_in.play(rules, start, player, seed, number, aims)
     try:
-        return Played.of(own.play(rules, start, player))
+        return Played.of(own.play(rules, start, player, seed, number))
     except UlamError as error:
         raise UlamError(f"{error}, on deal {number} of seed {seed}") from None

@@ -3,7 +3,7 @@
 import ctypes
 import functools
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
@@ -100,10 +100,16 @@ class Program:
     """A driver of the runtime, compiled with the users' functions that it takes as arguments.
 
     `hooks` replaces some of the runtime's functions. `data` is put in a heap, for the driver.
+    `set_up` is given each new machine.
     """
 
     def __init__(
-        self, driver: Function, calls: Sequence[Call], hooks: dict, data: Any = None
+        self,
+        driver: Function,
+        calls: Sequence[Call],
+        hooks: dict,
+        data: Any = None,
+        set_up: Callable[[Machine], None] = lambda _: None,
     ) -> None:
         key = driver, frozenset(hooks.items()), *map(_key, calls)
         with global_compiler_lock:  # No budget runs while Numba's lock is held.
@@ -115,10 +121,11 @@ class Program:
         self._heap = Heap()
         self._settings = self._heap.put([v if _tag_of(v) else None for v in given] + [data])[1]
         self._tables = self._code.give_tables(self._heap)
-        self._local = threading.local()
+        self._local, self._set_up = threading.local(), set_up
 
     def new_machine(self) -> Machine:
-        return Machine(self._code, self._settings)
+        self._set_up(memory := Machine(self._code, self._settings))
+        return memory
 
     @property
     def machine(self) -> Machine:

@@ -223,6 +223,9 @@ def record(names: Any, items: Any) -> Any:
 def attribute(owner: Any, name: Any) -> Any:
     if tag(owner) == RECORD:
         names = field(word(owner), EXTRA)
+        for index in range(length(names)):  # A heap holds each string once.
+            if word(at(names, index)) == word(name):
+                return at(word(owner), index)
         for index in range(length(names)):
             own = word(at(names, index))
             if length(own) == length(word(name)) and lies_at(own, 0, word(name)):

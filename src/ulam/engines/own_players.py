@@ -1,0 +1,74 @@
+"""The engine for a user's player: compiled where that plays what Python plays."""
+
+import itertools
+import logging
+from dataclasses import replace
+
+from ulam.engines.outcomes import Array, Kind, Outcome, verdict
+from ulam.engines.own_code import one_by_one
+from ulam.engines.protocol import Trial
+from ulam.engines.question import SCORES, Question
+from ulam.errors import UlamError
+from ulam.players import own
+from ulam.players.roster import player_name
+from ulam.rules.function import Function
+
+FIRST_CHECKS = 2  # Games that are also played plainly,
+CHECK_EVERY = 1 << 13  # and after them, one in so many.
+
+
+class OwnPlayers:
+    def covers(self, question: Question) -> bool:
+        return callable(question.player)
+
+    def trial(self, question: Question) -> Trial:
+        from ulam.functions.source import is_random
+
+        assert callable(question.player)
+        seat, for_cards = _Seat(question, question.player), question.of in SCORES
+
+        def judge(number: int, watch: Array) -> Outcome:
+            won, cards, moves = seat.play(number, watch)
+            return Outcome(verdict(won), cards if for_cards else None, moves=moves)
+
+        kind: Kind = "score" if for_cards else "chance"
+        trial = one_by_one(judge, seat.name, question, "simulate", kind)
+        return replace(
+            trial, is_random=is_random(question.player), is_interpreted=not seat.compiled
+        )
+
+
+class _Seat:
+    def __init__(self, question: Question, player: Function) -> None:
+        from ulam.functions.compiler.things import Unsupported
+        from ulam.players.own_compiled import CompiledPlayer
+
+        self._question, self._player, self.name = question, player, player_name(player)
+        self._games = itertools.count()
+        self.compiled: CompiledPlayer | None = None
+        try:
+            self.compiled = CompiledPlayer(question.rules, player, question.dealer.seed)
+        except Unsupported as refusal:
+            self._warn(f". {refusal}")
+        self._has_failed = False
+
+    def _warn(self, why: str) -> None:
+        logging.getLogger("ulam").warning("%s runs slowly, as plain Python%s", self.name, why)
+
+    def play(self, number: int, watch: Array) -> own.Ending:
+        question, compiled = self._question, self.compiled
+        start, seed = question.start(number), question.dealer.seed
+        quick = compiled.play(start, number, watch) if compiled else None
+        if quick and next(self._games) >= FIRST_CHECKS and number % CHECK_EVERY:
+            return quick
+        try:
+            ending = own.Ending.of(own.play(question.rules, start, self._player, seed, number))
+        except UlamError as error:
+            raise UlamError(f"{error}, on deal {number} of seed {seed}") from None
+        if quick and quick != ending:
+            self.compiled = None
+            self._warn(f", because its compiled form differs on deal {number}.")
+        elif compiled and not (quick or self._has_failed):
+            self._has_failed = True
+            self._warn(f", on some deals. {compiled.why_it_failed()}")
+        return ending

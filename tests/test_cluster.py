@@ -1,7 +1,9 @@
+import importlib
 import logging
 import os
 import signal
 import sys
+from pathlib import Path
 
 import pytest
 from distributed import Client, LocalCluster
@@ -49,6 +51,61 @@ def test_a_killed_worker_changes_no_count(cluster):
 
     assert same_counts("captive-queens", cluster.scheduler_address, deals=2e7, progress=kill)
     assert not victims
+
+
+def test_groups_and_a_files_deals(cluster, command):
+    Path("deals").write_text(command("deal", "captive-queens", "--count", 50, "--json").out)
+    asked = {"deals_from": "deals", "by": lambda table: ulam.suit(table.stock[0])}
+    there = ulam.odds("captive-queens", cluster=cluster.scheduler_address, **asked)
+    here = ulam.odds("captive-queens", **asked)
+    assert there.to_frame().equals(here.to_frame())
+    assert len(there.groups) == 4
+
+
+@pytest.fixture
+def own_cluster():
+    """In this process, and for a test to break."""
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
+    options |= {"scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"}}
+    with LocalCluster(1, 1, processes=False, protocol="tcp://", **options) as started:
+        yield started
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("lose", "budget", "message"),
+    [
+        (lambda cluster: cluster.scale(0), {"seconds": 3}, ""),
+        (lambda cluster: cluster.scale(0), {"deals": 1e12}, "no worker"),
+        (lambda cluster: cluster.sync(cluster.scheduler.close), {"deals": 1e12}, "is lost"),
+    ],
+    ids=["workers, with seconds", "workers", "scheduler"],
+)
+def test_a_lost_cluster_gives_the_answer_so_far(
+    own_cluster, monkeypatch, caplog, lose, budget, message
+):
+    monkeypatch.setattr("ulam.running.cluster.REJOIN_SECONDS", 0 if message else 1000)
+    once = [own_cluster]
+    answer = ulam.odds(
+        "captive-queens",
+        cluster=own_cluster.scheduler_address,
+        progress=lambda _: once and lose(once.pop()),
+        **budget,
+    )
+    assert answer.hits == ulam.odds("captive-queens", deals=answer.deals).hits
+    assert message in caplog.text
+    assert not once
+
+
+def test_a_worker_with_another_version_is_refused(cluster):
+    def set_version(version):
+        importlib.import_module("ulam").__version__ = version
+
+    with Client(cluster) as client:
+        client.run(set_version, "0.0.1")
+        with pytest.raises(ulam.UlamError, match=r"another version of ulam: 0\.0\.1"):
+            ulam.odds("captive-queens", deals=100, cluster=cluster.scheduler_address)
+        client.run(set_version, ulam.__version__)
 
 
 def test_a_local_cluster_starts_by_itself():

@@ -7,6 +7,8 @@ import re
 import signal
 import subprocess
 import sys
+import threading
+from contextlib import contextmanager, suppress
 
 import pytest
 from helpers import ULAM, run
@@ -62,6 +64,14 @@ def test_odds_as_json(command):
         ("compare klondike", "--with"),
         ("sweep klondike stock.draw=0,1", "at stock.draw=0"),
         ("sweep klondike stock.draw=1..999999999", "limit"),
+        ("sweep klondike stock.draw=5..1", "5..1 runs backwards"),
+        ("odds klondike --first 0", "first must be a whole number from 1"),
+        ("odds klondike --each rows.txt", "must end in .csv"),
+        ("odds klondike --method rare", "needs a game function"),
+        ("odds klondike --numbering ms --seed 1", "takes no seed"),
+        ("odds klondike --deals-from missing.txt", "missing.txt: No such file"),
+        ("merge out.db missing.db", "missing.db: there is no such file"),
+        ("undecided missing.db", "missing.db: there is no such file"),
         ("bank klondike --grade tough", "unknown grade"),
         ("serve --port 99999", "can't listen"),
     ],
@@ -89,13 +99,32 @@ def test_a_bad_line_is_named_after_the_answers_before_it(command):
     assert "standard input: line 3" in err
 
 
+@contextmanager
+def started(*arguments, **options):
+    """A job in the background inherits a deaf ear for Ctrl-C. A failed test leaves no process."""
+
+    def listen():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen(
+        [*ULAM, *arguments], stdout=subprocess.PIPE, text=True, preexec_fn=listen, **options
+    ) as process:
+        watchdog = threading.Timer(240, process.kill)
+        watchdog.start()
+        try:
+            yield process
+        finally:
+            watchdog.cancel()
+            process.kill()
+
+
 def test_answers_stream_out_while_the_input_is_open():
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([*ULAM, "solve", "captive-queens", "-", "--json"], **pipes) as process:
+    asked = "solve", "captive-queens", "-", "--json", "--workers", "2"
+    with started(*asked, stdin=subprocess.PIPE) as process:
         print(json.dumps(ulam.deal("captive-queens").deal), file=process.stdin, flush=True)
         assert "verdict" in json.loads(process.stdout.readline())
         process.send_signal(signal.SIGINT)
-        assert process.wait(20) == 130
+        assert process.wait() == 130
 
 
 def test_verify_exits_with_1_on_a_bad_solution(command, tmp_path):
@@ -125,18 +154,18 @@ def test_a_sweep_as_csv(command):
 
 def test_a_long_run_shows_progress_and_ctrl_c_prints_the_answer_so_far():
     screen, terminal = pty.openpty()
-    arguments = [*ULAM, "odds", "captive-queens", "--deals", "1e14", "--json"]
-    settings = os.environ | {"TERM": "xterm"}
-    with subprocess.Popen(
-        arguments, stdout=subprocess.PIPE, stderr=terminal, env=settings
-    ) as process:
+    asked = "odds", "captive-queens", "--deals", "1e14", "--json"
+    with started(*asked, stderr=terminal, env=os.environ | {"TERM": "xterm"}) as process:
         os.close(terminal)
         shown = b""
-        while b" deals" not in shown:
+        while not re.search(rb"58\..* deals", shown):
             shown += os.read(screen, 1000)
         process.send_signal(signal.SIGINT)
-        answer = json.loads(process.communicate(timeout=20)[0])
-    assert b"58." in shown
+        with suppress(OSError):  # A terminal that nobody reads would hold up the process.
+            while os.read(screen, 1000):
+                pass
+        answer = json.loads(process.communicate()[0])
+    os.close(screen)
     assert process.returncode == 130
     assert 0 < answer["hits"] < answer["deals"] < 1e14
 

@@ -1,10 +1,16 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from scipy.signal import fftconvolve
 from scipy.stats import beta, binom, binomtest, multinomial
 
+import ulam
+from ulam.stats.counts import Counts
 from ulam.stats.intervals import (
     SEQUENTIAL_SHARE,
+    Sample,
+    mean_interval,
     next_checkpoint,
     p_value,
     paired_difference,
@@ -49,6 +55,44 @@ def test_undecided_deals_widen_the_interval():
         proportion(40, 0, 100, 0.05)[0],
         proportion(50, 0, 100, 0.05)[1],
     )
+
+
+@ulam.game
+def jackpot(deck):
+    return 1000 if ulam.rank(deck[0]) == 1 and ulam.rank(deck[1]) == 1 else 0
+
+
+def test_a_rare_payout_that_no_deal_met_is_inside_the_interval():
+    answer = ulam.odds(jackpot, deals=20)
+    assert answer.distribution == {0: 1}
+    assert answer.mean_interval[1] > 1000 / 221
+
+
+@pytest.mark.parametrize("precision", [0.5, 30])
+def test_a_score_takes_any_precision(precision):
+    low, high = ulam.odds(jackpot, precision=precision, confidence=0.999).mean_interval
+    assert low < 1000 / 221 < high <= low + 2 * precision
+
+
+@pytest.mark.parametrize("deals", [10, 100, 1000, 10_000])
+@pytest.mark.parametrize(
+    "payouts", [{0: 220, 1000: 1}, {-1: 900, 5: 99, 500: 1}, {0: 1, 1: 1, 2: 1}], ids=str
+)
+def test_the_interval_of_a_mean_keeps_its_coverage(payouts, deals):
+    chances = np.array([*payouts.values()]) / sum(payouts.values())
+    mean, held = chances @ [*payouts], 0
+    for times in np.random.default_rng(1).multinomial(deals, chances, 1000).tolist():
+        sample = Sample(Counts(+Counter(dict(zip(payouts, times, strict=True)))))
+        low, high = mean_interval(sample, 0.05, [*payouts])
+        held += low <= mean <= high
+    assert held >= 935
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("budget", [{"deals": 300}, {"precision": 2}], ids=str)
+def test_runs_with_a_rare_payout_keep_their_coverage(budget):
+    ends = [ulam.odds(jackpot, seed=seed, **budget).mean_interval for seed in range(25)]
+    assert sum(low <= 1000 / 221 <= high for low, high in ends) >= 23
 
 
 @pytest.mark.parametrize("hits", [0, 3, 60])

@@ -1,7 +1,9 @@
 """Join saved runs, and look into one."""
 
+import heapq
 import logging
 import os
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -20,13 +22,14 @@ from ulam.questions.asking import command
 from ulam.questions.results import Answer
 from ulam.rules.catalogue import load
 from ulam.rules.function import GameFunction
-from ulam.running.run import DEAL_SECONDS
+from ulam.running.run import DEAL_SECONDS, MAX_BATCH
 from ulam.storage import identity, schema
 from ulam.storage.ledger import joined, spans_in_words
 from ulam.storage.saved import SavedFile, SavedLedger
 
 File = str | os.PathLike[str]
-_NOTED = "method kind player function given by numbering deals_from start has_choices".split()
+_NOTED = """method kind player function given by numbering deals_from fairness start
+has_choices""".split()
 _log = logging.getLogger("ulam")
 
 
@@ -50,18 +53,13 @@ def merge(out: File, runs: Sequence[File]) -> Answer:
         target = stack.enter_context(closing(SavedFile(Path(out))))
         target.claim(saved, {})
         ledger, overlapping = SavedLedger(target), list[Batch]()
-        # Whole runs in turn, the earliest and longest first, leave the fewest batches to split.
-        for file in sorted(files, key=_first_and_longest):
-            for batch in file.batches():
-                if ledger.lacks(batch.numbers):
-                    ledger.extend(batch)
-                else:
-                    overlapping.append(batch)
-        question = _question_of(saved)
-        effort = Effort((saved.get("limits") or {}).get("deal_seconds", DEAL_SECONDS))
-        for part in _missing_parts(ledger, overlapping) if question else ():
-            assert question
-            ledger.extend(run_batch(question, part.start, len(part), effort))
+        for batch in heapq.merge(*(file.batches() for file in files), key=_earliest_and_best):
+            if ledger.lacks(batch.numbers):
+                ledger.extend(batch)
+            else:
+                overlapping.append(batch)
+        if question := _question_of(saved):
+            _play_again(question, ledger, overlapping, saved.get("limits") or {})
         if left_out := joined(_missing_parts(ledger, overlapping)):
             _log.warning(
                 "Deals %s were saved together with deals of an overlap, and can't be told apart "
@@ -69,9 +67,10 @@ def merge(out: File, runs: Sequence[File]) -> Answer:
                 spans_in_words(left_out),
                 out,
             )
+        seconds = sum(batch.seconds for batch in target.batches())
     if not ledger.tally.deals:
         raise UlamError("these runs have counted no deal yet")
-    blank = replace(_blank_of(saved, question, ledger), spans=tuple(ledger.spans))
+    blank = replace(_blank_of(saved, question, ledger, seconds), spans=tuple(ledger.spans))
     possible = bounds_of(question) if question else answers.nothing_more
     answer = answers.estimated(blank, ledger.tally, 0.05, possible)
     return replace(answer, command=command("merge", [out, *runs], {}))
@@ -89,12 +88,33 @@ def _shared_description(files: Sequence[SavedFile], out: Path) -> dict[str, Any]
     if not descriptions:
         raise UlamError(f"name the saved runs to merge into {out}")
     shared = {key: value for each in descriptions for key, value in each.items()}
+    limits = [each["limits"] for each in descriptions if each.get("limits")]
+    shared["limits"] = (
+        {key: max(each[key] for each in limits) for key in limits[0]} if limits else None
+    )
     return shared | {"versions": [name for each in descriptions for name in each["versions"]]}
 
 
-def _first_and_longest(file: SavedFile) -> tuple[int, int]:
-    spans, _ = schema.read_cell(file.db, "")
-    return (spans[0].start, -spans[-1].stop) if spans else (0, 0)
+def _earliest_and_best(batch: Batch) -> tuple[int, int, int]:
+    """Saved batches nest, so the longest that starts at each point leaves none to be split."""
+    return batch.first, -batch.tally.dealt, len(batch.tally.undecided)
+
+
+def _play_again(
+    question: Question, ledger: SavedLedger, unused: Sequence[Batch], limits: dict[str, Any]
+) -> None:
+    """A batch keeps only totals, so what the unused ones know of single deals is found anew."""
+    effort = Effort(limits.get("deal_seconds", DEAL_SECONDS))
+    question = replace(question, memory=limits.get("memory", question.memory))
+    doubts = sorted(ledger.tally.undecided)
+    for batch in unused:
+        ends = (bisect_left(doubts, end) for end in (batch.numbers.start, batch.numbers.stop))
+        for number in doubts[slice(*ends)]:
+            if number in ledger.tally.undecided and number not in batch.tally.undecided:
+                ledger.retry(run_batch(question, number, 1, effort))
+    for part in _missing_parts(ledger, unused):
+        for first in part[::MAX_BATCH]:
+            ledger.extend(run_batch(question, first, min(MAX_BATCH, part.stop - first), effort))
 
 
 def _missing_parts(ledger: SavedLedger, batches: Sequence[Batch]) -> Iterator[range]:
@@ -128,7 +148,9 @@ def _question_of(saved: dict[str, Any]) -> Question | None:
     return question
 
 
-def _blank_of(saved: dict[str, Any], question: Question | None, ledger: SavedLedger) -> Answer:
+def _blank_of(
+    saved: dict[str, Any], question: Question | None, ledger: SavedLedger, seconds: float
+) -> Answer:
     """A file of the first release has no notes."""
     rules, of = saved["rules"], saved["question"]
     plain = None if "parameters" in rules else Question(load(rules), of)
@@ -142,6 +164,7 @@ def _blank_of(saved: dict[str, Any], question: Question | None, ledger: SavedLed
     notes = guessed | {k: v for k, v in saved.get("answer", {}).items() if k in _NOTED}
     return Answer(
         game=rules["name"],
+        title=getattr(question and question.game, "title", ""),
         rules=rules,
         question=of,
         shuffle=saved["shuffle"],
@@ -149,6 +172,7 @@ def _blank_of(saved: dict[str, Any], question: Question | None, ledger: SavedLed
         effort=saved.get("effort"),
         first=ledger.spans[0].start,
         confidence=0.95,
+        seconds=seconds,
         limits=saved.get("limits"),
         pass_limit=plain.pass_limit if plain else None,
         **notes,

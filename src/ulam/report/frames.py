@@ -26,7 +26,7 @@ def answer_frame(answer: Answer) -> Any:
             "group": any(isinstance(group, str) for group in answer.groups or ()),
         }
         texts = {name: from_text for name, is_text in has_labels.items() if is_text}
-        return _pandas().read_csv(answer.rows.path, converters=texts, float_precision="round_trip")
+        return _pandas().read_csv(answer.rows.path, converters=texts)
     if answer.distribution and not answer.groups and answer.kind != "label":
         shares = answer.distribution.items()
         return _pandas().DataFrame(shares, columns=[value_name(answer), "probability"])

@@ -32,6 +32,7 @@ class Budget:
     seconds: float = math.inf
     deal_seconds: float | None = None
     confidence: float = 0.95
+    has_first_round: bool = False  # Searches get it in full, however busy the machine is.
 
     @classmethod
     def parse(
@@ -95,7 +96,8 @@ def spend(run: Run, budget: Budget, interval: IntervalOf) -> None:
         run.extend(budget.deals, effort)
         return
     first_try = min(FIRST_TRY_SECONDS, budget.longest_try, SHARE * budget.seconds / FIRST_ROUND)
-    run.extend(1, Effort(first_try))  # Even the shortest run gives an answer.
+    least = FIRST_ROUND if budget.has_first_round and run.trial.method == "solve" else 1
+    run.extend(min(least, budget.deals), Effort(first_try))  # Even the shortest run has an answer.
     while run.seconds < budget.seconds:
         if not _step(run, budget, interval, Effort(first_try, run.deadline(budget.seconds))):
             return

@@ -5,8 +5,10 @@ import hashlib
 import importlib
 import logging
 import pickle
+import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
 from pathlib import Path
@@ -33,6 +35,7 @@ class Cluster:
                 'pip install ".[cluster]"'
             ) from None
         self._resources, self._counted, self._workers = contextlib.ExitStack(), 0.0, 1
+        self._shared: tuple[Any, Any] = None, None
         self._job = _job_for_the_same_code()
         try:
             target = address
@@ -51,6 +54,8 @@ class Cluster:
             log = logging.getLogger("distributed.client")  # A loss is told in our own words.
             self._resources.callback(log.setLevel, log.level)
             log.setLevel(logging.CRITICAL)
+            self._resources.enter_context(warnings.catch_warnings())
+            warnings.filterwarnings("ignore", "Sending large graph")
             self._resources.callback(self._client.close, timeout=2)
             if not self._client.nthreads():
                 logging.getLogger("ulam").warning("Waiting for a worker to join the scheduler.")
@@ -95,7 +100,13 @@ class Cluster:
                 result.set_exception(error)
 
         with self._reachable():
-            job = self._client.submit(self._job, cloudpickle.dumps((function, args)), pure=False)
+            if self._shared[0] is not args[0]:  # It may hold a whole file's deals, so it goes once.
+                held = self._client.submit(
+                    bytes, cloudpickle.dumps((function, args[0])), pure=False
+                )
+                self._shared = args[0], held
+            rest = cloudpickle.dumps(args[1:])
+            job = self._client.submit(self._job, self._shared[1], rest, pure=False)
         job.add_done_callback(fetch)
         return result
 
@@ -117,7 +128,7 @@ class Cluster:
             self._resources.close()
 
 
-def _job_for_the_same_code() -> Callable[[bytes], tuple[str | None, Any]]:
+def _job_for_the_same_code() -> Callable[[bytes, bytes], tuple[str | None, Any]]:
     """It travels by value and names nothing of ulam's, so any release can run and refuse it."""
 
     def release() -> str:
@@ -130,12 +141,13 @@ def _job_for_the_same_code() -> Callable[[bytes], tuple[str | None, Any]]:
 
     ours = release()
 
-    def job(payload: bytes) -> tuple[str | None, Any]:
+    def job(shared: bytes, rest: bytes) -> tuple[str | None, Any]:
         try:
             if (theirs := release()) != ours:
                 return f"a worker has another version of ulam: {theirs}, not {ours}", None
-            function, args = pickle.loads(payload)
-            return None, function(*args)
+            with contextlib.redirect_stdout(sys.stderr):  # A local worker shares our output.
+                function, first = pickle.loads(shared)
+                return None, function(first, *pickle.loads(rest))
         except ImportError as error:
             return f"a worker lacks a module that this game needs: {error}", None
 

@@ -6,6 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import Any, Protocol
 
 from ulam.errors import UlamError
@@ -112,7 +113,14 @@ def as_they_come(pool: Pool, function: Callable[..., Any], jobs: Iterable[tuple]
             waiting.put(error)
 
     threading.Thread(target=feed, daemon=True).start()
-    while (item := waiting.get()) is not None:
+    while (item := _next_of(waiting)) is not None:
         if isinstance(item, BaseException):
             raise item
         yield item.result()
+
+
+def _next_of(waiting: queue.Queue[Any]) -> Any:
+    """A wait with no end would sleep through a Ctrl-C that came just before it began."""
+    while True:
+        with suppress(queue.Empty):
+            return waiting.get(timeout=0.2)

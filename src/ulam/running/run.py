@@ -1,5 +1,6 @@
 """Count a question's deals, in batches."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -123,6 +124,8 @@ class Run:
         while first < stop and not effort.is_over():
             fair_share = -(-(stop - first) // self._pool.workers)
             count = min(self._batch_size, max(fair_share, self._batch_size // 8), stop - first)
+            if self._ledger.nests_batches:
+                count = math.gcd(1 << count.bit_length() - 1, first - 1)
             yield first, count
             first += count
 

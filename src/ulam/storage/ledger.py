@@ -12,6 +12,7 @@ class Ledger:
     """The tally is replaced whole, so Ctrl-C never finds it half updated."""
 
     batch_seconds = 0.0  # The least that is worth recording.
+    nests_batches = False  # Each is an aligned power of two, so that runs that overlap can merge.
     finished: str | None = None  # The budget that was spent in full.
 
     def __init__(self) -> None:

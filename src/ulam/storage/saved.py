@@ -109,6 +109,7 @@ class SavedLedger(Ledger):
     """Each change is one transaction, which first catches up with any other process."""
 
     batch_seconds = 0.25
+    nests_batches = True
 
     def __init__(self, file: SavedFile, cell: str = "") -> None:
         self._file, self._db, self._cell, self._seen = file, file.db, cell, None

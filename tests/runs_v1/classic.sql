@@ -1,0 +1,21 @@
+-- {"asked": {"game": "hit-or-miss", "deals": 500, "set": {"idle_passes": 3}}, "hits": 8, "undecided": 0, "mean": null}
+PRAGMA application_id = 1970037101;
+PRAGMA user_version = 1;
+BEGIN TRANSACTION;
+CREATE TABLE batches (first INTEGER PRIMARY KEY, size INTEGER NOT NULL, seconds REAL);
+INSERT INTO "batches" VALUES(1,64,5.12340000113908899948e-04);
+INSERT INTO "batches" VALUES(65,64,2.64917000095010735094e-04);
+INSERT INTO "batches" VALUES(129,128,7.04682000105094630271e-04);
+INSERT INTO "batches" VALUES(257,244,9.43939999842768884263e-04);
+CREATE TABLE outcomes (outcome INTEGER PRIMARY KEY, deals INTEGER NOT NULL);
+INSERT INTO "outcomes" VALUES(0,492);
+INSERT INTO "outcomes" VALUES(1,8);
+CREATE TABLE run (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+INSERT INTO "run" VALUES('rules','{"version": 1, "name": "hit-or-miss", "about": "Go through the deck again and again, calling ace to king, round and round. Remove each card\nthat has the rank called. The game is lost after `idle_passes` passes in a row with no hit,\nand won if all cards go.", "deck": {"suits": 4, "ranks": 13, "copies": 1}, "parameters": {"idle_passes": 3}}');
+INSERT INTO "run" VALUES('code','"@game\ndef hit_or_miss(deck: Sequence[Card], ranks: int, idle_passes: int = 2) -> bool:\n    \"\"\"Go through the deck again and again, calling ace to king, round and round. Remove each card\n    that has the rank called. The game is lost after `idle_passes` passes in a row with no hit,\n    and won if all cards go.\n    \"\"\"\n    left = list(deck)\n    called, idle = 0, 0\n    while left and idle < min(idle_passes, ranks):  # After that many, the calls only repeat.\n        kept = 0\n        for card in left:\n            called = called + 1 if called < ranks else 1\n            left[kept] = card\n            kept += rank(card) != called\n        idle = idle + 1 if kept == len(left) else 0\n        del left[kept:]\n    return len(left) == 0\n"');
+INSERT INTO "run" VALUES('question','"win"');
+INSERT INTO "run" VALUES('seed','0');
+INSERT INTO "run" VALUES('shuffle','"perfect"');
+INSERT INTO "run" VALUES('player','null');
+CREATE TABLE undecided (number INTEGER PRIMARY KEY, seconds REAL NOT NULL);
+COMMIT;

@@ -1,0 +1,21 @@
+-- {"asked": {"game": "own.py:good_top", "deals": 500, "seed": 3}, "hits": 65, "undecided": 0, "mean": null}
+PRAGMA application_id = 1970037101;
+PRAGMA user_version = 1;
+BEGIN TRANSACTION;
+CREATE TABLE batches (first INTEGER PRIMARY KEY, size INTEGER NOT NULL, seconds REAL);
+INSERT INTO "batches" VALUES(1,64,3.77537000076699769124e-04);
+INSERT INTO "batches" VALUES(65,64,1.17309000006571295671e-03);
+INSERT INTO "batches" VALUES(129,128,4.000999999789200956e-04);
+INSERT INTO "batches" VALUES(257,244,0.000419476999923063);
+CREATE TABLE outcomes (outcome INTEGER PRIMARY KEY, deals INTEGER NOT NULL);
+INSERT INTO "outcomes" VALUES(0,435);
+INSERT INTO "outcomes" VALUES(1,65);
+CREATE TABLE run (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+INSERT INTO "run" VALUES('rules','{"version": 1, "name": "good-top", "about": "", "deck": {"suits": 4, "ranks": 13, "copies": 1}, "parameters": {}}');
+INSERT INTO "run" VALUES('code','"@ulam.game\ndef good_top(deck):\n    return is_good(deck[0])\n\ndef is_good(card):\n    return ulam.rank(card) in GOOD\n\nGOOD = (1, 13)"');
+INSERT INTO "run" VALUES('question','"win"');
+INSERT INTO "run" VALUES('seed','3');
+INSERT INTO "run" VALUES('shuffle','"perfect"');
+INSERT INTO "run" VALUES('player','null');
+CREATE TABLE undecided (number INTEGER PRIMARY KEY, seconds REAL NOT NULL);
+COMMIT;

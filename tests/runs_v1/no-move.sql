@@ -1,0 +1,25 @@
+-- {"asked": {"game": "klondike", "of": "no-move", "deals": 5000, "set": {"stock.draw": 5}}, "hits": 40, "undecided": 0, "mean": null}
+PRAGMA application_id = 1970037101;
+PRAGMA user_version = 1;
+BEGIN TRANSACTION;
+CREATE TABLE batches (first INTEGER PRIMARY KEY, size INTEGER NOT NULL, seconds REAL);
+INSERT INTO "batches" VALUES(1,64,1.0394789999281783821e-03);
+INSERT INTO "batches" VALUES(65,64,6.34400000080859172157e-04);
+INSERT INTO "batches" VALUES(129,128,1.10920000020087172742e-03);
+INSERT INTO "batches" VALUES(257,256,1.03876800017133064102e-03);
+INSERT INTO "batches" VALUES(513,512,1.28430800009482481982e-03);
+INSERT INTO "batches" VALUES(1025,1024,1.07299199999033589847e-03);
+INSERT INTO "batches" VALUES(2049,2048,9.91289000012329779565e-04);
+INSERT INTO "batches" VALUES(4097,904,1.01301899985628551803e-03);
+CREATE TABLE outcomes (outcome INTEGER PRIMARY KEY, deals INTEGER NOT NULL);
+INSERT INTO "outcomes" VALUES(0,4960);
+INSERT INTO "outcomes" VALUES(1,40);
+CREATE TABLE run (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+INSERT INTO "run" VALUES('rules','{"version": 1, "name": "klondike", "about": "The game that most people call solitaire, drawing three.", "deck": {"suits": 4, "ranks": 13, "copies": 1}, "tableau": {"piles": 7, "depth": "stair", "hidden": true, "build": "red-black", "groups": "runs", "spaces": "kings"}, "foundations": {"kind": "cards", "base": "ace", "laid_out": "", "sequences": "", "removable": true}, "hole": {"start": "ace", "wraps": false}, "stock": {"to": "waste", "size": "rest", "draw": 5, "passes": "unlimited", "needs_full_piles": false}, "waste": {"uncovers": true}, "cells": {"count": 0, "filled": 0}, "reserve": {"size": 0, "stacked": false}}');
+INSERT INTO "run" VALUES('code','null');
+INSERT INTO "run" VALUES('question','"no-move"');
+INSERT INTO "run" VALUES('seed','0');
+INSERT INTO "run" VALUES('shuffle','"perfect"');
+INSERT INTO "run" VALUES('player','null');
+CREATE TABLE undecided (number INTEGER PRIMARY KEY, seconds REAL NOT NULL);
+COMMIT;

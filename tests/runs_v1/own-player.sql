@@ -1,0 +1,22 @@
+-- {"asked": {"game": "golf", "player": "own.py:first_move", "deals": 20, "set": {"tableau.depth": 1}}, "hits": 20, "undecided": 0, "mean": null}
+PRAGMA application_id = 1970037101;
+PRAGMA user_version = 1;
+BEGIN TRANSACTION;
+CREATE TABLE batches (first INTEGER PRIMARY KEY, size INTEGER NOT NULL, seconds REAL);
+INSERT INTO "batches" VALUES(1,1,1.86638870000024326145e-02);
+INSERT INTO "batches" VALUES(2,1,1.18077009999524307204e-02);
+INSERT INTO "batches" VALUES(3,2,2.03970969998863438377e-02);
+INSERT INTO "batches" VALUES(5,4,3.65072060001239151461e-02);
+INSERT INTO "batches" VALUES(9,8,9.41910209999150538351e-02);
+INSERT INTO "batches" VALUES(17,4,3.89193589999194955453e-02);
+CREATE TABLE outcomes (outcome INTEGER PRIMARY KEY, deals INTEGER NOT NULL);
+INSERT INTO "outcomes" VALUES(1,20);
+CREATE TABLE run (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+INSERT INTO "run" VALUES('rules','{"version": 1, "name": "golf", "about": "Clear seven piles onto one, up or down by rank.", "deck": {"suits": 4, "ranks": 13, "copies": 1}, "tableau": {"piles": 7, "depth": 1, "hidden": false, "build": "none", "groups": "none", "spaces": "none"}, "foundations": {"kind": "hole", "base": "ace", "laid_out": "", "sequences": "", "removable": false}, "hole": {"start": "dealt", "wraps": false}, "stock": {"to": "hole", "size": "rest", "draw": 1, "passes": 1, "needs_full_piles": false}, "waste": {"uncovers": true}, "cells": {"count": 0, "filled": 0}, "reserve": {"size": 0, "stacked": false}}');
+INSERT INTO "run" VALUES('code','null');
+INSERT INTO "run" VALUES('question','"win"');
+INSERT INTO "run" VALUES('seed','0');
+INSERT INTO "run" VALUES('shuffle','"perfect"');
+INSERT INTO "run" VALUES('player','"def first_move(view):\n    return view.moves[0]\n"');
+CREATE TABLE undecided (number INTEGER PRIMARY KEY, seconds REAL NOT NULL);
+COMMIT;

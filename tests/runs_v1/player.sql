@@ -1,0 +1,25 @@
+-- {"asked": {"game": "golf", "player": "greedy", "deals": 100}, "hits": 2, "undecided": 0, "mean": null}
+PRAGMA application_id = 1970037101;
+PRAGMA user_version = 1;
+BEGIN TRANSACTION;
+CREATE TABLE batches (first INTEGER PRIMARY KEY, size INTEGER NOT NULL, seconds REAL);
+INSERT INTO "batches" VALUES(1,1,1.03018100003282597754e-03);
+INSERT INTO "batches" VALUES(2,1,2.13592500017512065824e-03);
+INSERT INTO "batches" VALUES(3,2,1.33409199997913674451e-03);
+INSERT INTO "batches" VALUES(5,4,1.97232899995469779241e-03);
+INSERT INTO "batches" VALUES(9,8,5.30227299987018341198e-03);
+INSERT INTO "batches" VALUES(17,16,1.59316849999413534533e-02);
+INSERT INTO "batches" VALUES(33,32,1.48960020001140946988e-02);
+INSERT INTO "batches" VALUES(65,36,2.07159050000882416497e-02);
+CREATE TABLE outcomes (outcome INTEGER PRIMARY KEY, deals INTEGER NOT NULL);
+INSERT INTO "outcomes" VALUES(0,98);
+INSERT INTO "outcomes" VALUES(1,2);
+CREATE TABLE run (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+INSERT INTO "run" VALUES('rules','{"version": 1, "name": "golf", "about": "Clear seven piles onto one, up or down by rank.", "deck": {"suits": 4, "ranks": 13, "copies": 1}, "tableau": {"piles": 7, "depth": 5, "hidden": false, "build": "none", "groups": "none", "spaces": "none"}, "foundations": {"kind": "hole", "base": "ace", "laid_out": "", "sequences": "", "removable": false}, "hole": {"start": "dealt", "wraps": false}, "stock": {"to": "hole", "size": "rest", "draw": 1, "passes": 1, "needs_full_piles": false}, "waste": {"uncovers": true}, "cells": {"count": 0, "filled": 0}, "reserve": {"size": 0, "stacked": false}}');
+INSERT INTO "run" VALUES('code','null');
+INSERT INTO "run" VALUES('question','"win"');
+INSERT INTO "run" VALUES('seed','0');
+INSERT INTO "run" VALUES('shuffle','"perfect"');
+INSERT INTO "run" VALUES('player','"greedy"');
+CREATE TABLE undecided (number INTEGER PRIMARY KEY, seconds REAL NOT NULL);
+COMMIT;

@@ -75,7 +75,7 @@ def test_a_file_of_deck_orders_gets_its_odds_and_its_fault(command):
     assert "played 2,000 deals of deals.txt" in text
     assert f"{sum(ulam.load('clock')(np.array(order), 13) for order in orders)} won" in text
     assert "unfair (2,000 deals" in text
-    assert "0 times, where a fair shuffle gives about 38" in text
+    assert "in 0 of the deals, where a fair shuffle gives about 38" in text
 
 
 @pytest.mark.parametrize("form", ["json", "board"])
@@ -116,6 +116,15 @@ def test_a_files_run_resumes_and_knows_its_deals(command):
     write_orders(orders[::-1])
     with pytest.raises(ulam.UlamError, match="another source of deals"):
         ulam.odds(**asked, save="run.db")
+
+
+@pytest.mark.parametrize("game", ["captive-queens", "captive-queens-laid-out"])
+def test_a_files_captive_deals_need_the_passes_of_the_seeds(command, game):
+    deals = command("deal", game, "--count", 40, "--json").out
+    Path("deals").write_text(deals)
+    asked = {"of": "passes", "deals": 40}
+    found = ulam.odds(game, deals_from="deals", **asked)
+    assert found.distribution == ulam.odds(game, **asked).distribution
 
 
 def test_a_bad_line_is_named_before_any_deal_is_played(command):

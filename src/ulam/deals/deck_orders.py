@@ -1,6 +1,7 @@
 """A whole deal on one line, as the order of its deck."""
 
 import re
+from functools import lru_cache
 
 from ulam import cards
 from ulam.cards import UNKNOWN, Card
@@ -21,12 +22,17 @@ def count_cards(text: str) -> int:
 def read_order(text: str, size: int) -> list[Card]:
     """Cards, or Klondike-Solver's digits: two of rank, and one of suit (C, D, H, S from 1)."""
     if not is_digits(text):
-        return [slot.card for slot in map(slot_of, words_in(text)) if slot.card]
+        return [card for card in map(_card_in, words_in(text)) if card]
     digits = "".join(text.strip("\"' \t").split())
     digits = digits.replace("???" if len(digits) == 3 * size else "??", "000")
     if len(digits) != 3 * size:
         raise UlamError(f"{len(digits)} digits, but a deal has {3 * size}: three for each card")
     return [_card(digits[at : at + 3], at) for at in range(0, len(digits), 3)]
+
+
+@lru_cache(maxsize=4096)
+def _card_in(word: str) -> Card | None:
+    return slot_of(word).card
 
 
 def _card(digits: str, at: int) -> Card:

@@ -3,6 +3,7 @@
 from ulam.engines.outcomes import Array, Outcomes
 from ulam.engines.protocol import Effort, Trial
 from ulam.engines.question import Question
+from ulam.engines.sources import Listed
 from ulam.rules.traits import opens_like_klondike
 
 
@@ -29,6 +30,27 @@ class CaptivePasses:
 
         def outcomes(first: int, count: int, effort: Effort, wanted: Array) -> Outcomes:
             passes = passes_needed(question.rules, question.dealer, first, count)
+            return Outcomes(question.is_hit(passes).view("int8"), passes=passes)
+
+        return Trial(outcomes)
+
+
+class CaptiveOpenings:
+    """A file's deals of a captive game, if none of them has been begun."""
+
+    def covers(self, question: Question) -> bool:
+        source = question.source
+        return question.pass_limit is not None and isinstance(source, Listed) and source.is_unplayed
+
+    def trial(self, question: Question) -> Trial:
+        import numpy as np
+
+        from ulam.simulate.captive import passes_of
+
+        def outcomes(first: int, count: int, effort: Effort, wanted: Array) -> Outcomes:
+            starts = map(question.start, range(first, first + count))
+            stocks = (np.array([start.piles["S"][::-1]], np.int64) for start in starts)
+            passes = passes_of(question.rules, enumerate(stocks), count)
             return Outcomes(question.is_hit(passes).view("int8"), passes=passes)
 
         return Trial(outcomes)

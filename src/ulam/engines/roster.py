@@ -1,6 +1,6 @@
 """The engines, the most special first. Each imports its kernels on use."""
 
-from ulam.engines.kernels import CaptivePasses, StuckOpenings
+from ulam.engines.kernels import CaptiveOpenings, CaptivePasses, StuckOpenings
 from ulam.engines.own_code import Functions, LongShots
 from ulam.engines.own_players import OwnPlayers
 from ulam.engines.played import Players, Searches
@@ -16,6 +16,7 @@ ENGINES: tuple[Engine, ...] = (
     StuckOpenings(),
     FirstMoves(),
     CaptivePasses(),
+    CaptiveOpenings(),
     CaptivePlay(),
     OwnPlayers(),
     Players(),

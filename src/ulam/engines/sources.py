@@ -15,6 +15,7 @@ from ulam.rules.catalogue import Game
 from ulam.rules.function import GameFunction
 from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
+from ulam.rules.table import Kind
 
 _PLAYED_FIELDS = [each.name for each in fields(Position) if each.name not in ("shape", "suits")]
 
@@ -46,12 +47,18 @@ class Listed:
     packed: bytearray = field(repr=False)
     ends: array = field(repr=False)
     identity: str
+    is_unplayed: bool  # Has each a whole stock, on its first pass?
 
     @classmethod
     def of(cls, game: Game, deals: Iterable[Position | Sequence[Card]]) -> "Listed":
         packed, ends, digest = bytearray(), array("q", [0]), hashlib.sha256()
+        is_unplayed = True
         for deal in deals:
             if isinstance(deal, Position):
+                is_unplayed &= (len(deal.piles.get(Kind.STOCK, ())), deal.passes) == (
+                    deal.shape.stock,
+                    1,
+                )
                 digest.update(
                     repr((sorted(deal.piles.items()), sorted(deal.hidden.items()))).encode()
                 )
@@ -60,9 +67,8 @@ class Listed:
                 digest.update(repr(list(deal)).encode())
                 packed += msgspec.msgpack.encode(deal)
             ends.append(len(packed))
-        return cls(
-            game, packed, ends, f"file of {len(ends) - 1:,} deals, {digest.hexdigest()[:16]}"
-        )
+        identity = f"file of {len(ends) - 1:,} deals, {digest.hexdigest()[:16]}"
+        return cls(game, packed, ends, identity, is_unplayed)
 
     @property
     def count(self) -> int:

@@ -125,12 +125,12 @@ def _rows_by_group(groups: Array) -> Iterable[tuple[Value, Array]]:
 
     if groups is None:
         return []
-    labels, codes = np.unique(
-        groups.astype(str) if groups.dtype == object else groups, return_inverse=True
-    )
+    values = groups.tolist()
+    labels = {label: code for code, label in enumerate(dict.fromkeys(values))}
     _check_groups(labels)
-    rows = np.argsort(codes.astype(np.int16), kind="stable")
-    return zip(labels.tolist(), np.split(rows, np.bincount(codes).cumsum()[:-1]), strict=True)
+    codes = np.fromiter(map(labels.__getitem__, values), np.int16, len(values))
+    rows = np.argsort(codes, kind="stable")
+    return zip(labels, np.split(rows, np.bincount(codes).cumsum()[:-1]), strict=True)
 
 
 def _check_groups(groups: Any) -> None:

@@ -106,10 +106,10 @@ class Orders:
 
         if test == "repeats":
             return f"{seen:,} of the deals {'repeat' if seen > 1 else 'repeats'} an earlier one"
-        times = f"{seen:,} times, where a fair shuffle gives about {expected:,.0f}"
+        times = f"in {seen:,} of the deals, where a fair shuffle gives about {expected:,.0f}"
         if test == "neighbours":
             return (
                 f"cards keep their neighbours. {named(cell[1])} follows {named(cell[0])} {times}."
             )
-        place = f"card {cell[1] + 1}" + " of the deal" * (not self._as_decks)
+        place = f"card {cell[1] + 1}" + " of the layout" * (not self._as_decks)
         return f"cards favour some places. {named(cell[0])} is {place} {times}."

@@ -32,7 +32,7 @@ class Budget:
     seconds: float = math.inf
     deal_seconds: float | None = None
     confidence: float = 0.95
-    has_first_round: bool = False  # Searches get it in full, however busy the machine is.
+    is_default: bool = False  # Searches then get their first round, however busy the machine is.
 
     @classmethod
     def parse(
@@ -46,7 +46,7 @@ class Budget:
     ) -> "Budget":
         if sum(each is not None for each in (deals, precision, seconds)) > 1:
             raise UlamError("give only one of deals, precision and seconds")
-        budget = default
+        budget = replace(default, is_default=True)
         if deals is not None:
             budget = cls(deals=inputs.whole("deals", deals, 1, MAX_DEALS))
         elif precision is not None:
@@ -96,7 +96,7 @@ def spend(run: Run, budget: Budget, interval: IntervalOf) -> None:
         run.extend(budget.deals, effort)
         return
     first_try = min(FIRST_TRY_SECONDS, budget.longest_try, SHARE * budget.seconds / FIRST_ROUND)
-    least = FIRST_ROUND if budget.has_first_round and run.trial.method == "solve" else 1
+    least = FIRST_ROUND if budget.is_default and run.trial.method == "solve" else 1
     run.extend(min(least, budget.deals), Effort(first_try))  # Even the shortest run has an answer.
     while run.seconds < budget.seconds:
         if not _step(run, budget, interval, Effort(first_try, run.deadline(budget.seconds))):

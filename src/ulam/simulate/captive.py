@@ -1,5 +1,7 @@
 """How many passes a captive game needs when each card is played at once."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from ulam.deals.lanes import LANES, draw_swaps, lane_records
@@ -31,12 +33,18 @@ def passes_needed(rules: Rules, dealer: Dealer, first: int, count: int) -> Array
         state, plan = lane_records(1, 64, np.uint8, *_FIELDS), swap_plan(len(pack))
         _play_in_lanes(passes, state, plan, order, leads, uncovers, dealer.seed, first)
         return passes[:count]
-    pile_and_place = np.full((max(pack) + 1, 2), -1, np.int32)
+    return passes_of(rules, deck_blocks(dealer, pack, first, count), count)
+
+
+def passes_of(rules: Rules, blocks: Iterable[tuple[int, Array]], count: int) -> Array:
+    """For blocks of decks in the order of turning, each with its offset among all the decks."""
+    piles = captive_piles(rules)
+    pile_and_place = np.full((max(shape_of(rules).pack) + 1, 2), -1, np.int32)
     for index, pile in enumerate(piles):
         pile_and_place[pile] = [(index, place) for place in range(len(pile))]
     passes, heights = np.empty(count, np.int16), np.zeros(len(piles), np.int32)
-    for offset, decks in deck_blocks(dealer, pack, first, count):
-        _play_decks(passes[offset:], decks, pile_and_place, heights, uncovers)
+    for offset, decks in blocks:
+        _play_decks(passes[offset:], decks, pile_and_place, heights, rules.waste.uncovers)
     return passes
 
 

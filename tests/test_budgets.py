@@ -48,7 +48,7 @@ def test_one_hard_deal_never_takes_the_budget(monkeypatch):
     monkeypatch.setattr(odds, "DEFAULT_BUDGET", replace(odds.DEFAULT_BUDGET, seconds=0.5))
     answer = ulam.odds("forty-thieves")
     assert answer.deals >= 100
-    assert answer.undecided
+    assert 0 < answer.limits["shortest_try"] < answer.limits["deal_seconds"]
     assert f"--deals {answer.deals} " in str(answer)
 
 

@@ -66,6 +66,7 @@ def test_a_rare_payout_that_no_deal_met_is_inside_the_interval():
     answer = ulam.odds(jackpot, deals=20)
     assert answer.distribution == {0: 1}
     assert answer.mean_interval[1] > 1000 / 221
+    assert "a rare payout may have been missed" in str(answer)
 
 
 @pytest.mark.parametrize("precision", [0.5, 30])

@@ -94,7 +94,7 @@ def _verdict(value: Fraction, holds: bool, p_value: float | None) -> dict[str, A
 def estimated(
     blank: Answer, tally: Tally, error: float, possible: Possible = nothing_more
 ) -> Answer:
-    part = replace(blank, claimed=None, by=None, command=None)
+    part = replace(blank, claimed=None, by=None, command=None, fairness=None)
     groups = {g: part_of(part, tally, error, possible, g) for g in tally.groups}
     return replace(part_of(blank, tally, error, possible), groups=groups or None)
 
@@ -112,6 +112,9 @@ def part_of(
     answer = replace(
         blank, deals=deals, dealt=tally.dealt, undecided=undecided, share=deals / tally.dealt
     )
+    if blank.limits and tally.undecided:
+        shortest = min(doubt.seconds for doubt in tally.undecided.values())
+        answer = replace(answer, limits=blank.limits | {"shortest_try": shortest})
     if blank.method == "rare":
         return _long_shot(answer, sample, error)
     if blank.kind == "label":

@@ -61,7 +61,8 @@ def search_limits(question: Question, budget: Budget, method: str) -> dict[str, 
 def spent(budget: Budget, deals: int, limits: Mapping[str, Any] | None) -> dict[str, Any]:
     """The options that make an estimate count the same deals again."""
     stop = {"precision": budget.precision} if budget.precision else {"deals": deals}
-    return {**stop, "confidence": budget.confidence, **(limits or {})}
+    search = {key: limits[key] for key in ("deal_seconds", "memory")} if limits else {}
+    return {**stop, "confidence": budget.confidence, **search}
 
 
 def command(name: str, words: Sequence[Any], options: Mapping[str, Any]) -> str | None:

@@ -181,11 +181,13 @@ def _counts(answer: Answer) -> str:
 
 
 def _advice(answer: Answer) -> str:
-    if answer.method == "simulate" and answer.hits == 0 and not (answer.given or answer.deals_from):
-        is_function = answer.function or "parameters" in answer.rules
-        advice = "No deal was a hit, so this is only a bound. For an estimate, try --method rare."
-        return advice if is_function and answer.shuffle == "perfect" else ""
-    return ""
+    if answer.method != "simulate" or not (answer.function or "parameters" in answer.rules):
+        return ""
+    if is_score(answer) and len(answer.distribution or ()) == 1:
+        return "Every deal scored the same, so a rare payout may have been missed."
+    is_plain = answer.seed is not None and answer.shuffle == "perfect" and not answer.given
+    advice = "No deal was a hit, so this is only a bound. For an estimate, try --method rare."
+    return advice if answer.hits == 0 and is_plain else ""
 
 
 def _claim(answer: Answer) -> str:

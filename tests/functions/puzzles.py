@@ -205,6 +205,19 @@ def flawless_war(deck):
     return all(high(a) > high(b) for a, b in zip(deck[:half], deck[half:], strict=True))
 
 
+def flawless_chance(suits, ranks):
+    """From the top rank down, each card waits for a lower one, or loses to one that waits."""
+    ways = Counter({0: 1})  # By the number that wait.
+    for _ in range(ranks):
+        before, ways = ways, Counter()
+        for waiting, count in before.items():
+            for losers in range(min(suits, waiting) + 1):
+                pairings = math.comb(suits, losers) * math.perm(waiting, losers)
+                ways[waiting + suits - 2 * losers] += count * pairings
+    size = suits * ranks
+    return ways[0] * math.factorial(size // 2) / math.factorial(size)
+
+
 PUZZLES = [
     *(no_neighbours_match, poker, first_ace, king_beside_queen, patience_piles, bridge_points),
     *(bridge_shape, cribbage_fifteens, longest_colour_run, war, dealer_busts, kruskal_count),

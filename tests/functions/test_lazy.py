@@ -19,6 +19,7 @@ from ulam.questions.lazy_counts import count_lazily
 slow = pytest.mark.slow
 
 
+@slow
 def test_the_classes_of_a_poker_hand():
     hands = {"straight flush": 40, "quads": 624, "full house": 3744, "flush": 5108}
     hands |= {"straight": 10200, "trips": 54912, "two pair": 123552, "pair": 1098240}

@@ -1,10 +1,10 @@
 import pytest
 from both_ways import compiled_and_plain
-from puzzles import PUZZLES, dealer_busts, poker, war
+from puzzles import PUZZLES, war
 
 import ulam
 
-QUICK = poker, war, dealer_busts
+QUICK = (war,)
 
 
 @pytest.mark.parametrize(

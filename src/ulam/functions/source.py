@@ -101,9 +101,8 @@ def home_of(value: Any) -> str:
     owner = getattr(value, "__self__", None)
     if inspect.isroutine(value) and owner is not None:
         return home_of(owner)
-    return str(
-        (value if inspect.isroutine(value) or inspect.isclass(value) else type(value)).__module__
-    )
+    is_named = inspect.isroutine(value) or inspect.isclass(value)
+    return str(getattr(value if is_named else None, "__module__", None) or type(value).__module__)
 
 
 def is_library(value: Any) -> bool:
@@ -141,6 +140,8 @@ def parts_of(value: Any, names: set[str]) -> Mapping[Any, Any] | None:
         return {"function": value.__func__, "self": value.__self__}
     if isinstance(value, functools.partial):
         return {"function": value.func, **dict(enumerate(value.args)), **value.keywords}
+    if isinstance(value, staticmethod | classmethod):
+        return {"function": value.__func__}
     if isinstance(value, property):
         return {"function": value.fget}
     if isinstance(value, Mapping):

@@ -1,5 +1,6 @@
 """Exact answers to a user's functions, by dealing only what they read."""
 
+import importlib
 from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
@@ -22,6 +23,8 @@ def lazy_method(question: Question, quick: bool) -> Method | None:
     is_own = is_game or question.of == "function"
     if not is_own or question.source or not question.dealer.is_perfect:
         return None
+    importlib.import_module("ulam.functions.lazy")  # Loading is no part of the count's time.
+    clock.follow_the_compiler()
     return lambda: count_lazily(question, QUICK_SECONDS if quick else MOST_SECONDS)
 
 
@@ -43,7 +46,6 @@ def count_lazily(question: Question, most_seconds: float) -> Exact:
     from ulam.functions.lazy import LazyCount
     from ulam.functions.plain import Plain
 
-    clock.follow_the_compiler()
     asked = Plain(question.game, question.asked, question.dealer)
     given, by = (
         f and Plain(question.game, f, question.dealer) for f in (question.given, question.by)

@@ -47,7 +47,8 @@ def about(target: Any) -> Unsupported:
         return Unsupported("a whole number beyond 64 bits", "Use a float, such as 1e30.")
     if name is None and is_library(target) and isinstance(target, tuple | list | dict | set):
         return Unsupported(f"a {type(target).__name__} that holds other objects", PLAIN_DATA)
-    usual = BY_HAND if inspect.isroutine(target) else PLAIN_DATA
+    is_a_step = inspect.isroutine(target) or home_of(target) in ("itertools", "operator")
+    usual = BY_HAND if is_a_step else PLAIN_DATA
     rewrite = _BY_NAME.get(name or "") or _BY_HOME.get(home_of(target).partition(".")[0], usual)
     return Unsupported(f"`{name}`" if name else f"an object of `{type(target).__name__}`", rewrite)
 

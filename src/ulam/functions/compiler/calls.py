@@ -4,6 +4,7 @@ import ast
 import builtins
 import functools
 import inspect
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -119,6 +120,8 @@ class Calls(Emitter, ABC):
             if step is not one:
                 self.require(self.is_set(step.word))
             return Range(self.held(start), self.held(stop), self.held(step))
+        if target is operator.itemgetter and len(arguments) == 1:
+            return Partial(Known(containers.get_item), {"key": self.held(self.data(arguments[0]))})
         if found := catalogue.functions_for(target):
             return self._call_any(found, arguments, keywords, target.__name__)
         if inspect.isclass(target) and getattr(target, "__bases__", ()) == (tuple,):

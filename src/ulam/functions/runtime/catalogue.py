@@ -4,10 +4,12 @@ import ast
 import bisect
 import collections
 import functools
+import heapq
 import itertools
 import math
 import operator
 import random
+import statistics
 from collections.abc import Hashable
 from typing import Any
 
@@ -18,6 +20,7 @@ from ulam.functions.runtime import (
     comparing,
     containers,
     folds,
+    heaps,
     iterators,
     mappings,
     numbers,
@@ -65,13 +68,14 @@ _FUNCTIONS: dict[Any, Any] = {
     abs: numbers.absolute,
     all: folds.all_of,
     any: folds.any_of,
+    bin: text.binary,
     bool: comparing.truth,
     dict: folds.to_dict,
     dict.fromkeys: mappings.from_keys,
     divmod: numbers.divide_with_rest,
     enumerate: iterators.numbered,
     filter: iterators.filtered,
-    float: numbers.as_float,
+    float: text.to_float,
     frozenset: mappings.to_set,
     int: text.to_int,
     iter: containers.iterator,
@@ -98,6 +102,11 @@ _FUNCTIONS: dict[Any, Any] = {
     collections.defaultdict: mappings.with_default,
     collections.deque: containers.to_deque,
     functools.reduce: (folds.reduced, folds.reduced_from),
+    heapq.heapify: heaps.heapify,
+    heapq.heappop: heaps.pop_least,
+    heapq.heappush: heaps.push,
+    heapq.nlargest: heaps.largest,
+    heapq.nsmallest: heaps.smallest,
     itertools.accumulate: iterators.accumulated,
     itertools.chain: (iterators.chain_2, iterators.chain_many),
     itertools.chain.from_iterable: iterators.flattened,
@@ -112,13 +121,16 @@ _FUNCTIONS: dict[Any, Any] = {
     itertools.permutations: iterators.permutations,
     itertools.product: (iterators.product_2, iterators.product_many),
     itertools.repeat: iterators.repeated,
+    itertools.starmap: iterators.star_mapped,
     itertools.takewhile: iterators.take_while,
+    itertools.zip_longest: iterators.zip_longest,
     math.ceil: numbers.ceiling,
     math.comb: numbers.choose,
     math.exp: numbers.exponential,
     math.factorial: numbers.factorial,
     math.floor: numbers.floor,
     math.gcd: numbers.common_divisor,
+    math.isqrt: numbers.whole_root,
     math.log: numbers.logarithm,
     math.log2: numbers.logarithm_2,
     math.prod: folds.product,
@@ -142,6 +154,7 @@ _FUNCTIONS: dict[Any, Any] = {
     random.sample: chance.sample,
     random.shuffle: chance.shuffle,
     random.uniform: chance.uniform,
+    statistics.mean: folds.mean,
 }
 _METHODS: dict[str, Any] = {
     "add": mappings.add,
@@ -154,6 +167,7 @@ _METHODS: dict[str, Any] = {
     "count": containers.count,
     "difference": mappings.difference,
     "discard": mappings.discard,
+    "elements": folds.elements,
     "endswith": text.ends_with,
     "extend": containers.extend,
     "extendleft": containers.extend_left,
@@ -168,6 +182,7 @@ _METHODS: dict[str, Any] = {
     "items": mappings.items,
     "join": text.join,
     "keys": mappings.keys,
+    "lower": text.lower,
     "most_common": folds.most_common,
     "pop": (containers.pop, containers.pop_at, containers.pop_or),
     "popleft": containers.pop_left,
@@ -176,11 +191,13 @@ _METHODS: dict[str, Any] = {
     "rotate": containers.rotate,
     "setdefault": mappings.set_default,
     "sort": folds.sort,
+    "split": text.split,
     "startswith": text.starts_with,
     "subtract": folds.count_out,
     "total": folds.count_total,
     "union": mappings.union,
     "update": folds.update,
+    "upper": text.upper,
     "values": mappings.values,
 }
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ulam.functions.runtime import hidden, mappings
+from ulam.functions.runtime import hidden, mappings, text
 from ulam.functions.runtime.comparing import equal, find
 from ulam.functions.runtime.machine import (
     always,
@@ -191,8 +191,8 @@ def yields(items: Any, item: Any) -> bool:
 
 
 @apart
-def place_of_text(text: Any, piece: Any, /) -> int:
-    row = mappings.keys_of(text, STR)
+def place_of_text(string: Any, piece: Any, /) -> int:
+    row = mappings.keys_of(string, STR)
     for start in range(length(row) + 1):
         if lies_at(row, start, mappings.keys_of(piece, STR)):
             return start
@@ -200,8 +200,8 @@ def place_of_text(text: Any, piece: Any, /) -> int:
 
 
 def count(items: Any, item: Any, /) -> int:
-    if not is_sequence(items) and (tag(items) != STR or size(item) != 1):
-        fail()
+    if not is_sequence(items):
+        return size(text.split(items, item)) - 1
     found = 0
     for other in items:
         found += equal(other, item)

@@ -8,7 +8,7 @@ from ulam.functions.runtime.arithmetic import add, multiply
 from ulam.functions.runtime.comparing import find, less
 from ulam.functions.runtime.containers import to_list
 from ulam.functions.runtime.machine import always, apart, fail, is_value, tag, word
-from ulam.functions.runtime.numbers import whole
+from ulam.functions.runtime.numbers import divide, floor_divide, remainder, whole
 from ulam.functions.runtime.rows import at, changing, flip, length, list_row, part, put
 from ulam.functions.tags import COUNTER, DICT, SET, STR
 
@@ -22,6 +22,13 @@ def total(items: Any, /, start: Any = 0) -> Any:
     for item in items:
         start = add(start, item)
     return start
+
+
+def mean(data: Any) -> Any:
+    """Of whole numbers. It is whole if it can be."""
+    items = [whole(item) for item in data]
+    amount, count = total(items), len(items)
+    return divide(amount, count) if remainder(amount, count) else floor_divide(amount, count)
 
 
 def product(items: Any, /, *, start: Any = 1) -> Any:
@@ -233,6 +240,11 @@ def most_common(counts: Any, n: Any = None) -> Any:
     mappings.keys_of(counts, COUNTER)
     pairs = in_order(mappings.items(counts), key=lambda pair: pair[1], reverse=True)
     return pairs if n is None else pairs[: greater(n, 0)]
+
+
+def elements(counts: Any) -> Any:
+    mappings.keys_of(counts, COUNTER)
+    return containers.iterator([key for key in counts for _ in range(counts[key])])
 
 
 def count_total(counts: Any) -> Any:

@@ -256,3 +256,14 @@ def _picked(row: int, places: int, count: int) -> Any:
     for index in range(count):
         put(pick, index, at(row, cell(places, index)))
     return value(TUPLE, pick)
+
+
+def zip_longest(*series: Any, fillvalue: Any = None) -> Items:
+    rows = [to_list(items) for items in series]
+    for index in range(max([len(row) for row in rows], default=0)):
+        yield tuple([row[index] if index < len(row) else fillvalue for row in rows])
+
+
+def star_mapped(function: Any, items: Any, /) -> Items:
+    for item in items:
+        yield function(*item)

@@ -260,3 +260,9 @@ def bit_length(a: int) -> int:
     while left >> length:
         length += 1
     return length
+
+
+def whole_root(number: int, /) -> int:
+    if not 0 <= number < 1 << 52:
+        fail()
+    return to_int(llvm("sqrt", to_float(number)))

@@ -1,15 +1,16 @@
 """Strings, as far as labels and the names of piles need them."""
 
+import math
 from typing import Any
 
 from ulam.functions.runtime import hidden
 from ulam.functions.runtime.machine import apart, fail, tag, value, word
 from ulam.functions.runtime.mappings import keys_of
-from ulam.functions.runtime.numbers import absolute, truncated, whole
+from ulam.functions.runtime.numbers import absolute, as_float, bit_length, truncated, whole
 from ulam.functions.runtime.rows import at, flip, length, lies_at, new_row, push, push_all
 from ulam.functions.tags import BOOL, INT, LIST, NONE, STR, TUPLE
 
-_ZERO, _MINUS = ord("0"), ord("-")
+_ZERO, _MINUS, _SMALL_A, _CAPITAL_A = map(ord, "0-aA")
 
 
 @apart
@@ -67,3 +68,53 @@ def starts_with(text: Any, start: Any, /) -> bool:
 def ends_with(text: Any, end: Any, /) -> bool:
     row, piece = keys_of(text, STR), keys_of(end, STR)
     return lies_at(row, length(row) - length(piece), piece)
+
+
+def to_float(item: Any = 0.0, /) -> Any:
+    if tag(item) != STR:
+        return as_float(item)
+    if item not in ("inf", "-inf"):
+        fail()
+    return math.inf if item == "inf" else -math.inf
+
+
+@apart
+def binary(number: int, /) -> Any:
+    if number < 0:
+        fail()
+    digits = ["01"[number >> place & 1] for place in range(bit_length(number | 1) - 1, -1, -1)]
+    return join("", ["0b", *digits])
+
+
+@apart
+def split(text: Any, gap: Any, /) -> Any:
+    row, mark, pieces = keys_of(text, STR), keys_of(gap, STR), []
+    start, place = 0, 0
+    if not length(mark):
+        fail()
+    while place < length(row):
+        if lies_at(row, place, mark):
+            pieces.append(text[start:place])
+            start = place = place + length(mark)
+        else:
+            place += 1
+    return [*pieces, text[start:]]
+
+
+def upper(text: Any, /) -> Any:
+    return _recased(text, _SMALL_A, _CAPITAL_A)
+
+
+def lower(text: Any, /) -> Any:
+    return _recased(text, _CAPITAL_A, _SMALL_A)
+
+
+@apart
+def _recased(text: Any, old_a: int, new_a: int) -> Any:
+    row = new_row(0, length(keys_of(text, STR)))
+    for index in range(length(word(text))):
+        code = word(at(word(text), index))
+        if code > 127:
+            fail()
+        push(row, code - old_a + new_a if 0 <= code - old_a < 26 else code)
+    return value(STR, row)

@@ -77,6 +77,17 @@ def test_a_bank_cut_off_anywhere_ends_as_an_unbroken_one(command, form, order):
         assert file.read_text() == whole
 
 
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_a_bank_that_a_spreadsheet_saved_is_still_read(command, separator):
+    rows = [*csv.reader(io.StringIO((V1 / "golf.csv").read_text()))]
+    rows[0] = [f" {name.title()}" for name in rows[0]]
+    with Path("sheet.csv").open("w", newline="") as file:
+        csv.writer(file, delimiter=separator, quoting=csv.QUOTE_ALL).writerows(map(reversed, rows))
+    found = rows_in(command("bank", "golf", "--deals-from", "sheet.csv").out)
+    old = rows_in((V1 / "golf.csv").read_text())
+    assert [row["deal"] for row in found] == [json.loads(row["deal"]) for row in old]
+
+
 def test_a_sorted_bank_grows_from_its_last_deal(command):
     options = "bank", "klondike", "--order", "easy-to-hard", "--save", "bank.json"
     command(*options, "--count", 3)

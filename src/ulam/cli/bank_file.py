@@ -11,7 +11,7 @@ from typing import Annotated, Any, BinaryIO
 
 import msgspec
 
-from ulam.deals.reader import csv_cells
+from ulam.deals.sheets import csv_cells
 from ulam.deals.text_lines import Line, decoded
 from ulam.errors import MAX_FILE_BYTES, UlamError
 from ulam.questions.play_results import BANK_VERSION

@@ -1,6 +1,5 @@
 """Read the deals in a file, whichever format it has, one at a time."""
 
-import csv
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -16,6 +15,7 @@ from ulam.deals.board_lines import is_title
 from ulam.deals.homes import check_cards
 from ulam.deals.json_format import labels_of, numbered, read_json
 from ulam.deals.position import Position
+from ulam.deals.sheets import Header, header_of
 from ulam.deals.sketch import Sketch, settle
 from ulam.deals.text_lines import Line, decoded, json_values, lines_of
 from ulam.errors import MAX_FILE_BYTES, UlamError, unreadable
@@ -24,7 +24,6 @@ from ulam.rules.shape import shape_of
 
 _MOST_LINES = 500  # Of one board.
 _LONGEST_PILE = 26  # A line with more cards than this, and with most of the deck, is a deck order.
-_BANK_HEADER = "version,game,"
 
 
 class Entry(NamedTuple):
@@ -115,7 +114,7 @@ def _naming(where: str) -> Iterator[None]:
 def _is_title(line: Line) -> bool:
     text = line.text
     is_other = len(text) > MAX_FILE_BYTES or line.is_json or deck_orders.is_digits(text)
-    return not (is_other or text.startswith(_BANK_HEADER)) and is_title(text)
+    return not (is_other or header_of(line)) and is_title(text)
 
 
 def _entries(rules: Rules, lines: Iterator[Line], keep_going: bool) -> Entries:
@@ -136,8 +135,8 @@ def _entries(rules: Rules, lines: Iterator[Line], keep_going: bool) -> Entries:
             raise UlamError(advice if has_title else "it is empty")
         return
     rest, size = chain([first], lines), len(shape_of(rules).pack)
-    if first.text.startswith(_BANK_HEADER):
-        yield from _bank_rows(rules, rest)
+    if not first.is_json and (header := header_of(first)):
+        yield from _csv_rows(rules, header, lines)
     elif first.is_json and not keep_going:
         yield from (_of_data(rules, where, data) for where, data in json_values(rest))
     elif first.is_json or _is_whole_deal(rules, first) or (keep_going and _is_a_row(rules)):
@@ -218,24 +217,12 @@ def _on_one_line(rules: Rules, line: Line) -> Entry | Flaw:
     return _attempt(where, read)
 
 
-def _bank_rows(rules: Rules, lines: Iterator[Line]) -> Entries:
-    columns = next(lines).text.split(",")
-    for line in lines:
+def _csv_rows(rules: Rules, header: Header, lines: Iterator[Line]) -> Entries:
+    for line in (line for line in lines if line.text):
         try:
-            if line.within_limit().text:
-                row = dict(zip(columns, csv_cells(line), strict=False))
-                data = decoded([line._replace(text=row.get("deal", ""))])
-                yield _of_data(rules, f"line {line.number}", data)
+            yield _of_data(rules, f"line {line.number}", header.request(line))
         except UlamError as error:
             yield Flaw(str(error))
-
-
-def csv_cells(line: Line) -> list[str]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
-    try:
-        return next(csv.reader([line.text], strict=True))
-    except csv.Error:
-        raise UlamError(f"line {line.number}: not a whole row of CSV") from None
 
 
 def _is_parting(line: Line) -> bool:

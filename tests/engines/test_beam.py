@@ -10,7 +10,7 @@ import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.errors import UlamError
-from ulam.search.beam.engine import BeamSearch
+from ulam.search.beam.engine import BeamSearch, honours
 from ulam.search.general.engine import GeneralSearch
 
 BEAM = BeamSearch()
@@ -57,7 +57,7 @@ def verdicts(rng, count, rules_from, judge):
     for number in range(count):
         rules = rules_from(rng)
         start = wander(rules, deal(rules, Dealer(), number), rng, rng.choice([0, 0, 3, 8]))
-        assert BEAM.covers(rules, start)
+        assert honours(rules)
         found = BEAM.search(rules, start, BRIEF, True)
         if found.won:
             assert wins(rules, start, found.line.moves), (rules, number)

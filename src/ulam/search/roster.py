@@ -3,6 +3,8 @@
 from ulam.deals.position import Position
 from ulam.errors import UlamError
 from ulam.rules.schema import Rules
+from ulam.search.beam.engine import BeamSearch
+from ulam.search.canfield.engine import CanfieldSearch
 from ulam.search.families.accordion import ACCORDION
 from ulam.search.families.discards import DISCARDS
 from ulam.search.families.gallery import GALLERY
@@ -20,7 +22,12 @@ from ulam.search.protocol import Search
 # what they find within a limit of states or memory, so their order of positions never changes.
 FIRST_SEARCHES: tuple[Search, ...] = (KlondikeSearch(), GeneralSearch())
 MODELS = (PAIRS, PEAKS, ACCORDION, GAPS, GRID, DISCARDS, LADDERS, GALLERY)
-SEARCHES: tuple[Search, ...] = (*map(ModelSearch, MODELS), *FIRST_SEARCHES)
+SEARCHES: tuple[Search, ...] = (
+    *map(ModelSearch, MODELS),
+    BeamSearch(),
+    CanfieldSearch(),
+    *FIRST_SEARCHES,
+)
 
 
 def search_for(rules: Rules, start: Position, among: tuple[Search, ...] = SEARCHES) -> Search:

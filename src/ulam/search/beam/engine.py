@@ -16,28 +16,35 @@ from ulam.search.beam.weights import MAX_CARDS, Weights, weights_for
 from ulam.search.frontier import MOVE
 from ulam.search.workspace import Found, Limits, run_slices, states_in, winning_path, workspace
 
-KEYS = """deck.suits deck.ranks deck.copies tableau.piles tableau.depth tableau.hidden tableau.build
-    tableau.groups tableau.spaces foundations.kind foundations.base foundations.laid_out stock.to
-    stock.size stock.passes stock.needs_full_piles reserve.size reserve.stacked"""
+KEYS = """deck.suits deck.ranks deck.copies tableau.piles tableau.depth tableau.depths
+    tableau.hidden tableau.face_down tableau.build tableau.groups tableau.spaces foundations.kind
+    foundations.base foundations.laid_out stock.to stock.size stock.passes stock.needs_full_piles
+    reserve.size reserve.stacked"""
 QUEUE_WORDS = 9  # For each node: two rows of 12 bytes in each of three queues.
 DIG_BUDGET = 200
+ONE_DECK = 52
+
+
+def honours(rules: Rules) -> bool:
+    tableau, passes = rules.tableau, rules.stock.passes
+    return (
+        uses_only(rules, KEYS)
+        and rules.foundations.kind != "hole"
+        and tableau.groups in ("none", "runs", "same-suit")
+        and tableau.spaces in ("any", "kings")
+        and passes != "unlimited"
+        and passes < 256
+        and tableau.piles > 0
+        and len(slot_names(rules)) < MAX_SLOTS
+        and rules.deck.size <= MAX_CARDS
+    )
 
 
 class BeamSearch:
     def covers(self, rules: Rules, start: Position) -> bool:
-        tableau, passes = rules.tableau, rules.stock.passes
-        return (
-            uses_only(rules, KEYS)
-            and rules.foundations.kind != "hole"
-            and tableau.groups in ("none", "runs", "same-suit")
-            and tableau.spaces in ("any", "kings")
-            and passes != "unlimited"
-            and passes < 256
-            and tableau.piles > 0
-            and len(slot_names(rules)) < MAX_SLOTS
-            and rules.deck.size <= MAX_CARDS
-            and not start.dealing
-        )
+        """Shorter games are decided sooner by the general search."""
+        is_long = rules.tableau.groups == "same-suit" or rules.deck.size > ONE_DECK
+        return is_long and honours(rules) and not start.dealing
 
     def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
         return search(rules, start, limits, moves)

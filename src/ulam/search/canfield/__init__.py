@@ -1,0 +1,1 @@
+"""A search for Canfield, whose piles are always built runs."""

@@ -1,0 +1,139 @@
+"""Canfield's search: cyclic best-first over sets of cards."""
+
+from functools import cache
+from itertools import pairwise
+
+from ulam.deals.layout import deal
+from ulam.deals.position import Position
+from ulam.deals.shuffle import Dealer
+from ulam.jit import Array, Record, count_bits, inline
+from ulam.referee.roster import referee_for
+from ulam.rules.schema import Rules
+from ulam.rules.sections import Deck, Reserve, Stock, Tableau
+from ulam.rules.table import Kind
+from ulam.rules.traits import uses_only
+from ulam.search.best_first import WINNING, best_first, copy_node
+from ulam.search.canfield.moves import list_moves, settle, step
+from ulam.search.canfield.plan import (
+    BOTTOMS,
+    CLOCK,
+    HOME,
+    NODE_WORDS,
+    RESERVED,
+    STOCK,
+    TABLE,
+    encode,
+)
+from ulam.search.canfield.reserve import is_stuck
+from ulam.search.canfield.unfold import unfold
+from ulam.search.frontier import MOVE
+from ulam.search.workspace import (
+    ROOT,
+    Found,
+    Limits,
+    mixed,
+    run_slices,
+    states_in,
+    winning_path,
+    workspace,
+)
+
+KEYS = """deck.ranks tableau.piles tableau.depth tableau.depths tableau.groups tableau.spaces
+    foundations.base foundations.laid_out stock.to stock.size stock.draw stock.passes reserve.size
+    reserve.stacked"""
+DECK = 52
+# A position's score, where lower is better. It affects the speed, never a verdict.
+STOCK_COST, RESERVE_COST, PILE_COST, CARD_COST, TURN_COST = 1, 8, 6, 3, 1
+
+
+class CanfieldSearch:
+    def covers(self, rules: Rules, start: Position) -> bool:
+        tableau, stock = rules.tableau, rules.stock
+        return (
+            (tableau.groups, tableau.spaces) == ("runs", "reserve-then-any")
+            and (stock.to, stock.passes) == ("waste", "unlimited")
+            and uses_only(rules, KEYS)
+            and _holds_only_runs(rules, start)
+        )
+
+    def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
+        plans, root = encode(rules, start)
+        space = workspace(limits.memory, NODE_WORDS)
+        space.words[ROOT], space.progress["nodes"] = root, 0
+        won = run_slices(lambda budget: _advance(plans, None, *space, budget), space, limits)
+        if not (won and moves):
+            return Found(won, states_in(space))
+        path = space.links[winning_path(space), MOVE]
+        return Found(True, states_in(space), unfold(rules, start, plans, root, path))
+
+    def warm_up(self, rules: Rules, start: Position) -> None:
+        _win_a_trivial_game(self)
+
+
+@cache
+def _win_a_trivial_game(search: CanfieldSearch) -> None:
+    rules = Rules(
+        deck=Deck(ranks=1),
+        tableau=Tableau(piles=1, depth=1, groups="runs", spaces="reserve-then-any"),
+        stock=Stock(to="waste", passes="unlimited"),
+        reserve=Reserve(size=1, stacked=True),
+    )
+    search.search(rules, deal(rules, Dealer(), 1), Limits(1, 1 << 25), True)
+
+
+def _holds_only_runs(rules: Rules, start: Position) -> bool:
+    referee = referee_for(rules)
+    pairs = (pair for pile in start.of_kind(Kind.TABLEAU) for pair in pairwise(pile))
+    is_built = all(referee.builds_on(start, upper, lower) for lower, upper in pairs)
+    return is_built and not start.covered and referee.forced_move(start) is None
+
+
+@inline
+def _begin(plan: Record, root: Array) -> bool:
+    settle(plan, root)
+    return bool(root[HOME] == plan.deck)
+
+
+@inline
+def _make_child(plan: Record, child: Array, parent: Array, index: int) -> None:
+    copy_node(plan, child, parent)
+    step(plan, child, plan.moves[index])
+    settle(plan, child)
+
+
+@inline
+def _rate(plan: Record, node: Array, parent: Array, depth: int) -> tuple[int, int]:
+    if node[HOME] == plan.deck:
+        return WINNING, 0
+    stock, reserve, home = count_bits(node[STOCK]), node[CLOCK] // RESERVED, count_bits(node[HOME])
+    score = STOCK_COST * stock + RESERVE_COST * reserve + PILE_COST * count_bits(node[BOTTOMS])
+    score += CARD_COST * (DECK - home) + TURN_COST * (node[CLOCK] % RESERVED == 0)
+    return DECK - stock - reserve, score
+
+
+@inline
+def _hash(plan: Record, node: Array) -> int:
+    hashed = mixed(mixed(mixed(node[CLOCK] // RESERVED, node[TABLE]), node[BOTTOMS]), node[STOCK])
+    return mixed(hashed, 0)
+
+
+@inline
+def _stands_for(plan: Record, known: Array, node: Array) -> bool:
+    """Turning leads from any place in the stock to the start of a pass, and to each later draw."""
+    differences = known[CLOCK] // RESERVED ^ node[CLOCK] // RESERVED
+    for word in (TABLE, BOTTOMS, STOCK):
+        differences |= known[word] ^ node[word]
+    ahead = node[CLOCK] - known[CLOCK]
+    is_no_later = node[CLOCK] % RESERVED == 0 or (ahead >= 0 and ahead % plan.draw == 0)
+    return bool(differences == 0 and is_no_later)
+
+
+_advance = best_first(
+    begin=_begin,
+    list_moves=list_moves,
+    make_child=_make_child,
+    rate=_rate,
+    hash_of=_hash,
+    stands_for=_stands_for,
+    is_dead_end=is_stuck,
+)

@@ -1,0 +1,73 @@
+"""Canfield's encoding. Sets of cards are the masks of `klondike/masks.py`, counted from the base.
+
+A node is five words:
+
+    TABLE, BOTTOMS, HOME    the cards in the tableau, those that begin its piles, and those home
+    STOCK                   the cards in the waste and the stock, by their places in `plan.stock`
+    CLOCK                   the waste's size, plus RESERVED for each card in the reserve
+
+A node doesn't say which of two twins a card lies on. If one twin is bare, the run can cross to it
+at any time. If neither is, the same moves are open either way.
+"""
+
+import numpy as np
+
+from ulam import cards
+from ulam.cards import Card
+from ulam.deals.position import Position
+from ulam.jit import Array
+from ulam.rules.schema import Rules
+from ulam.rules.table import Kind
+from ulam.search.klondike.masks import bit_of
+
+TABLE, BOTTOMS, HOME, STOCK, CLOCK = range(5)
+NODE_WORDS = 5
+RESERVED = 64
+MAX_MOVES = 256
+MEMO = 1 << 12
+# A move is a card's bit | its target << 8 | its place in `plan.stock` << 16, or NOT_IN_STOCK.
+TO_HOME, TO_HOST, TO_SPACE = range(3)
+NOT_IN_STOCK = 63
+_NUMBERS = "node_words deck piles draw listed from_stock"
+PLAN = np.dtype(
+    [
+        *[(name, np.int64) for name in _NUMBERS.split()],
+        ("stock", np.int64, 64),  # The bit of each card, in the order in which they are turned.
+        ("reserve", np.int64, 64),  # By the reserve's size: its top card, as a mask.
+        ("buried", np.int64, 64),  # And all its cards.
+        ("moves", np.int32, MAX_MOVES),
+        ("hashes", np.int64, MAX_MOVES),
+        ("stack", np.int64, (64, 3)),  # This and the memo serve `reserve.py`.
+        ("memo", np.int64, (MEMO, 3)),
+    ],
+    align=True,
+)
+
+
+def bit_from_base(rules: Rules, position: Position, card: Card) -> int:
+    rank = (cards.rank(card) - position.base) % rules.deck.ranks + 1
+    return bit_of(cards.card(rank, cards.suit(card)))
+
+
+def encode(rules: Rules, position: Position) -> tuple[Array, list[int]]:
+    """The plan, and the position's node."""
+    bits = {
+        name: [bit_from_base(rules, position, card) for card in pile]
+        for name, pile in position.piles.items()
+    }
+
+    def mask(kind: Kind, most: int | None = None) -> int:
+        return sum(1 << bit for name in position.shape.names[kind] for bit in bits[name][:most])
+
+    stock, reserve = bits["W"] + bits["S"][::-1], [0, *(1 << bit for bit in bits["R1"])]
+    plans = np.zeros(1, PLAN)
+    plan = plans[0]
+    plan["node_words"] = NODE_WORDS
+    plan["piles"], plan["draw"] = rules.tableau.piles, rules.stock.draw
+    plan["deck"] = sum(1 << bit for pile in bits.values() for bit in pile)
+    plan["stock"][: len(stock)], plan["reserve"][: len(reserve)] = stock, reserve
+    plan["buried"] = np.cumsum(plan["reserve"])
+    plan["from_stock"] = sum(1 << bit for bit in stock)
+    table, bottoms, home = mask(Kind.TABLEAU), mask(Kind.TABLEAU, 1), mask(Kind.FOUNDATION)
+    clock = len(bits["W"]) + RESERVED * len(bits["R1"])
+    return plans, [table, bottoms, home, (1 << len(stock)) - 1, clock]

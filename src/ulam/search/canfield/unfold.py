@@ -1,0 +1,59 @@
+"""From the Canfield search's moves to every real move."""
+
+import numpy as np
+
+from ulam.cards import Card
+from ulam.deals.position import Position
+from ulam.jit import Array, kernel
+from ulam.referee.line import Line
+from ulam.rules.schema import Rules
+from ulam.search.canfield.moves import safe_move, step
+from ulam.search.canfield.plan import NOT_IN_STOCK, TO_HOME, TO_SPACE, bit_from_base
+
+
+def unfold(rules: Rules, start: Position, plans: Array, root: list[int], path: Array) -> Line:
+    """Add the safe moves, turns, refills and crossings between twins that the path leaves out."""
+    steps = np.empty(len(path) + rules.deck.size, np.int64)
+    count = _trace(plans, np.array(root), path.astype(np.int64), steps)
+    line = Line(rules, start, is_draft=True)
+    piles = line.position.piles
+    card_at = {bit_from_base(rules, start, card): card for pile in piles.values() for card in pile}
+    for move in steps[:count].tolist():
+        card, target = card_at[move & 63], move >> 8 & 3
+        if move >> 16 != NOT_IN_STOCK:
+            line.turn_to((piles["W"] + piles["S"][::-1]).index(card) + 1)
+        source = next(name for name, pile in piles.items() if card in pile)
+        riders = len(piles[source]) - 1 - piles[source].index(card)
+        if target == TO_HOME:
+            if riders:
+                line.move(source, _host_for(line, piles[source][-riders]), riders)
+            line.move(source, "F")
+        elif target == TO_SPACE:
+            space = next(name for name in line.referee.names["T"] if not piles[name])
+            line.move(source, space, riders + 1)
+        else:
+            line.move(source, _host_for(line, card), riders + 1)
+        line.play_forced()
+    return line
+
+
+def _host_for(line: Line, card: Card) -> str:
+    position, referee = line.position, line.referee
+    return next(
+        name
+        for name in referee.names["T"]
+        if (pile := position.piles[name]) and referee.builds_on(position, card, pile[-1])
+    )
+
+
+@kernel
+def _trace(plans: Array, node: Array, path: Array, steps: Array) -> int:
+    plan, count, played = plans[0], 0, 0
+    while True:
+        move = safe_move(plan, node)
+        if move < 0:
+            if played == len(path):
+                return count
+            move, played = path[played], played + 1
+        step(plan, node, move)
+        steps[count], count = move, count + 1

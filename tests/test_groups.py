@@ -126,6 +126,16 @@ def test_rows_take_level_memory():
     assert Path("rows.csv").read_text().count("\n") == 250_001
 
 
+def test_rows_replace_earlier_rows_but_no_other_file():
+    for deals in (20, 10):
+        ulam.odds("captive-queens", deals=deals, each="rows.csv")
+    assert len(rows_of("rows.csv")) == 10
+    Path("rows.csv").write_text("my,deals\n")
+    with pytest.raises(ulam.UlamError, match="holds other data"):
+        ulam.odds("captive-queens", deals=10, each="rows.csv")
+    assert Path("rows.csv").read_text() == "my,deals\n"
+
+
 def test_a_condition_that_no_deal_meets_is_named():
     with pytest.raises(ulam.UlamError, match="none of the 100 deals counts"):
         ulam.odds("klondike", given=lambda table: not table.stock, of="no-move", deals=100)

@@ -17,6 +17,7 @@ from ulam.errors import UlamError
 from ulam.storage.ledger import Ledger, spans_in_words
 
 _RESULTS = {LOST: "lost", WON: "won", SCORED: "", UNDECIDED: "undecided"}
+_HEADER = "number,result"
 _COLUMNS = "score", "passes", "moves", "states", "seconds", "group"
 FORMULA = r" *[=+\-@\t\r\n]"
 _NUMBER_OR_DATE = r" *\.?\d[\d.,]*(?:e[+-]?\d+|%|(?:[-/:]\d+){1,2})? *$"
@@ -47,6 +48,13 @@ class Rows:
         self.path, self._has_header = path, False
         self._next: int | None = None
         self._corrected: dict[str, tuple] = {}
+        if path.exists():
+            with self._open(path, "r") as file:
+                start = file.read(len(_HEADER))
+            if start not in ("", _HEADER):
+                raise UlamError(
+                    f"{path}: it holds other data. It is unchanged; choose another file."
+                )
 
     @classmethod
     def at(cls, place: str | os.PathLike[str] | bool) -> "Rows":

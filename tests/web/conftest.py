@@ -1,13 +1,19 @@
+import shutil
 import socket
 import threading
 import time
 from typing import NamedTuple
 
+import httpx
 import pytest
 import uvicorn
+from playwright.sync_api import expect, sync_playwright
 
 from ulam.web.jobs import Jobs
 from ulam.web.server import create_app
+
+expect.set_options(timeout=120_000)  # A first search compiles.
+PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 
 
 class Site(NamedTuple):
@@ -15,13 +21,13 @@ class Site(NamedTuple):
     jobs: Jobs
 
     def wait_for_jobs(self, count):
-        deadline = time.monotonic() + 90
+        deadline = time.monotonic() + 180
         while len(self.jobs.running) != count:
             assert time.monotonic() < deadline
             time.sleep(0.02)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def site():
     app, listener = create_app(), socket.create_server(("127.0.0.1", 0))
     server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1))
@@ -30,3 +36,42 @@ def site():
     yield Site(f"http://127.0.0.1:{listener.getsockname()[1]}", app.state.jobs)
     server.should_exit = True
     thread.join()
+    app.state.jobs.close()
+
+
+@pytest.fixture
+def client(site):
+    with httpx.Client(base_url=site.address, timeout=300, trust_env=False) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("the page's tests need chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def visit(chromium, site):
+    """Open the page. A script's error, a server's fault or a foreign request fails the test."""
+    contexts, faults = [], []
+
+    def go(query, phone=False, odds=False):
+        contexts.append(chromium.new_context(reduced_motion="reduce", **PHONE if phone else {}))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(120_000)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("response", lambda got: got.status < 500 or faults.append(got.url))
+        page.on("request", lambda sent: sent.url.startswith(site.address) or faults.append(sent))
+        if not odds:  # An estimate would take a core from the test.
+            page.route("**/page/odds", lambda route: route.fulfill(body=""))
+        page.goto(f"{site.address}/?{query}")
+        page.wait_for_selector(".card, .tiles, #page-error:not(:empty)", state="attached")
+        return page
+
+    yield go
+    for context in contexts:
+        context.close()
+    assert faults == []

@@ -1,67 +1,56 @@
+"""The page around the table: the gallery, the rules, the deal's form and the odds."""
+
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from clicks import button, card, expect_moves, expect_text, press
+from playwright.sync_api import expect
 
 import ulam
 from ulam.deals.board_format import write_board
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(
-    not CHROMIUM, reason="no browser is present: the page's tests need chromium on the PATH"
-)
-expect.set_options(timeout=90_000)  # A first search compiles.
 
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture
-def visit(browser, site):
-    page, faults = browser.new_page(), []
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda sent: sent.url.startswith(site.address) or faults.append(sent.url))
-    page.faults = faults
-
-    def go(query):
-        page.goto(f"{site.address}/?{query}")
-        return page
-
-    yield go
-    page.close()
-    assert faults == []
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+def test_find_a_game_in_the_gallery(visit):
+    page = visit("")
+    expect(page.locator(".tiles li")).to_have_count(len(ulam.games()))
+    page.get_by_label("Find a game").fill("tripeaks")
+    expect(page.locator(".tiles li:visible h3").first).to_have_text("TriPeaks")
+    expect(page.locator(".tiles li:visible svg").first).to_be_visible()
+    page.locator(".tiles li:visible a").first.click()
+    expect(page.locator("#title")).to_have_text("TriPeaks")
 
 
 def test_change_a_rule_and_read_the_exact_answer(visit):
-    page = visit("game=klondike&of=no-move")
-    expect(page.locator("#facts")).to_contain_text("643746385468/257479369193475")
+    page = visit("game=klondike&of=no-move", odds=True)
+    expect_text(page, "rows", "643746385468/257479369193475")
+    expect_text(page, "about", "drawing three")
     page.get_by_text("Change the rules").click()
-    page.get_by_label("Cards turned at a time").fill("2")
+    page.locator("#fields").get_by_label("Cards turned at a time").fill("2")
     page.keyboard.press("Enter")
-    expect(page.locator("#facts")).to_contain_text("144928438/438774690725")
-    expect(page.locator("#words")).to_contain_text("turned 2 at a time")
+    expect_text(page, "rows", "144928438/438774690725")
+    expect_text(page, "words", "turned 2 at a time")
+    expect(page.locator("#about")).not_to_contain_text("three")
     page.reload()
     expect(page.locator("#figure")).to_have_text("0.033030%")
     page.go_back()
     expect(page.locator("#figure")).to_have_text("0.25002%")
 
 
+def test_a_held_run_button_runs_the_rule_just_typed(visit):
+    page = visit("game=klondike&of=no-move", odds=True)
+    page.get_by_text("Change the rules").click()
+    page.locator("#fields").get_by_label("Cards turned at a time").fill("2")
+    press(page, "Run")
+    expect(page.locator("#figure")).to_have_text("0.033030%")
+    expect(page.locator("#state")).to_have_text("exact")
+
+
 def test_an_estimate_narrows_and_stops(visit, site):
-    page = visit("game=captive-queens")
+    page = visit("game=captive-queens", odds=True)
 
     def width():
-        low, high = re.search(
-            r"([\d.]+)% to ([\d.]+)%", page.locator("#facts").inner_text()
-        ).groups()
+        text = page.locator("#rows").inner_text()
+        low, high = re.search(r"([\d.]+)% to ([\d.]+)%", text).groups()
         return float(high) - float(low)
 
     expect(page.locator("#chart .band")).to_be_visible()
@@ -69,7 +58,7 @@ def test_an_estimate_narrows_and_stops(visit, site):
     while width() >= first:
         page.wait_for_timeout(100)
     press(page, "Stop")
-    expect(page.locator("#state")).to_have_text("stopped")
+    expect(page.locator("#state")).to_have_text("stopped early")
     site.wait_for_jobs(0)
     press(page, "Run")
     expect(page.locator("#state")).to_have_text("estimating…")
@@ -79,57 +68,78 @@ def test_an_estimate_narrows_and_stops(visit, site):
     assert job.abandoned
 
 
-def test_step_a_solution_to_the_win(visit):
-    page = visit("game=klondike&of=no-move")
-    expect(page.locator("#say")).to_contain_text("Deal 1")
-    press(page, "A won deal")
-    expect(page.locator("#say")).to_contain_text("can be won")
-    press(page, "Show a solution")
-    expect(page.locator("#say")).to_contain_text("A win in")
-    for _ in range(int(page.locator("#step").get_attribute("max"))):
-        page.keyboard.press("ArrowRight")
-    expect(page.locator("#say")).to_contain_text("The game is won!")
-    expect(page.locator('[data-pile^="F"] [data-card^="K"]')).to_have_count(4)
-    press(page, "Back")
-    expect(page.locator('[data-pile^="F"] [data-card^="K"]')).to_have_count(3)
+def test_a_claim_gets_a_sentence(visit):
+    page = visit("game=captive-queens&set=waste.uncovers=false&claim=1/256", odds=True)
+    expect_text(page, "verdict", "The claim of 1/256 is right")
 
 
-def test_play_a_move_with_the_keyboard_and_undo_it(visit):
-    page = visit("game=freecell&numbering=ms&deal=1&of=no-move")
-    page.get_by_role("button", name="3 of diamonds, column 6").press("Enter")
-    expect(page.locator('[data-pile="C1"] [data-card="3D"]')).to_be_visible()
-    press(page, "Can this still be won?")
-    expect(page.locator("#say")).to_contain_text("Yes")
-    press(page, "Undo")
-    expect(page.locator('[data-pile="T6"] [data-card="3D"]')).to_be_visible()
-    press(page, "Hint")
-    expect(page.locator("#say")).to_contain_text("Hint: ")
-    page.locator(".target").click()
-    expect(page.locator("#undo")).to_have_attribute("aria-disabled", "false")
+def test_sweep_and_compare_a_rule(visit):
+    page = visit("game=klondike&of=no-move&vary=stock.draw=1..3", odds=True)
+    expect(page.locator("#state")).to_have_text("exact")
+    expect(page.locator("#chart .dot")).to_have_count(3)
+    expect(page.locator("#rows dd")).to_have_text(["0.000017702%", "0.033030%", "0.25002%"])
+    page.get_by_label("One value to compare").fill("2")
+    press(page, "Run")
+    expect_text(page, "verdict", "The change lowers the chance.")
+    expect(page.locator("#chart .dot")).to_have_count(2)
 
 
-def test_paste_a_position(visit):
-    page = visit("game=klondike&of=no-move")
-    expect(page.locator("#say")).to_contain_text("Deal 1")
-    page.get_by_text("Paste a position").click()
-    page.locator("#position").fill(write_board(*ulam.deal("klondike", 2).dealt))
+def test_the_form_and_the_table_show_one_deal(visit):
+    page = visit("game=freecell&deal=11982")
+    page.get_by_label("Numbered as in").select_option("ms")
+    expect_text(page, "deal-name", "Microsoft FreeCell deal 11982")
+    expect(card(page, "AH")).to_have_attribute("data-pile", "T1")
+    page.get_by_label("Number", exact=True).fill("0x")
+    page.keyboard.press("Enter")
+    expect(page.locator("#deal-error")).to_be_in_viewport()
+    expect(page.get_by_label("Number", exact=True)).to_have_value("11982")
+
+
+def test_only_what_a_game_has_is_offered(visit):
+    page = visit("game=freecell")
+    expect(button(page, "One that can be won")).to_be_visible()
+    expect(button(page, "One with no move")).to_have_count(0)
+    page = visit("game=klondike")
+    expect(button(page, "One with no move")).to_be_visible()
+    expect(page.locator("#numbering")).not_to_contain_text("Microsoft FreeCell")
+
+
+def test_a_pasted_position_is_refused_in_sight_or_kept_in_the_link(visit):
+    page = visit("game=klondike", phone=True)
+    press(page, "Paste a position")
+    expect(page.locator("#paste-example")).not_to_be_empty()
+    page.locator("#pasted").fill("AS 2S")
     press(page, "Lay it out")
-    expect(page.locator("#say")).to_have_text("Your position.")
-    press(page, "Can this still be won?")
-    expect(page.locator("#say")).to_contain_text("No, this can't be won")
+    expect(page.locator("#paste-error")).to_be_in_viewport()
+    page.locator("#pasted").fill(write_board(*ulam.deal("klondike", 2).dealt))
+    press(page, "Lay it out")
+    expect_text(page, "deal-name", "Your position")
+    page.reload()
+    press(page, "Can it be won?")
+    expect_text(page, "solver-says", "No, this can't be won")
 
 
-def test_users_text_stays_text(visit):
-    page = visit("game=klondike&set=stock.draw=<img src=x>")
-    expect(page.locator("#rules-error")).to_contain_text("'<img src=x>'")
+def test_a_refused_rule_is_named_as_the_form_names_it(visit):
+    page = visit("game=klondike", phone=True)
+    page.get_by_text("Change the rules").click()
+    page.locator("#fields").get_by_label("Cards turned at a time").fill("0")
+    page.keyboard.press("Enter")
+    expect_text(page, "rules-error", "“Cards turned at a time”")
+    expect(page.locator("#rules-error")).to_be_in_viewport()
+
+
+def test_own_rules_are_drawn_and_held_by_the_link(visit):
+    page = visit("")
+    press(page, "Play your own rules")
+    press(page, "Deal")
+    expect_moves(page, 0)
+    page.reload()
+    expect_text(page, "title", "Nine columns, two cells")
+    expect(page.locator('.slot[data-pile^="T"]')).to_have_count(9)
+
+
+@pytest.mark.parametrize("query", ["set=stock.draw=<img src=x>", "moves=<img src=x>"])
+def test_users_text_stays_text(visit, query):
+    page = visit(f"game=klondike&{query}")
+    expect(page.locator("main")).to_contain_text("'<img src=x>'")
     assert page.locator("img").count() == 0
-    assert ["400" in fault for fault in page.faults] == [True]
-    page.faults.clear()
-
-
-@pytest.mark.parametrize("game", ["spider", "black-hole", "clock", "captive-nulls"])
-def test_nothing_spills_at_phone_width(visit, game):
-    page = visit(f"game={game}&player=random")
-    page.set_viewport_size({"width": 360, "height": 700})
-    expect(page.locator("#board .card").first).to_be_visible()
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360

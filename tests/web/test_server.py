@@ -10,12 +10,6 @@ from ulam.web import limits
 ENDLESS = {"game": "captive-queens", "seconds": 60}
 
 
-@pytest.fixture
-def client(site):
-    with httpx.Client(base_url=site.address, timeout=120, trust_env=False) as opened:
-        yield opened
-
-
 def test_routes_return_the_commands_json(client, command):
     def timeless(data):
         return data | {"seconds": 0}

@@ -1,6 +1,6 @@
 """What the routes take: the Python API's arguments, without files or code, and within limits."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictFloat, StrictInt
 
@@ -12,6 +12,8 @@ from ulam.rules.files import from_data
 from ulam.web import limits
 
 Number = StrictInt | StrictFloat | str
+Moves = Annotated[list[dict[str, Any]], Field(max_length=limits.MOVES)]
+QUESTIONS = ("win", "no-move", "passes", "cards", "score")
 
 
 class GameBody(BaseModel):
@@ -22,15 +24,16 @@ class GameBody(BaseModel):
 
     def arguments(self) -> dict[str, Any]:
         """For the API function of the same name."""
-        given = self.model_dump(exclude_none=True) | {"game": self._base()}
-        if self.load().deck.size > limits.CARDS:
-            raise UlamError(f"this server has a limit of {limits.CARDS} cards")
-        return given
+        self.load()
+        return self.model_dump(exclude_none=True) | {"game": self.unchanged()}
 
     def load(self) -> Game:
-        return api.load(self._base(), self.set)
+        game = api.load(self.unchanged(), self.set)
+        if game.deck.size > limits.CARDS:
+            raise UlamError(f"this server has a limit of {limits.CARDS} cards")
+        return game
 
-    def _base(self) -> Game:
+    def unchanged(self) -> Game:
         if isinstance(self.game, dict):
             return from_data(self.game)
         if any(mark in self.game.lower() for mark in ("/", "\\", ".py", ".toml")):
@@ -57,7 +60,7 @@ def _seconds(name: str, value: Number | None, most: float) -> float:
 
 
 class OddsBody(SearchBody):
-    of: str = "win"
+    of: str = Field("win", description=", ".join(QUESTIONS))
     method: str = "auto"
     deals: Number | None = Field(None, description=f"At most {limits.DEALS:,}")
     precision: Number | None = None
@@ -71,6 +74,7 @@ class OddsBody(SearchBody):
     workers: StrictInt | None = Field(None, ge=1, description="Each job gets one")
 
     def arguments(self) -> dict[str, Any]:
+        inputs.choice("question", self.of, QUESTIONS)  # Any other would name a Python file.
         if self.deals is not None:
             inputs.whole("deals", self.deals, 1, limits.DEALS)
         _seconds("seconds", self.seconds, limits.SECONDS)
@@ -99,8 +103,25 @@ class DealBody(NumberedBody):
 
 class SolveBody(NumberedBody):
     deal: dict[str, Any] | str | None = Field(None, description="A layout, or a deal file's text")
+    moves: Moves | None = Field(None, description="The answer is for the position after these")
+
+    def arguments(self) -> dict[str, Any]:
+        given = super().arguments()
+        if moves := given.pop("moves", None):
+            which = {key: given.pop(key) for key in ("number", "seed", "numbering") if key in given}
+            if self.deal is None:
+                given["deal"] = api.deal(self.load(), **which)
+            elif which.keys() - {"seed"}:
+                raise UlamError("give a deal or a number, not both")
+            given["deal"] = api.play(self.load(), given["deal"], moves)
+        return given
 
 
 class PlayBody(GameBody):
     deal: dict[str, Any] | str
-    moves: list[dict[str, Any]] = Field([], max_length=limits.MOVES)
+    moves: Moves = []
+
+
+class VerifyBody(GameBody):
+    deal: dict[str, Any] | str
+    moves: Moves | str = Field(description="A list of moves, or a solution file's text")

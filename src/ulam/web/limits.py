@@ -8,6 +8,7 @@ SOLVE_SECONDS = 10
 MEMORY = 128 * 10**6  # For each job's search.
 MOVES = 5000
 JOBS = 32
+JOBS_PER_WORKER = 400
 
 
 class Refusal(Exception):

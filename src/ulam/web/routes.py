@@ -1,111 +1,70 @@
-"""The JSON API. Routes under /page serve the page alone, and may change."""
+"""The JSON API."""
 
-import json
-from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing
 from typing import Any
 
 from fastapi import APIRouter, Request
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import Response
 
 from ulam import api
-from ulam.errors import UlamError
-from ulam.questions.exact_methods import exact_method
-from ulam.questions.odds import ask
+from ulam.questions.play_results import Deal, Hint, Verification
+from ulam.questions.table import Table
 from ulam.report.rules_text import listing
-from ulam.web import page_data
-from ulam.web.bodies import DealBody, GameBody, OddsBody, PlayBody, SolveBody
+from ulam.web import work
+from ulam.web.bodies import DealBody, OddsBody, PlayBody, SolveBody, VerifyBody
 from ulam.web.guards import reply
-from ulam.web.jobs import Job
+from ulam.web.responses import Game, Refused, model_of
+from ulam.web.task import Work
 
-public = APIRouter(prefix="/api")
-for_page = APIRouter(prefix="/page", include_in_schema=False)
-
-
-async def _last_result(request: Request, work: Callable[[Job], Any]) -> Any:
-    async with aclosing(request.app.state.jobs.start(work).results()) as results:
-        async for result, is_last in results:
-            if is_last or await request.is_disconnected():
-                return result
+router = APIRouter(
+    prefix="/api", responses={"4XX": {"model": Refused, "description": "A refusal, with its cause"}}
+)
 
 
-async def _answer(request: Request, work: Callable[[], Any]) -> Response:
-    return reply(await _last_result(request, lambda _: work()))
+async def answer(request: Request, task: Work, body: Any) -> Response:
+    job = request.app.state.jobs.start(task, body)
+    async with aclosing(job.results(request.receive)) as results:
+        (result,) = [each async for each in results]
+    return reply(result)
 
 
-def _odds(body: OddsBody) -> Callable[[Job], api.Answer]:
-    arguments = body.arguments()
-
-    def work(job: Job) -> api.Answer:
-        if body.method.strip().lower() == "exact":  # An exact count can't be stopped halfway.
-            asked = ask(
-                body.load(), None, body.of, 0, body.shuffle, body.player, arguments["memory"]
-            )
-            if not exact_method(asked, 1, quick=True) and exact_method(asked, 1, quick=False):
-                raise UlamError(
-                    "this exact count is past the server's time limit. Use the command."
-                )
-        return api.odds(**arguments, progress=job.progress)
-
-    return work
-
-
-@public.get("/games")
-async def games() -> Response:
+@router.get("/games", response_model=list[Game])
+def games() -> Response:
     """The built-in games, as `ulam games --json` lists them."""
     return reply(listing())
 
 
-@public.post("/odds")
+@router.post("/odds", response_model=model_of(api.Answer))
 async def odds(body: OddsBody, request: Request) -> Response:
     """As `ulam odds --json`. An estimate ends at the time limit with the deals counted so far."""
-    return reply((await _last_result(request, _odds(body))).to_dict())
+    return await answer(request, work.odds, body)
 
 
-@public.post("/solve")
+@router.post("/solve", response_model=model_of(api.Solution))
 async def solve(body: SolveBody, request: Request) -> Response:
     """As `ulam solve --json`, for one deal."""
-    return await _answer(request, lambda: api.solve(**body.arguments()).to_dict())
+    return await answer(request, work.solve, body)
 
 
-@public.post("/hint")
+@router.post("/hint", response_model=model_of(Hint))
 async def hint(body: SolveBody, request: Request) -> Response:
     """As `ulam solve --hint --json`, with the best move in `words`."""
-    return await _answer(request, lambda: page_data.hint_page(api.hint(**body.arguments())))
+    return await answer(request, work.hint, body)
 
 
-@public.post("/deal")
+@router.post("/deal", response_model=model_of(Deal))
 async def deal(body: DealBody, request: Request) -> Response:
     """As `ulam deal --json`."""
-    return await _answer(request, lambda: api.deal(**body.arguments(), workers=1).to_dict())
+    return await answer(request, work.deal, body)
 
 
-@public.post("/play")
-async def play(body: PlayBody, request: Request) -> Response:
+@router.post("/verify", response_model=model_of(Verification))
+async def verify(body: VerifyBody, request: Request) -> Response:
+    """As `ulam verify --json`. Moves that are illegal or don't win are an answer, not a refusal."""
+    return await answer(request, work.verify, body)
+
+
+@router.post("/play", response_model=model_of(Table))
+def play(body: PlayBody) -> Response:
     """The table after some moves, with the moves that the referee allows there."""
-    return await _answer(request, lambda: api.play(**body.arguments()).to_dict())
-
-
-@for_page.post("/rules")
-async def rules(body: GameBody) -> Response:
-    return reply(page_data.rules_page(api.load(**body.arguments())))
-
-
-@for_page.post("/steps")
-async def steps(body: SolveBody, request: Request) -> Response:
-    return await _answer(request, lambda: page_data.steps_page(api.solve(**body.arguments())))
-
-
-@for_page.post("/odds")
-async def live_odds(body: OddsBody, request: Request) -> Response:
-    """A line of JSON for each answer so far."""
-    results = request.app.state.jobs.start(_odds(body)).results()
-    first = await anext(results)  # Bad input still gets its status.
-
-    async def lines() -> AsyncIterator[str]:
-        async with aclosing(results):
-            yield json.dumps(page_data.answer_page(*first)) + "\n"
-            async for each in results:
-                yield json.dumps(page_data.answer_page(*each)) + "\n"
-
-    return StreamingResponse(lines(), media_type="application/x-ndjson")
+    return reply(api.play(**body.arguments()).to_dict())

@@ -2,7 +2,6 @@
 
 import socket
 import sys
-from importlib.metadata import version
 from pathlib import Path
 
 import uvicorn
@@ -12,31 +11,35 @@ from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 
 from ulam.errors import UlamError, clip
+from ulam.version import __version__
 from ulam.web import routes
 from ulam.web.guards import Guard, reply
 from ulam.web.jobs import Jobs
 from ulam.web.limits import Refusal
+from ulam.web.page import routes as page_routes
+from ulam.web.page.words import plain
 
 
 def create_app(host: str = "127.0.0.1") -> FastAPI:
     # FastAPI's own documentation pages would load scripts from the network.
-    app = FastAPI(title="ulam", version=version("ulam"), docs_url=None, redoc_url=None)
+    app = FastAPI(title="ulam", version=__version__, docs_url=None, redoc_url=None)
     app.state.jobs = Jobs()
     app.add_middleware(Guard, host=host)
     for kind in (UlamError, Refusal, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
-    app.include_router(routes.public)
-    app.include_router(routes.for_page)
+    app.include_router(routes.router)
+    app.include_router(page_routes.router)
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return app
 
 
-async def _refuse(_: Request, error: Exception) -> Response:
+async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         field = next((part for part in first["loc"][1:] if isinstance(part, str)), "the body")
         return reply({"detail": f"{field[:60]}: {first['msg']}"}, 422)
-    return reply({"detail": str(error)}, error.status if isinstance(error, Refusal) else 400)
+    detail = plain(str(error)) if request.url.path.startswith("/page/") else str(error)
+    return reply({"detail": detail}, error.status if isinstance(error, Refusal) else 400)
 
 
 def run(host: str, port: int) -> None:
@@ -49,6 +52,7 @@ def run(host: str, port: int) -> None:
         raise UlamError(f"can't listen on {clip(host)}, port {port}: {error}") from None
     address = f"{f'[{host}]' if is_six else host}:{listener.getsockname()[1]}"
     print(f"Open http://{address}/ in a browser. Ctrl-C stops the server.", file=sys.stderr)
-    sys.setswitchinterval(0.001)  # A quick question waits this long for each busy thread.
-    config = uvicorn.Config(create_app(host), log_level="warning", timeout_graceful_shutdown=1)
+    app = create_app(host)
+    app.state.jobs.worker()  # It starts while the browser opens.
+    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)
     uvicorn.Server(config).run([listener])

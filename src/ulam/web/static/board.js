@@ -1,112 +1,143 @@
-// Draw a table. It knows no rule: a card can be picked only if the referee listed a move for it.
+// Draw piles on the table. It knows no rule. Each card keeps its element, so a move slides.
 
+import { colourOf, faceOf, nameOf, UNKNOWN } from "./cards.js";
 import { $, element } from "./dom.js";
+import { measure } from "./geometry.js";
 
-const SUITS = { C: ["♣", "clubs"], D: ["♦", "diamonds"], H: ["♥", "hearts"], S: ["♠", "spades"] };
-const RANKS = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
-const AREAS = { S: "stock", W: "waste", R: "reserve", C: "cell", H: "hole", F: "foundation" };
-const NARROWEST_CARD = 33;
+const SLIDE_MILLISECONDS = 260;
+/** @type {(keyof Marks)[]} */
+const MARKS = ["chosen", "target", "hinted", "asked"];
+/** @type {Record<string, string>} */
+const SIGNS = { stock: "↻", cell: "", foundation: "⌂", hole: "⌂", discard: "⌂" };
 
-function cardNode(tag, code, classes) {
-  // A card beyond the usual deck is rank/suit, in numbers.
-  const [rank, suit] = code.includes("/") ? code.split("/") : [code[0], code[1]];
-  const [symbol, suitName] = SUITS[suit] ?? [`/${suit}`, `suit ${suit}`];
-  const kind = suit in SUITS ? ("DH".includes(suit) ? "red" : "") : "numbered";
-  const mark = `${symbol}\uFE0E`;
-  const corner = [rank.replace("T", "10"), mark].map((text) => element("span", {}, text));
-  return element(
-    tag,
-    { class: `card ${kind} ${classes}`, "data-card": code, "aria-label": `${RANKS[rank] ?? rank} of ${suitName}` },
-    element("span", { class: "corner" }, ...corner),
-    element("span", { class: "pip" }, suit in SUITS ? mark : rank),
-  );
+/** @typedef {{ code: string, node: HTMLElement, face?: string }} Drawn */
+/** @type {Map<string, { pile: Pile, slot: HTMLElement, count: HTMLElement, cards: Drawn[] }>} */
+const spots = new Map();
+/** @type {{ piles: Piles, marks: Marks, peek: boolean }} */
+const shown = { piles: {}, marks: {}, peek: false };
+
+const spotOf = (/** @type {string} */ name) =>
+  /** @type {NonNullable<ReturnType<typeof spots.get>>} */ (spots.get(name));
+export const pileOf = (/** @type {string} */ name) => spotOf(name).pile;
+export const stackOf = (/** @type {string} */ name) => shown.piles[name] ?? { cards: [], down: 0 };
+export const pilesInOrder = () => [...spots.values()].map(({ pile }) => pile);
+
+/** The elements of some top cards, bottom first, or else the empty place. @param {Grip} grip */
+export function nodesOf({ pile, count }) {
+  const { cards, slot } = spotOf(pile);
+  return cards.length ? cards.slice(-count).map(({ node }) => node) : [slot];
 }
 
-const pileName = (name) => `${AREAS[name[0]] ?? "column"} ${name.slice(1)}`.trim();
-
-function setColumns(wanted) {
-  const most = Math.max(7, Math.floor($("board").clientWidth / NARROWEST_CARD));
-  const rows = Math.ceil(wanted / Math.min(most, 13));
-  $("board").style.setProperty("--columns", Math.max(7, Math.ceil(wanted / rows)));
-  return Math.ceil(wanted / rows);
+/** @param {EventTarget | null} target @returns {Grip | null} */
+export function gripAt(target) {
+  const node = target instanceof Element && target.closest("[data-pile]");
+  return node instanceof HTMLElement ? { pile: node.dataset.pile ?? "", count: Number(node.dataset.count) } : null;
 }
 
-export function drawDeck(codes) {
-  setColumns(13);
-  $("board").replaceChildren(spread(codes, ""));
+/** @param {Pile[]} piles */
+export function setTable(piles) {
+  spots.clear();
+  Object.assign(shown, { piles: {}, marks: {} });
+  for (const pile of piles.toSorted((a, b) => a.y - b.y || a.x - b.x)) {
+    const attributes = { "data-pile": pile.name, "data-count": 1, tabindex: -1, "aria-label": `${pile.title}, empty` };
+    const isGone = pile.kind === "place" && pile.takes === "nothing";
+    const slot = element("button", { ...attributes, class: isGone ? "slot gone" : "slot" }, SIGNS[pile.kind] ?? "");
+    spots.set(pile.name, { pile, slot, count: element("span", { class: "count", "aria-hidden": true }), cards: [] });
+  }
+  $("board").replaceChildren(...[...spots.values()].flatMap(({ slot, count }) => [slot, count]));
 }
 
-function spread(codes, classes) {
-  const cards = codes.map((code) => cardNode("div", code, classes));
-  for (const card of cards) card.setAttribute("role", "img");
-  return element("div", { class: "spread" }, ...cards);
-}
-
-// `lit` has the `chosen` cards ({ pile, count }) and the `targets` (pile names) to mark.
-// `actionFor(pile, count)` gives what a click on so many top cards does, or nothing.
-export function drawTable(table, { peek, lit, actionFor }) {
-  const hadFocus = document.activeElement.closest?.(".pile")?.dataset.pile;
-
-  function slot(name, index) {
-    const pile = table.piles[name];
-    const count = Math.max(1, pile.length - index);
-    const action = actionFor(name, count);
-    const tag = action ? "button" : "div";
-    const isDown = index < (table.hidden[name] ?? 0);
-    const marks = [
-      lit.chosen?.pile === name && count <= lit.chosen.count && "chosen",
-      lit.targets?.includes(name) && count === 1 && "target",
-    ].filter(Boolean).join(" ");
-    let node;
-    if (!pile.length) {
-      node = element(tag, { class: `card empty ${marks}`, "aria-label": "empty" }, name === "S" && action ? "↻" : "");
-    } else if (isDown && (!peek || name === "S")) {
-      node = element(tag, { class: `card down ${marks}`, "aria-label": "face down" });
-    } else {
-      node = cardNode(tag, pile[index], `${marks} ${isDown ? "peeked" : ""}`);
+/** Hand the elements of cards that have left their piles to the same cards where they are now. */
+function reassign() {
+  /** @type {Drawn[]} */
+  const loose = [];
+  for (const [name, spot] of spots) {
+    const firstChange = spot.cards.findIndex(({ code }, height) => code !== stackOf(name).cards[height]);
+    if (firstChange >= 0) loose.push(...spot.cards.splice(firstChange));
+  }
+  for (const [name, spot] of spots) {
+    for (const code of stackOf(name).cards.slice(spot.cards.length)) {
+      const index = loose.findIndex((each) => each.code === code);
+      const [card] =
+        index < 0 ? [{ code, node: element("button", { class: "card", tabindex: -1 }) }] : loose.splice(index, 1);
+      if (index < 0) $("board").append(card.node);
+      else if (card.node.dataset.pile !== name) raise(card.node);
+      spot.cards.push(card);
     }
-    node.setAttribute("aria-label", `${node.getAttribute("aria-label")}, ${pileName(name)}`);
-    if (action) node.addEventListener("click", action);
-    else node.setAttribute("role", "img");
-    return node;
   }
+  for (const { node } of loose) node.remove();
+}
 
-  function pileNode(name) {
-    const size = table.piles[name].length;
-    const isColumn = name[0] === "T";
-    const shown = isColumn && size ? [...Array(size).keys()] : [Math.max(0, size - 1)];
-    const caption = isColumn ? [element("small", { "aria-hidden": true }, name.slice(1))] : [];
-    return element("div", { class: "pile", "data-pile": name }, ...caption, ...shown.map((i) => slot(name, i)));
-  }
+/** Keep a card above the others while it slides. @param {HTMLElement} node */
+export function raise(node) {
+  node.classList.add("sliding");
+  setTimeout(() => node.classList.remove("sliding"), SLIDE_MILLISECONDS);
+}
 
-  const named = (letter) => Object.keys(table.piles).filter((name) => name[0] === letter);
-  const areas = Object.entries(AREAS).filter(([letter]) => named(letter).length).map(([letter, title]) => {
-    const names = named(letter);
-    const caption = names.length > 1 ? `${title}s` : `${title} ${table.piles[names[0]].length}`;
-    const piles = element("div", { class: "piles" }, ...names.map(pileNode));
-    return element("div", { class: "area" }, element("small", {}, caption.replace("reserves", "reserve")), piles);
+/** @type {(card: Drawn, pile: Pile, height: number) => void} */
+function dress(card, pile, height) {
+  const { cards, down } = stackOf(pile.name);
+  const { code, node } = card;
+  const [count, isDown] = [cards.length - height, height < down];
+  const isInSight = pile.shows === "spread" || count <= pile.fan;
+  const isBack = isDown && !(shown.peek && isInSight && code !== UNKNOWN && pile.kind !== "stock");
+  const face = isBack || !(isInSight || count <= pile.fan + 1 || node.matches(".sliding")) ? "" : code;
+  if (face !== card.face) node.replaceChildren(...(face ? faceOf(face) : []));
+  card.face = face;
+  Object.assign(node.dataset, {
+    pile: pile.name,
+    count,
+    card: isBack ? "" : code,
+    colour: isBack ? "" : colourOf(code),
   });
-  const rows = [element("div", { class: "row top" }, ...areas)];
-  const columns = named("T");
-  const perRow = setColumns(columns.length || 8);
-  // The gaps between the areas take about half a card.
-  const above = Object.keys(table.piles).length - columns.length + 0.4;
-  if (above > perRow && above < 11) $("board").style.setProperty("--columns", above);
-  for (let first = 0; first < columns.length; first += perRow) {
-    rows.push(element("div", { class: "row" }, ...columns.slice(first, first + perRow).map(pileNode)));
-  }
-  for (const [name, title] of [["S", "stock, next card first"], ["W", "waste, top card first"], ["R1", "reserve, top card first"]]) {
-    if (peek && table.piles[name]?.length > (name === "S" ? 0 : 1)) {
-      const cards = spread([...table.piles[name]].reverse(), "peeked");
-      rows.push(element("div", { class: "row" }, element("div", { class: "area" }, element("small", {}, title), cards)));
-    }
-  }
-  $("board").replaceChildren(...rows);
-  if (hadFocus) keepFocus(hadFocus);
+  node.classList.toggle("back", isBack);
+  node.classList.toggle("peeked", isDown && !isBack);
+  node.classList.toggle("buried", !isInSight);
+  const size = pile.shows !== "spread" && cards.length > 1 ? `, ${cards.length} cards` : "";
+  node.setAttribute("aria-label", `${isBack ? "face-down card" : nameOf(code)}, ${pile.title}${size}`);
+  node.setAttribute("aria-hidden", String(!isInSight));
 }
 
-function keepFocus(pile) {
-  const wishes = ["button.target", `[data-pile="${pile}"] button:last-child`, "button"];
-  const found = wishes.map((wish) => $("board").querySelector(wish)).find(Boolean);
-  (found ?? $("undo")).focus({ preventScroll: true });
+/** @type {(node: HTMLElement, spot: { x: number, y: number }, layer: number) => void} */
+function put(node, { x, y }, layer) {
+  node.style.setProperty("--layer", String(layer));
+  if (!node.matches(".dragged")) node.style.transform = `translate(${Math.round(x)}px, ${Math.round(y)}px)`;
 }
+
+/** @param {Partial<typeof shown>} changes */
+export function draw(changes = {}) {
+  Object.assign(shown, changes);
+  const board = $("board");
+  if (!spots.size || !board.clientWidth) return;
+  const geometry = measure(pilesInOrder(), board.clientWidth, board.clientHeight);
+  const focus = gripAt(document.activeElement);
+  board.style.setProperty("--width", `${geometry.cardWidth}px`);
+  board.style.setProperty("--height", `${geometry.cardHeight}px`);
+  board.classList.toggle("small", geometry.isSmall);
+  reassign();
+  let layer = 1;
+  for (const { pile, slot, count, cards } of spots.values()) {
+    const places = geometry.spots(pile, cards.length, shown.peek ? 0 : stackOf(pile.name).down);
+    put(slot, geometry.origin(pile), 0);
+    slot.setAttribute("aria-hidden", String(cards.length > 0));
+    cards.forEach((card, height) => {
+      dress(card, pile, height);
+      put(card.node, places[height], layer++);
+    });
+    count.textContent = ["stock", "reserve"].includes(pile.kind) && cards.length > 1 ? String(cards.length) : "";
+    put(count, geometry.origin(pile), layer++);
+  }
+  mark();
+  board.dispatchEvent(new CustomEvent("drawn", { detail: focus }));
+}
+
+function mark() {
+  for (const name of MARKS) {
+    for (const node of $("board").querySelectorAll(`.${name}`)) node.classList.remove(name);
+    for (const grip of shown.marks[name] ?? []) {
+      for (const node of nodesOf(grip).slice(0, name === "asked" ? 1 : undefined)) node.classList.add(name);
+    }
+  }
+}
+
+new ResizeObserver(() => draw()).observe($("board"));

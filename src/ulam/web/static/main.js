@@ -1,55 +1,69 @@
-// Keep the rules, the odds and the table in step with the question.
+// Keep the page in step with its link.
 
-import { $, offer } from "./dom.js";
-import { clearOdds, offerQuestions, runOdds } from "./odds.js";
-import { change, changeGame, question, readAddress, rules } from "./question.js";
-import { buildForm, markChanges, showRules } from "./rules.js";
-import { Channel } from "./server.js";
-import { clearTable, showDeal } from "./table.js";
+import "./keys.js";
+import { clearAdvice } from "./advice.js";
+import { setUpDeals, showDeal } from "./deals.js";
+import { $ } from "./dom.js";
+import { openEditor, setUpEditor } from "./editor.js";
+import { showGallery } from "./gallery.js";
+import { go, link, parse, rulesBody } from "./link.js";
+import { clearOdds, setUpOdds } from "./odds.js";
+import { showRules } from "./rules.js";
+import { ask, Channel } from "./server.js";
+import { clearSolver } from "./solver.js";
+import { leaveTable, openDeck, openGame, setUpTable } from "./table.js";
 
-const channel = new Channel($("rules-error"));
+const channel = new Channel($("page-error"));
+/** @type {{ rules: string, question: string, description: Description } | null} */
+let shown = null;
 
-function refresh({ newForm }) {
+/** @param {Description} description */
+function setUp(description) {
+  document.title = `${description.title}: what are the odds?`;
+  $("title").textContent = description.title + (Object.keys(link.set).length ? ", changed" : "");
+  setUpTable(description);
+  setUpDeals(description);
+  if (description.table) setUpEditor(description.table);
+}
+
+/** @param {AbortSignal} signal */
+async function showGame(signal) {
+  const rules = JSON.stringify(rulesBody());
+  const question = JSON.stringify([rules, link.of, link.player, link.claim, link.vary]);
+  if (question !== shown?.question) clearOdds();
+  /** @type {Description} */
+  const description = rules === shown?.rules ? shown.description : await ask("rules", rulesBody(), signal);
+  const mode = description.table ? (link.edit ? "editing" : "playing") : "deck";
+  Object.assign($("game"), { hidden: false }).dataset.mode = mode;
+  $("gallery").hidden = $("unused").hidden = true;
+  if (rules !== shown?.rules) setUp(description);
+  showRules(description);
+  showDeal();
+  ({ editing: openEditor, playing: openGame, deck: openDeck })[mode]();
+  if (question !== shown?.question) setUpOdds(description);
+  shown = { rules, question, description };
+}
+
+async function followLink() {
+  leaveTable();
+  clearAdvice();
+  clearSolver();
+  const outcome = await channel.run(async (signal) => link.game && showGame(signal));
+  if (outcome === "cancelled" && shown) shown.question = "";
+  if (link.game && outcome !== "failed") return;
+  shown = null;
   clearOdds();
-  clearTable();
-  return channel.run(async (post) => {
-    if (newForm) {
-      const unchanged = await post("page/rules", { game: question.game });
-      $("game").value = unchanged.name;
-      document.title = `${unchanged.name}: what are the odds?`;
-      showRules(unchanged);
-      buildForm(unchanged.fields, changeRules);
-    }
-    markChanges();
-    const game = await post("page/rules", rules());
-    showRules(game);
-    offerQuestions(game);
-    runOdds();
-    showDeal(game);
-  });
+  [$("game").hidden, $("gallery").hidden] = [true, false];
+  document.title = "ulam: what are the odds?";
+  showGallery();
 }
 
-function changeRules(set) {
-  change({ set });
-  refresh({ newForm: false });
-}
-
-function followAddress() {
-  readAddress();
-  refresh({ newForm: true });
-}
-
-$("game").addEventListener("change", () => {
-  changeGame($("game").value);
-  refresh({ newForm: true });
+addEventListener("popstate", followLink);
+addEventListener("click", (event) => {
+  const anchor = event.target instanceof Element && event.target.closest("a");
+  if (!anchor || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  go(parse(anchor.search));
+  scrollTo(0, 0);
 });
-$("reset").addEventListener("click", () => {
-  change({ set: {} });
-  refresh({ newForm: true });
-});
-$("fields").addEventListener("submit", (event) => event.preventDefault());
-addEventListener("popstate", followAddress);
-
-const games = await (await fetch("api/games")).json();
-offer($("game"), games.map(({ name }) => [name, name]), "");
-followAddress();
+followLink();

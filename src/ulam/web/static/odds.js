@@ -1,91 +1,167 @@
-// Ask the question, and show each answer as it comes.
+// Ask for the odds: of the game as it is, of one changed rule beside it, or over a rule's values.
 
-import { chart } from "./chart.js";
-import { $, element, offer, terms } from "./dom.js";
-import { change, question, rules } from "./question.js";
-import { Channel } from "./server.js";
+import { clearAnswer, enter, isBusy, showAnswer, showPoints } from "./answer.js";
+import { $, input, offer, select, wire } from "./dom.js";
+import { amend, link, rulesBody } from "./link.js";
+import { shortLabel, valueWords } from "./rules.js";
+import { Channel, follow, messageOf } from "./server.js";
 
-const SECONDS = 20;
-const QUESTIONS = { win: "Is it won?", "no-move": "No move at all?", passes: "How many passes?" };
-const STATES = {
-  idle: "",
-  starting: "starting; the first run of a kind compiles, for up to a minute",
-  running: "estimating…",
-  stopped: "stopped",
-  estimated: "estimate",
-  exact: "exact",
+const SECONDS = { alone: 20, inSweep: 3 };
+const MOST_VALUES = 20;
+/** @type {Record<string, string[]>} Each question, and the heading of its distribution. */
+const QUESTIONS = {
+  win: ["How often is it won?", "Score"],
+  "no-move": ["How often is there no move?", ""],
+  passes: ["How many passes does it take?", "Passes"],
+  cards: ["How many cards get home?", "Cards"],
+  score: ["What is the score?", "Score"],
+};
+/** @type {Record<string, string[]>} */
+const PLAYERS = {
+  "": ["The solver, which peeks", "It knows every card and never errs, so no person does better."],
+  random: ["A random player", "It picks any move that reaches a new position, and never peeks."],
+  greedy: ["A greedy player", "It takes the move that looks best at once, and never peeks."],
+  lookahead: ["A player who looks ahead", "It guesses the hidden cards, and tries each move on its guesses."],
+  expert: ["An expert", "It plans whole sequences of moves, and plays each out on many guesses of the hidden cards."],
 };
 const channel = new Channel($("odds-error"));
-let players = [];
+/** @type {Description} */
+let described;
 
-function enter(state) {
-  $("answer").dataset.state = state;
-  $("state").textContent = STATES[state];
-  $("run").textContent = isBusy() ? "Stop" : "Run";
-}
+const hasPlayer = () => described.players.length > 0 && link.of !== "no-move";
+const variedField = () => described.fields.find(({ key }) => key === select("varied").value);
+const currentValue = (/** @type {Field} */ field) => link.set[field.key] ?? String(field.value);
 
-const isBusy = () => ["starting", "running"].includes($("answer").dataset.state);
-
-export function offerQuestions(game) {
-  players = game.players;
-  const of = game.questions.includes(question.of) ? question.of : "win";
-  change({ of, player: players.includes(question.player) ? question.player : "" }, { remember: false });
-  offer($("of"), game.questions.map((key) => [key, QUESTIONS[key]]), question.of);
-  const who = players.map((name) => [name, `${name} player`]);
-  offer($("player"), [["", "all-seeing solver"], ...who], question.player);
-  $("claim").value = question.claim;
+/** @param {Description} description */
+export function setUpOdds(description) {
+  described = description;
+  const { questions, players, fields } = description;
+  // A released link may ask what is no longer offered, such as FreeCell with no move.
+  const offered = [...new Set([...questions, ...(description.table && link.of in QUESTIONS ? [link.of] : [])])];
+  amend({ of: offered.includes(link.of) ? link.of : "win", player: players.includes(link.player) ? link.player : "" });
+  offer(
+    "of",
+    offered.map((key) => [key, QUESTIONS[key][0]]),
+    link.of,
+  );
+  offer(
+    "player",
+    ["", ...players].map((key) => [key, PLAYERS[key][0]]),
+    link.player,
+  );
+  const [key = "", values = ""] = link.vary.split("=");
+  offer("varied", [["", "No rule"], ...fields.map((field) => [field.key, shortLabel(field)])], key);
+  input("values").value = values;
+  input("claim").value = link.claim;
+  if (link.vary || link.claim) $("more").setAttribute("open", "");
+  run();
 }
 
 export function clearOdds() {
   channel.cancel();
-  for (const id of ["subject", "figure", "facts", "chart"]) $(id).replaceChildren();
-  $("distribution").hidden = true;
-  enter("idle");
+  clearAnswer();
 }
 
-export async function runOdds() {
-  clearOdds();
-  const hasPlayer = players.length > 0 && question.of === "win";
-  $("player-label").hidden = !hasPlayer;
-  const player = (hasPlayer && question.player) || null;
-  const body = { ...rules(), of: question.of, player, claim: question.claim || null, seconds: SECONDS };
+/** `1, 2, 5` or `1..5`. @param {string} text */
+function valuesIn(text) {
+  const values = text
+    .split(/[,;]/)
+    .map((word) => word.trim())
+    .filter(Boolean)
+    .flatMap((word) => {
+      const [, first, last] = (word.match(/^(\d+) *(?:\.\.|-|–|to) *(\d+)$/) ?? []).map(Number);
+      const length = Math.min(last - first + 1, MOST_VALUES + 1);
+      return length > 0 ? Array.from({ length }, (_, i) => String(first + i)) : [word];
+    });
+  if (!values.length || values.length > MOST_VALUES) throw new Error(`Give from 1 to ${MOST_VALUES} values to try.`);
+  return [...new Set(values)];
+}
+
+/** @type {(body: object, field: Field, value: string, signal: AbortSignal) => Promise<void>} */
+async function compare(body, field, value, signal) {
+  const labels = [currentValue(field), value].map(valueWords);
+  for await (const odds of follow("compare", { ...body, changes: { [field.key]: value } }, signal)) {
+    const sides = { [`As it is (${labels[0]})`]: odds.points[0].text, [`Changed (${labels[1]})`]: odds.points[1].text };
+    showAnswer({ ...odds, rows: { ...sides, ...odds.rows } }, "");
+    showPoints(labels, odds.points, odds.is_score);
+  }
+}
+
+/** @type {(body: object, field: Field, values: string[], signal: AbortSignal) => Promise<void>} */
+async function sweep(body, field, values, signal) {
+  const labels = values.map(valueWords);
+  /** @type {(Point | null)[]} */
+  const points = values.map(() => null);
+  /** @type {Odds} */
+  const all = { state: "running", subject: "", figure: "", verdict: "", rows: {}, is_score: false };
+  let areExact = true;
+  for (const [i, value] of values.entries()) {
+    try {
+      for await (const odds of follow(
+        "odds",
+        { ...body, seconds: SECONDS.inSweep, set: { ...link.set, [field.key]: value } },
+        signal,
+      )) {
+        Object.assign(all, { subject: `${odds.subject}, by “${shortLabel(field)}”`, is_score: odds.is_score });
+        all.rows[labels[i]] = odds.point.text + (odds.rows.Interval ? ` (${odds.rows.Interval})` : "");
+        areExact &&= odds.state === "exact";
+        points[i] = odds.point;
+        showAnswer(all, "");
+        showPoints(labels, points, all.is_score);
+      }
+    } catch (error) {
+      signal.throwIfAborted();
+      all.rows[labels[i]] = messageOf(error);
+    }
+  }
+  showAnswer({ ...all, state: points.some(Boolean) ? (areExact ? "exact" : "done") : "idle" }, "");
+  showPoints(labels, points, all.is_score);
+}
+
+async function run() {
+  clearAnswer();
+  const field = variedField();
+  $("player-label").hidden = !hasPlayer();
+  $("player-about").textContent = hasPlayer() ? PLAYERS[link.player][1] : "";
+  $("values-label").hidden = !field;
+  const body = { ...rulesBody(), of: link.of, player: (hasPlayer() && link.player) || null, seconds: SECONDS.alone };
   enter("starting");
-  const finished = await channel.run(async (_, lines) => {
-    for await (const update of lines("page/odds", body)) show(update);
+  const outcome = await channel.run(async (signal) => {
+    if (field) {
+      const values = valuesIn(input("values").value);
+      return values.length > 1 ? sweep(body, field, values, signal) : compare(body, field, values[0], signal);
+    }
+    for await (const odds of follow("odds", { ...body, claim: link.claim || null }, signal))
+      showAnswer(odds, QUESTIONS[link.of][1]);
   });
-  if (finished === false) enter("idle");
+  if (outcome === "failed") enter("idle");
 }
 
-function show({ answer, is_last, subject, figure, rows, curve, distribution }) {
-  enter(answer.method === "exact" ? "exact" : is_last ? "estimated" : "running");
-  $("subject").textContent = subject;
-  $("figure").textContent = figure;
-  $("facts").replaceChildren(...terms(Object.entries(rows)));
-  const hasCourse = curve.length > 1 && !distribution.length;
-  $("chart").replaceChildren(...(hasCourse ? [chart(curve, answer.claim, $("chart").clientWidth)] : []));
-  $("distribution").hidden = !distribution.length;
-  const heading = [answer.question === "passes" ? "passes" : "score", "chance", "or fewer"];
-  $("distribution").replaceChildren(
-    element("tr", {}, ...heading.map((text) => element("th", {}, text))),
-    ...distribution.map((row) => {
-      const bar = element("div");
-      bar.style.width = `${100 * row[3]}%`;
-      return element("tr", {}, ...[...row.slice(0, 3), bar].map((cell) => element("td", {}, cell)));
-    }),
-  );
+function askAsShown() {
+  const vary = select("varied").value && `${select("varied").value}=${input("values").value}`;
+  amend({ of: select("of").value, player: select("player").value, claim: input("claim").value.trim(), vary });
+  run();
 }
 
-function ask() {
-  change({ of: $("of").value, player: $("player").value, claim: $("claim").value.trim() });
-  runOdds();
+/** Values worth trying, to show how they are written. @param {Field} field */
+function suggestion(field) {
+  const [now, [least, most]] = [currentValue(field), field.range ?? [0, Infinity]];
+  if (typeof field.value === "boolean") return now === "true" ? "no" : "yes";
+  if (!field.range && field.choices.length) return field.choices.map(valueWords).join(", ");
+  const first = Math.max(least, (Number(now) || 0) - 2);
+  return typeof field.value === "string" && !field.range ? now : `${first}..${Math.min(most, first + 3)}`;
 }
 
-$("of").addEventListener("change", ask);
-$("player").addEventListener("change", ask);
-$("question").addEventListener("submit", (event) => {
-  event.preventDefault();
-  if (!isBusy() || $("claim").value.trim() !== question.claim) return ask();
-  channel.cancel();
-  enter("stopped");
+select("varied").addEventListener("change", () => {
+  const field = variedField();
+  input("values").value = field ? suggestion(field) : "";
 });
-addEventListener("pagehide", () => channel.cancel());
+for (const id of ["of", "player", "varied"]) $(id).addEventListener("change", askAsShown);
+wire({
+  question: askAsShown,
+  stop() {
+    if (!isBusy()) return;
+    channel.cancel();
+    enter("stopped");
+  },
+});

@@ -1,56 +1,99 @@
 // The rules in words, and the form that changes them.
 
-import { $, element, terms } from "./dom.js";
-import { question } from "./question.js";
+import { $, capital, dialog, element, terms, textarea, wire } from "./dom.js";
+import { go, link, parse, rulesBody, UNPLAYED } from "./link.js";
+import { ask, Channel } from "./server.js";
 
-export function showRules(game) {
-  $("about").textContent = game.about;
-  $("words").replaceChildren(...terms(Object.entries(game.words)));
+const checking = new Channel($("rules-error"));
+const loading = new Channel($("file-error"));
+/** @type {Field[]} Each holds the game's own value. The link's changes lie on top. */
+let fields = [];
+let formIsFor = "";
+
+export const shortLabel = (/** @type {Field} */ field) => field.about.split(/[:;]|, such as/)[0];
+export const valueWords = (/** @type {string} */ value) =>
+  ({ true: "yes", false: "no" })[value] ?? value.replace(/(?<=[a-z])-/g, " ");
+
+const controlOf = (/** @type {Field} */ field) => /** @type {HTMLInputElement} */ ($(`rule-${field.key}`));
+
+/** @param {Field} field */
+function labelled(field) {
+  const { key, value, range, choices } = field;
+  const id = `rule-${key}`;
+  const options = choices.map((choice) => new Option(valueWords(choice), choice));
+  const inputmode = range && !choices.length ? "numeric" : "text";
+  let parts = [
+    element("input", { id, inputmode, autocomplete: "off", list: `${id}-choices` }),
+    element("datalist", { id: `${id}-choices` }, ...options),
+  ];
+  if (typeof value === "boolean") parts = [element("input", { id, type: "checkbox" })];
+  else if (choices.length && !range) parts = [element("select", { id }, ...options)];
+  return element("label", {}, element("span", {}, field.about), ...parts);
 }
 
-// `fields` hold the game's own values. The question's changes lie on top.
-export function buildForm(fields, onChange) {
-  const sections = new Map();
+function buildForm() {
+  const sectionOf = (/** @type {Field} */ { key }) => (key.includes(".") ? key.split(".")[0] : "parameters");
+  $("fields").replaceChildren(
+    ...[...new Set(fields.map(sectionOf))].map((name) => {
+      const members = fields.filter((field) => sectionOf(field) === name);
+      return element(
+        "fieldset",
+        {},
+        element("legend", {}, capital(name.replaceAll("_", " "))),
+        ...members.map(labelled),
+      );
+    }),
+  );
+}
+
+/** @param {Description} description */
+export function showRules(description) {
+  checking.cancel();
+  fields = description.fields;
+  if (formIsFor !== link.game + link.rules) buildForm();
+  formIsFor = link.game + link.rules;
   for (const field of fields) {
-    const name = field.key.includes(".") ? field.key.split(".")[0] : "parameters";
-    if (!sections.has(name)) sections.set(name, element("fieldset", {}, element("legend", {}, name)));
-    const input = inputFor(field, String(question.set[field.key] ?? field.value));
-    input.name = field.key;
-    input.addEventListener("change", () => {
-      const value = input.type === "checkbox" ? String(input.checked) : input.value.trim();
-      const set = { ...question.set, [field.key]: value };
-      if (value === String(field.value)) delete set[field.key];
-      onChange(set);
-    });
-    const list = field.range && field.choices.length ? [suggestions(field, input)] : [];
-    sections.get(name).append(element("label", { title: field.key }, field.about, input, ...list));
+    const [control, value] = [controlOf(field), link.set[field.key] ?? String(field.value)];
+    control.parentElement?.classList.toggle("changed", field.key in link.set);
+    if (control.type === "checkbox") control.checked = /^(true|yes|on|1)$/i.test(value);
+    else if (control !== document.activeElement || control.value === control.dataset.sent) control.value = value;
   }
-  $("fields").replaceChildren(...sections.values());
+  const changes = fields
+    .filter(({ key }) => key in link.set)
+    .map((field) => `${shortLabel(field)}: ${valueWords(link.set[field.key])}`);
+  $("about").textContent = description.about || (changes.length ? `With your changes. ${changes.join(". ")}.` : "");
+  $("words").replaceChildren(...terms(description.words));
+  $("rules-error").textContent = "";
 }
 
-function inputFor(field, value) {
-  if (typeof field.value === "boolean") {
-    return Object.assign(element("input", { type: "checkbox" }), { checked: value === "true" });
-  }
-  if (field.choices.length && !field.range) {
-    const options = field.choices.map((choice) => new Option(choice));
-    return Object.assign(element("select", {}, ...options), { value });
-  }
-  const inputmode = field.range && !field.choices.length ? "numeric" : "text";
-  return element("input", { value, inputmode, autocomplete: "off" });
+/** Rules may need several changes before they fit together, so the game waits until they do. */
+function applyForm() {
+  const entries = fields.flatMap((field) => {
+    const control = controlOf(field);
+    control.dataset.sent = control.value;
+    const value = control.type === "checkbox" ? String(control.checked) : control.value.trim();
+    return value === String(field.value) ? [] : [[field.key, value]];
+  });
+  const set = Object.fromEntries(entries);
+  checking.run(async (signal) => {
+    const { numberings } = await ask("rules", { ...rulesBody(), set }, signal);
+    go({ ...UNPLAYED, set, position: "", numbering: link.numbering in numberings ? link.numbering : "" });
+  });
 }
 
-function suggestions(field, input) {
-  input.setAttribute("list", `${field.key}-choices`);
-  const options = field.choices.map((choice) => new Option(choice));
-  return element("datalist", { id: `${field.key}-choices` }, ...options);
-}
-
-export function markChanges() {
-  const changes = Object.entries(question.set).map(([key, value]) => `${key} = ${value}`);
-  $("changed").hidden = !changes.length;
-  $("changes").textContent = `Changed: ${changes.join(", ")}`;
-  for (const label of $("fields").querySelectorAll("label")) {
-    label.classList.toggle("changed", label.title in question.set);
-  }
-}
+$("fields").addEventListener("change", applyForm);
+wire({
+  fields() {},
+  reset() {
+    formIsFor = "";
+    go(Object.keys(link.set).length ? { ...UNPLAYED, set: {}, position: "" } : {});
+  },
+  "own-rules": () => dialog("file-dialog").showModal(),
+  "file-cancel": () => dialog("file-dialog").close(),
+  "file-form": () =>
+    loading.run(async (signal) => {
+      const rules = await ask("rules-file", { text: textarea("file-text").value }, signal);
+      dialog("file-dialog").close();
+      go({ ...parse(""), game: rules.name, rules: JSON.stringify(rules) });
+    }),
+});

@@ -1,179 +1,126 @@
-// The card table: pick a deal, play it, or step through its solution.
+// Around the board: undo and redo, the facts of the game, and how it ends.
 
-import { drawDeck, drawTable } from "./board.js";
-import { $ } from "./dom.js";
-import { change, question, rules } from "./question.js";
-import { Channel } from "./server.js";
+import { draw, setTable } from "./board.js";
+import { $, dim, input, terms, wire } from "./dom.js";
+import { close, inTurn, onNews, open, play, showAt } from "./game.js";
+import { giveTo } from "./gestures.js";
+import { link, tableBody } from "./link.js";
+import { player, setPairing, TAP } from "./playing.js";
+import { ask, Channel } from "./server.js";
+import { shelve } from "./shelf.js";
 
-const VERDICTS = {
-  winnable: "Yes, this can still be won.",
-  unwinnable: "No, this can't be won.",
-  undecided: "Undecided: the search ran out of time or memory.",
-};
-const channel = new Channel($("table-error"));
-let hasTable = true;
-let history = []; // The positions so far. Each is a `start` and the `table` after its moves.
-let solution = null; // While stepping: each step's words and table.
-let lit = {};
+const FINISH_PAUSE_MILLISECONDS = 70;
+const DECK_WIDTH = 13;
+const deckChannel = new Channel($("say"));
+let title = "";
 
-const say = (text) => ($("say").textContent = text);
-const step = () => $("step").valueAsNumber;
-const table = () => (solution ? solution[step()].table : history.at(-1).table);
-
-function draw() {
-  $("playing").hidden = !history.length || solution !== null;
-  $("stepping").hidden = solution === null;
-  if (!history.length) return;
-  $("undo").ariaDisabled = history.length === 1;
-  drawTable(table(), { peek: $("peek").checked, lit, actionFor: solution ? () => null : actionFor });
+/** @type {(text: string, isTrouble?: boolean) => void} */
+export function say(text, isTrouble = false) {
+  $("say").textContent = text;
+  $("say").classList.toggle("trouble", isTrouble);
 }
 
-function arrive(words) {
-  lit = {};
-  const ending = table().won ? "The game is won!" : table().legal.length ? "" : "No move is left.";
-  say(`${words} ${ending}`.trim());
-  draw();
+/** @param {Description} description */
+export function setUpTable({ table, title: gameTitle }) {
+  title = gameTitle;
+  setTable(table?.piles ?? []);
+  setPairing(table?.has_pairs ?? false);
+  $("draw").hidden = !table?.piles.some(({ kind }) => kind === "stock");
 }
 
-const isStockMove = (move) => move.from === "S" || move.to === "S";
-
-function movesOf(pile, count) {
-  const lifts = (move) => move.from === pile && move.cards.length === count && !isStockMove(move);
-  return table().legal.filter(pile === "S" ? isStockMove : lifts);
-}
-
-function actionFor(pile, count) {
-  const { chosen } = lit;
-  const landing = chosen && count === 1 && movesOf(chosen.pile, chosen.count).find((move) => move.to === pile);
-  if (landing) return () => play(landing);
-  const moves = movesOf(pile, count);
-  if (!moves.length) return null;
-  const onlyCells = moves.every((move) => move.to[0] === "C");
-  if (moves.length === 1 || onlyCells) return () => play(moves[0]);
-  return () => {
-    const again = chosen?.pile === pile && chosen.count === count;
-    lit = again ? {} : { chosen: { pile, count }, targets: moves.map((move) => move.to) };
-    say(again ? "" : "Choose where it goes.");
-    draw();
-  };
-}
-
-const play = (move) =>
-  channel.run(async (post) => {
-    const { start, table: before } = history.at(-1);
-    const body = { ...rules(), deal: start, moves: [...before.moves, move] };
-    history.push({ start, table: await post("api/play", body) });
-    arrive("");
-  });
-
-async function layOut(post, deal, words) {
-  history = [{ start: deal, table: await post("api/play", { ...rules(), deal }) }];
-  solution = null;
-  arrive(words);
-}
-
-async function working(words, task) {
-  say(words);
-  if ((await channel.run(task)) === false) say("");
-}
-
-function dealCards(which, words) {
-  return working(which.where ? "Looking…" : "", async (post) => {
-    const dealt = await post("api/deal", { ...rules(), ...which });
-    // Long numbers lose digits in JSON, so a typed one is kept as typed.
-    change({ deal: which.number ?? String(dealt.number), numbering: dealt.numbering ?? "" }, { remember: false });
-    [$("number").value, $("numbering").value] = [question.deal, question.numbering];
-    if (hasTable) return layOut(post, dealt.deal, `Deal ${question.deal}${words}`);
-    say(`Deal ${question.deal}${words}`);
-    drawDeck(dealt.deal.deck);
-  });
-}
-
-const dealNumber = (number, numbering) =>
-  dealCards({ number, numbering: numbering || null }, hasTable ? ". Pick a card to move it." : ", first card first.");
-
-export function clearTable() {
-  channel.cancel();
-  [history, solution] = [[], null];
-  $("board").replaceChildren();
+export function leaveTable() {
+  close();
+  deckChannel.cancel();
+  giveTo(null);
+  $("ending").hidden = $("finish").hidden = true;
+  $("facts").replaceChildren();
   say("");
-  draw();
 }
 
-export function showDeal(game) {
-  hasTable = game.has_table;
-  $("paste").hidden = $("numbering-label").hidden = !hasTable;
-  document.querySelector('[data-where="no-move"]').hidden = !game.questions.includes("no-move");
-  clearTable();
-  dealNumber(question.deal, question.numbering);
+export function openGame() {
+  giveTo(player);
+  open();
 }
 
-function goTo(index) {
-  $("step").value = index;
-  $("back").ariaDisabled = step() === 0;
-  $("forward").ariaDisabled = step() === solution.length - 1;
-  arrive(step() ? `Step ${step()} of ${solution.length - 1}: ${solution[step()].words}.` : solution[0].words);
+/** A game that is a function has no table, only the order of its deck. */
+export function openDeck() {
+  deckChannel.run(async (signal) => {
+    /** @type {{ deck: string[] }} */
+    const { deck } = await ask("table", tableBody([]), signal);
+    const width = Math.max(DECK_WIDTH, Math.ceil(Math.sqrt(2 * deck.length)));
+    const place = { kind: "place", takes: "nothing", gives: "nothing", shows: "squared", fan: 1, covered_by: [] };
+    setTable(
+      deck.map((_, i) => ({
+        ...place,
+        name: `P${i}`,
+        title: `card ${i + 1}`,
+        x: i % width,
+        y: Math.floor(i / width),
+        is_home: false,
+        is_single: true,
+      })),
+    );
+    draw({ piles: Object.fromEntries(deck.map((code, i) => [`P${i}`, { cards: [code], down: 0 }])) });
+    say(`The deck of deal ${link.deal}, first card first. This game plays itself.`);
+  });
 }
 
-const position = () => ({ ...rules(), deal: table().deal });
+/** @param {Frame} frame */
+function statusOf({ won, stuck, asked, last }) {
+  if (won) return "You won!";
+  if (asked) return "A card has turned up. Which is it?";
+  if (stuck) return "No move is left that gets anywhere.";
+  return last ? `${last}.` : "Drag a card, or tap it and then its place. Tap it twice to send it home.";
+}
 
-const clicks = {
-  undo() {
-    channel.cancel();
-    if (history.length > 1) history.pop();
-    arrive("");
-  },
-  hint: () =>
-    working("Thinking…", async (post) => {
-      const { verdict, best, words } = await post("api/hint", { ...position(), seconds: 4 });
-      if (!best) return say(table().won ? "The game is won!" : VERDICTS[verdict].replace("No, t", "T"));
-      const chosen = { pile: best.from, count: best.cards.length };
-      lit = isStockMove(best) ? { targets: ["S"] } : { chosen, targets: [best.to] };
-      say(`Hint: ${words}.`);
-      draw();
+/** @param {Frame} frame */
+function showFrame(frame) {
+  const moves = link.moves.slice(0, frame.at).filter((step) => !step.includes("-")).length;
+  $("facts").replaceChildren(...terms({ Moves: String(moves), ...frame.facts }));
+  dim("undo", !frame.at);
+  dim("redo", frame.at === link.moves.length);
+  dim("draw", !frame.moves.some(({ step }) => step === TAP));
+  input("timeline").max = String(link.moves.length);
+  input("timeline").value = String(frame.at);
+  $("finish").hidden = !frame.finish.length;
+  $("ending").hidden = !frame.won && !frame.stuck;
+  $("ending").classList.toggle("won", frame.won);
+  $("ending-title").textContent = frame.won ? `You won, in ${moves} moves` : "No moves left";
+  $("ending-review").hidden = frame.won || frame.unused.length > 0;
+  say(statusOf(frame));
+  shelve(title, frame.won);
+}
+
+onNews(({ frame, trouble }) => {
+  if (frame) showFrame(frame);
+  if (trouble) say(trouble, true);
+});
+
+const undo = () => inTurn(({ at }) => showAt(at - 1));
+const redo = () => inTurn(({ at }) => showAt(at + 1));
+const turn = () => inTurn(({ asked }) => asked || play(TAP));
+
+wire({
+  undo,
+  redo,
+  draw: turn,
+  finish: () =>
+    inTurn(async ({ finish }) => {
+      for (const step of finish) {
+        await play(step);
+        await new Promise((resolve) => setTimeout(resolve, FINISH_PAUSE_MILLISECONDS));
+      }
     }),
-  winnable: () => working("Thinking…", async (post) => say(VERDICTS[(await post("api/solve", position())).verdict])),
-  solve: () =>
-    working("Thinking…", async (post) => {
-      const { verdict, steps } = await post("page/steps", position());
-      if (!steps.length) return say(table().won ? "The game is won!" : VERDICTS[verdict].replace("No, t", "T"));
-      const ending = verdict === "winnable" ? "A win" : "This can't be won. The best play ends";
-      solution = [{ words: `${ending} in ${steps.length} moves. The arrow keys step too.`, table: table() }, ...steps];
-      $("step").max = steps.length;
-      goTo(0);
-      $("forward").focus();
-    }),
-  back: () => goTo(step() - 1),
-  forward: () => goTo(step() + 1),
-  "take-over"() {
-    if (step()) history.push({ start: table().deal, table: { ...table(), moves: [] } });
-    solution = null;
-    arrive("Your move.");
-    $("undo").focus();
-  },
-  "next-deal": () => dealNumber(/^\d+$/.test(question.deal) ? String(BigInt(question.deal) + 1n) : "1", question.numbering),
-};
-for (const [id, action] of Object.entries(clicks)) $(id).addEventListener("click", action);
+});
 
-const EXAMPLES = { win: "can be won", loss: "can't be won", "no-move": "has no move" };
-for (const button of document.querySelectorAll("[data-where]")) {
-  const { where } = button.dataset;
-  button.addEventListener("click", () => dealCards({ where }, ` is the first that ${EXAMPLES[where]}.`));
-}
-$("step").addEventListener("input", () => goTo(step()));
-$("peek").addEventListener("change", draw);
-$("pick").addEventListener("submit", (event) => {
-  event.preventDefault();
-  dealNumber($("number").value.trim(), $("numbering").value);
+let wantedStep = 0;
+input("timeline").addEventListener("input", () => {
+  wantedStep = input("timeline").valueAsNumber;
+  inTurn(({ at }) => at === wantedStep || showAt(wantedStep));
 });
-$("paste-form").addEventListener("submit", (event) => {
-  event.preventDefault();
-  working("", (post) => layOut(post, $("position").value, "Your position."));
-  $("cards").scrollIntoView();
+
+$("felt").addEventListener("keydown", ({ key, altKey, ctrlKey, metaKey, shiftKey }) => {
+  /** @type {Record<string, () => void>} */
+  const actions = ctrlKey || metaKey ? { z: shiftKey ? redo : undo } : { u: undo, r: redo, d: turn };
+  if (!altKey) actions[key.toLowerCase()]?.();
 });
-$("felt").addEventListener("keydown", ({ key, target }) => {
-  const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
-  if (solution && by && target !== $("step")) goTo(step() + by);
-  if (key === "Escape" && history.length && !solution) arrive("");
-});
-addEventListener("resize", draw);

@@ -1,0 +1,59 @@
+"""What the page's routes take."""
+
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from ulam.deals.position import Position
+from ulam.errors import UlamError
+from ulam.questions.solving import find_position, rules_of
+from ulam.referee.line import Line
+from ulam.rules.schema import Rules
+from ulam.web import limits
+from ulam.web.bodies import GameBody, OddsBody
+from ulam.web.page.frames import replay
+
+
+class TableBody(GameBody):
+    """A game in play: a numbered deal or a position, and the steps since."""
+
+    number: str | None = None
+    numbering: str | None = None
+    position: str | None = None
+    steps: list[str] = Field([], max_length=limits.MOVES)
+
+    def start(self) -> tuple[Rules, Position]:
+        rules = rules_of(self.load(), None)
+        return rules, find_position(rules, self.position, self.number, 0, self.numbering)
+
+    def lines(self) -> list[Line]:
+        lines, refusal = replay(*self.start(), self.steps)
+        if refusal:
+            raise UlamError(refusal)
+        return lines
+
+
+class AdviceBody(TableBody):
+    route: list[str] = Field([], max_length=limits.MOVES)
+
+
+class PileBody(BaseModel):
+    cards: list[str] = Field(max_length=limits.CARDS)
+    down: int = Field(ge=0, le=limits.CARDS)
+
+
+class PositionBody(GameBody):
+    """Pasted text, or else the piles of the editor."""
+
+    text: str | None = None
+    piles: dict[str, PileBody] = Field(default_factory=dict)
+    base: int = Field(1, ge=1)
+    passes: int = Field(1, ge=1)
+
+
+class CompareBody(OddsBody):
+    changes: dict[str, Any]
+
+
+class TextBody(BaseModel):
+    text: str

@@ -1,0 +1,163 @@
+"""A game as the page draws and describes it, and the gallery of them all."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from ulam import api, cards
+from ulam.deals import layout
+from ulam.deals.numberings import NUMBERINGS, numbered_deal
+from ulam.deals.position import Position
+from ulam.deals.shuffle import Dealer
+from ulam.errors import UlamError
+from ulam.players.roster import PLAYERS
+from ulam.report.rules_text import by_family, labels
+from ulam.rules.catalogue import Game, built_in
+from ulam.rules.checks import keys_of
+from ulam.rules.families.pairing import Pairing
+from ulam.rules.schema import KEYS, Rules, describe_key, value_of
+from ulam.rules.shape import is_captive, shape_of
+from ulam.rules.table import HOME_KINDS, Kind, Pile, Shows, Takes
+from ulam.web.page.frames import piles_of
+from ulam.web.page.words import label_of, pile_words
+
+_FAN = 3  # The most cards of a turn that are shown side by side.
+_FAN_ROOM = 0.8
+_FREECELL_DEPTHS = (7, 7, 7, 7, 6, 6, 6, 6)
+_NUMBERING_TITLES = {
+    "ms": "Microsoft FreeCell",
+    "pysol": "PySol",
+    "greenfelt": "Green Felt",
+    "ms-collection": "Microsoft Collection",
+}
+
+
+@cache
+def gallery() -> list[dict[str, Any]]:
+    return [
+        {"family": family, "games": [each | _tile(built_in(each["name"])) for each in games]}
+        for family, games in by_family().items()
+    ]
+
+
+def _tile(game: Game) -> dict[str, Any]:
+    """Its picture has each pile's x and y, whether it is spread, and its cards down and up."""
+    picture = []
+    if isinstance(game, Rules):
+        dealt = piles_of(_first_deal(game))
+        for pile in _piles(game):
+            size, down = len(dealt[pile.name]["cards"]), dealt[pile.name]["down"]
+            picture.append([pile.x, pile.y, pile.shows == Shows.SPREAD, down, size - down])
+    return {"picture": picture, "odds": None}
+
+
+def _first_deal(rules: Rules) -> Position:
+    return layout.deal(rules, Dealer(), 1)
+
+
+def _fan(rules: Rules) -> int:
+    return min(rules.stock.draw, _FAN) if rules.waste.uncovers else 1
+
+
+def _piles(rules: Rules) -> list[Pile]:
+    """The table's piles, with room beside the waste for the cards of a turn."""
+    piles = shape_of(rules).piles
+    if Kind.WASTE not in piles or _fan(rules) == 1:
+        return list(piles.values())
+    waste, moved = piles[Kind.WASTE], dict(piles)
+    edge = waste.x + 1 + _FAN_ROOM
+    for pile in sorted(piles.values(), key=lambda pile: pile.x):
+        if pile.y == waste.y and pile.x > waste.x:
+            moved[pile.name] = replace(pile, x=max(pile.x, edge))
+            edge = moved[pile.name].x + 1
+    return list(moved.values())
+
+
+def description(game: Game, unchanged: Game) -> dict[str, Any]:
+    """`unchanged` is the game before the visitor's changes, whose blurb they may make false."""
+    shown: dict[str, Any] = {**labels(game), "words": api.describe(game), "players": []}
+    shown |= {"questions": ["win"], "examples": ["win", "loss"]}
+    if game != unchanged:
+        shown["about"] = ""
+    if not isinstance(game, Rules):
+        return shown | {"table": None, "numberings": {}}
+    questions = ["win", "passes"] if is_captive(game) else ["win"]
+    if _can_have_no_move(game):
+        questions.append("no-move")
+        shown["examples"].append("no-move")
+    return shown | {
+        "questions": questions,
+        "players": [] if is_captive(game) else PLAYERS,
+        "numberings": _numberings(game),
+        "table": _table(game),
+    }
+
+
+def _can_have_no_move(rules: Rules) -> bool:
+    """Not with a free cell, which takes any card."""
+    return not is_captive(rules) and rules.cells.count == rules.cells.filled
+
+
+def _numberings(rules: Rules) -> dict[str, str]:
+    """Those of programs that have a game with this layout."""
+    found = {}
+    for name in NUMBERINGS:
+        if name != "ms" or shape_of(rules).depths == _FREECELL_DEPTHS:
+            with suppress(UlamError):
+                numbered_deal(rules, name, NUMBERINGS[name].last)
+                found[name] = _NUMBERING_TITLES.get(name, name.title())
+    return found
+
+
+def _blank(rules: Rules) -> Position:
+    """A new deal, with every card that the shuffle decides unknown."""
+    blank = _first_deal(rules)
+    shape = blank.shape
+    for name, pile in blank.piles.items():
+        if shape.piles[name].kind not in HOME_KINDS or not set(pile) <= set(shape.laid_out):
+            pile[:] = [cards.UNKNOWN] * len(pile) * (name != Kind.DISCARD)
+    for name, _ in shape.dealt:  # Some may have been dealt a card that is taken out.
+        blank.piles[name] = blank.piles[name] or [cards.UNKNOWN]
+    return blank
+
+
+def _table(rules: Rules) -> dict[str, Any]:
+    shape = shape_of(rules)
+    return {
+        "piles": [
+            {
+                "name": pile.name,
+                "title": pile_words(pile.name),
+                "kind": pile.kind.name.lower(),
+                "takes": pile.takes,
+                "gives": pile.gives,
+                "shows": pile.shows,
+                "x": pile.x,
+                "y": pile.y,
+                "fan": _fan(rules) if pile.kind == Kind.WASTE else 1,
+                "is_home": pile.kind in HOME_KINDS,
+                "covered_by": pile.covered_by,
+                "is_single": pile.takes == Takes.ONE_CARD or pile.kind == Kind.PLACE,
+            }
+            for pile in _piles(rules)
+        ],
+        "blank": piles_of(_blank(rules)),
+        "pack": [*map(cards.code, shape.pack)],
+        "sequences": shape.sequences,
+        "taken_out": shape.taken_out,
+        "has_base": rules.foundations.base != "ace",
+        "has_passes": rules.stock.passes != 1,
+        "has_pairs": isinstance(rules.layout, Pairing),
+    }
+
+
+def fields(game: Game) -> list[dict[str, Any]]:
+    """A form field for each rule."""
+    if isinstance(game, Rules):
+        return [describe_key(key) | {"value": value_of(game, key)} for key in keys_of(game)]
+    deck = [key for key in KEYS if key.startswith("deck.")]
+    return [describe_key(key) | {"value": getattr(game.deck, key[5:])} for key in deck] + [
+        {"key": key, "about": label_of(key), "value": value, "choices": [], "range": None}
+        for key, value in game.parameters.items()
+    ]

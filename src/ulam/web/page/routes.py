@@ -1,0 +1,130 @@
+"""The routes that serve the page alone, and may change."""
+
+import json
+import tomllib
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from typing import Any
+
+from fastapi import APIRouter, Request
+from starlette.responses import Response, StreamingResponse
+
+from ulam import api, cards
+from ulam.deals.board_format import write_board
+from ulam.deals.json_format import write_json
+from ulam.deals.position import Position
+from ulam.errors import UlamError, clip
+from ulam.questions.solving import find_position, rules_of
+from ulam.rules.files import from_data
+from ulam.rules.schema import Rules
+from ulam.rules.table import Shows
+from ulam.web.bodies import DealBody, GameBody, OddsBody
+from ulam.web.guards import reply
+from ulam.web.limits import Refusal
+from ulam.web.page import frames, games, work
+from ulam.web.page.bodies import AdviceBody, CompareBody, PositionBody, TableBody, TextBody
+from ulam.web.page.words import plain
+from ulam.web.routes import answer
+from ulam.web.task import Work
+
+router = APIRouter(prefix="/page", include_in_schema=False)
+
+
+@router.get("/gallery")
+def gallery() -> Response:
+    return reply(games.gallery())
+
+
+@router.post("/rules")
+def rules(body: GameBody) -> Response:
+    unchanged = body.unchanged()
+    return reply(games.description(body.load(), unchanged) | {"fields": games.fields(unchanged)})
+
+
+@router.post("/rules-file")
+def rules_file(body: TextBody) -> Response:
+    try:
+        found = from_data(tomllib.loads(body.text), "your-game")
+    except tomllib.TOMLDecodeError as error:
+        raise UlamError(str(error)) from None
+    return reply(found.to_dict() | {"title": found.title})
+
+
+@router.post("/table")
+def table(body: TableBody) -> Response:
+    if isinstance(body.load(), Rules):
+        return reply(frames.frame(*body.start(), body.steps))
+    return reply(api.deal(body.load(), body.number).deal)
+
+
+@router.post("/example-board")
+def example_board(body: GameBody) -> Response:
+    rules = rules_of(body.load(), None)
+    return reply(write_board(rules, find_position(rules, None)))
+
+
+@router.post("/position")
+def position(body: PositionBody) -> Response:
+    """The position as a link holds it, if it is one of this game."""
+    rules = rules_of(body.load(), None)
+    given = write_json(rules, _edited(rules, body)) if body.text is None else body.text
+    return reply(json.dumps(write_json(rules, find_position(rules, given)), separators=(",", ":")))
+
+
+def _edited(rules: Rules, body: PositionBody) -> Position:
+    position = Position.empty(rules)
+    position.base, position.passes = min(body.base, rules.deck.ranks), body.passes
+    for name, pile in body.piles.items():
+        if name not in position.piles:
+            raise UlamError(f"this game has no pile {clip(name)}")
+        position.piles[name] = [*map(cards.parse, pile.cards)]
+        if pile.down and position.shape.piles[name].shows in (Shows.SPREAD, Shows.SQUARED):
+            position.hidden[name] = pile.down
+    return position
+
+
+@router.post("/example")
+async def example(body: DealBody, request: Request) -> Response:
+    return await answer(request, work.example, body)
+
+
+@router.post("/advice")
+async def advice(body: AdviceBody, request: Request) -> Response:
+    return await answer(request, work.advice, body)
+
+
+@router.post("/solution")
+async def solution(body: TableBody, request: Request) -> Response:
+    return await answer(request, work.solution, body)
+
+
+@router.post("/review")
+async def review(body: TableBody, request: Request) -> Response:
+    return await answer(request, work.review, body)
+
+
+@router.post("/odds")
+async def odds(body: OddsBody, request: Request) -> Response:
+    return await _live(request, work.odds, body)
+
+
+@router.post("/compare")
+async def compare(body: CompareBody, request: Request) -> Response:
+    return await _live(request, work.compare, body)
+
+
+async def _live(request: Request, task: Work, body: Any) -> Response:
+    """A line of JSON for each result so far."""
+    results = request.app.state.jobs.start(task, body).results(request.receive)
+    first = await anext(results)  # Bad input still gets its status.
+
+    async def lines() -> AsyncIterator[str]:
+        async with aclosing(results):
+            yield json.dumps(first) + "\n"
+            try:
+                async for each in results:
+                    yield json.dumps(each) + "\n"
+            except (UlamError, Refusal) as error:
+                yield json.dumps({"detail": plain(str(error))}) + "\n"
+
+    return StreamingResponse(lines(), media_type="application/x-ndjson")

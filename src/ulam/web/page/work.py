@@ -1,0 +1,83 @@
+"""What the worker does for the page."""
+
+from bisect import bisect_left
+from functools import cache, partial
+from itertools import accumulate
+from typing import Any
+
+from ulam import api
+from ulam.deals.unknown import unknown_places
+from ulam.errors import UlamError
+from ulam.questions.play_results import Solution
+from ulam.questions.solver import Solver
+from ulam.referee.line import Line
+from ulam.web import limits
+from ulam.web.bodies import DealBody, OddsBody
+from ulam.web.page import steps
+from ulam.web.page.advice import advice_page
+from ulam.web.page.answers import answer_page, comparison_page
+from ulam.web.page.bodies import AdviceBody, CompareBody, TableBody
+from ulam.web.page.words import step_words
+from ulam.web.task import Task
+from ulam.web.work import odds_call
+
+_SECONDS_FOR_EACH_LOOK = 3  # A review looks at about eight positions.
+
+
+def odds(body: OddsBody, task: Task) -> dict[str, Any]:
+    return task.estimate(odds_call(body), partial(answer_page, claim=body.claim), is_live=True)
+
+
+def compare(body: CompareBody, task: Task) -> dict[str, Any]:
+    given = body.arguments()
+    body.model_copy(update={"set": (body.set or {}) | body.changes}).load()  # For the limits.
+    kept = "game set changes of seconds player memory workers deal_seconds".split()
+    call = partial(api.compare, **{key: given[key] for key in kept if key in given})
+    return task.estimate(call, comparison_page, is_live=True)
+
+
+def example(body: DealBody, _: Task) -> dict[str, Any]:
+    return {"number": api.deal(**body.arguments(), workers=1).number}
+
+
+def advice(body: AdviceBody, _: Task) -> dict[str, Any]:
+    return advice_page(body.lines()[-1], body.route)
+
+
+def _solved(line: Line, seconds: float) -> Solution:
+    if unknown_places(line.position):
+        raise UlamError("the solver needs every card, and some are unknown. Ask for fair advice.")
+    return Solver(line.referee.rules, seconds, limits.MEMORY).solve(line.position)
+
+
+def solution(body: TableBody, _: Task) -> dict[str, Any]:
+    """A captive game has steps even when it is lost."""
+    line = body.lines()[-1]
+    found = _solved(line, limits.SOLVE_SECONDS)
+    made = steps.steps_for(*found.played)
+    words = [*map(step_words, accumulate(made, steps.after, initial=line), made)]
+    return {"verdict": found.verdict, "steps": made, "words": words}
+
+
+def review(body: TableBody, _: Task) -> dict[str, Any]:
+    """Where the win went. A lost game stays lost, so halving finds the step.
+
+    The game could be won after `kept` steps and not after `lost`. Either is None if no position
+    is known to be so, and they are neighbours unless the solver gave up in between.
+    """
+    lines = body.lines()
+    solved = cache(lambda index: _solved(lines[index], _SECONDS_FOR_EACH_LOOK))
+    end = len(lines) - 1
+    if solved(end).verdict == "winnable":
+        return {"kept": end, "lost": None}
+    first_doubt = bisect_left(range(end), True, key=lambda i: solved(i).verdict != "winnable")
+    lost = bisect_left(
+        range(end + 1), True, first_doubt, key=lambda i: solved(i).verdict == "unwinnable"
+    )
+    found: dict[str, Any] = {"kept": None, "lost": lost if lost <= end else None}
+    if first_doubt:
+        kept = first_doubt - 1
+        better = steps.steps_for(*solved(kept).played)[0]
+        found |= {"kept": kept, "played": step_words(lines[kept], body.steps[kept])}
+        found |= {"better": {"step": better, "words": step_words(lines[kept], better)}}
+    return found

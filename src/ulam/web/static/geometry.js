@@ -1,0 +1,55 @@
+// Where each card lies, in pixels, from the table's description alone.
+
+const WIDEST_CARD = 104;
+const SMALL_CARD = 62; // Below this, a card has a larger corner and one pip.
+const FEWEST_COLUMNS = 5;
+
+/** @typedef {{ x: number, y: number }} Spot */
+
+/**
+ * @param {Pile[]} piles
+ * @param {number} width
+ * @param {number} height
+ */
+export function measure(piles, width, height) {
+  const bands = [...new Set(piles.filter((pile) => pile.shows === "spread").map((pile) => pile.y))];
+  const left = Math.min(...piles.map((pile) => pile.x));
+  const columns = Math.max(...piles.map((pile) => pile.x + (pile.fan > 1 ? 1.8 : 1))) - left;
+  const rows = Math.max(...piles.map((pile) => pile.y + 1));
+  const spreadRows = bands.length && 1.4 + 0.5 * bands.length; // The least room that spread piles get.
+  const margin = width / columns < SMALL_CARD ? 1.06 : 1.14;
+  const fitsDown = height / (rows + spreadRows) / 1.4 / 1.08;
+  const cardWidth = Math.floor(Math.min(width / Math.max(columns, FEWEST_COLUMNS) / margin, fitsDown, WIDEST_CARD));
+  const isSmall = cardWidth < SMALL_CARD;
+  // A narrow table has height to spare, and taller cards are easier to touch.
+  const cardHeight = Math.round(cardWidth * (isSmall ? Math.min(1.65, (1.4 * fitsDown) / cardWidth) : 1.4));
+  const [across, down] = [cardWidth * margin, cardHeight * 1.08];
+  const spare = height - rows * down;
+  const room = bands.length && spare / bands.length;
+  const corner = cardWidth * (isSmall ? 0.56 : 0.33);
+
+  /** @param {Pile} pile @returns {Spot} */
+  const origin = (pile) => ({
+    x: (width - columns * across + across - cardWidth) / 2 + (pile.x - left) * across,
+    y: pile.y * down + (bands.length ? room * bands.filter((y) => y + 1 <= pile.y).length : spare / 2) + 3,
+  });
+
+  /**
+   * A long pile closes up to stay on the table, its face-down cards first.
+   * @type {(pile: Pile, size: number, faceDown: number) => Spot[]}
+   */
+  function spots(pile, size, faceDown) {
+    const { x, y } = origin(pile);
+    const heights = [...Array(size).keys()];
+    if (pile.shows !== "spread") {
+      const fanned = Math.max(0, size - pile.fan);
+      return heights.map((i) => ({ x: x + Math.max(0, i - fanned) * 0.42 * cardWidth, y }));
+    }
+    const faceUp = Math.max(0, size - faceDown - 1);
+    const backStep = Math.max(2, Math.min(0.14 * cardWidth, (room - faceUp * corner) / (faceDown || 1)));
+    const step = Math.min(corner * (isSmall ? 1.25 : 1), (room - faceDown * backStep) / (faceUp || 1));
+    return heights.map((i) => ({ x, y: y + Math.min(i, faceDown) * backStep + Math.max(0, i - faceDown) * step }));
+  }
+
+  return { cardWidth, cardHeight, isSmall, origin, spots };
+}

@@ -1,0 +1,115 @@
+// The help that peeks: a hint, a verdict, a solution, and where the win was lost.
+
+import { draw } from "./board.js";
+import { shortName } from "./cards.js";
+import { $, element, input, wire } from "./dom.js";
+import { game, inTurn, onNews, showAt } from "./game.js";
+import { link, tableBody } from "./link.js";
+import { showStep } from "./playing.js";
+import { ask, Channel } from "./server.js";
+
+/** @typedef {{ verdict: string, steps: string[], words: string[] }} Solution */
+
+/** @type {Record<string, string>} */
+const VERDICTS = {
+  winnable: "Yes, this can still be won.",
+  unwinnable: "No, this can't be won, even with every card known.",
+  undecided: "The solver gave up, so it is not known whether this can be won.",
+};
+const channel = new Channel($("solver-says"));
+/** @type {(Solution & { from: string[] }) | null} The last solution, which hints follow so that they never circle. */
+let plan = null;
+let isReviewing = false;
+
+const tell = (/** @type {(Node | string)[]} */ ...parts) => $("solver-says").replaceChildren(...parts);
+const stepsSoFar = () => link.moves.slice(0, link.at);
+
+/** @param {(signal: AbortSignal) => Promise<unknown>} task */
+const think = (task) => () =>
+  inTurn(({ won }) => {
+    isReviewing = false;
+    channel.run(async (signal) => {
+      tell(won ? "The game is won." : "Thinking…");
+      if (!won) await task(signal);
+    });
+  });
+
+/** @param {AbortSignal} signal @returns {Promise<Solution>} */
+async function solve(signal) {
+  const from = stepsSoFar();
+  const isOnPlan =
+    plan &&
+    from.length >= plan.from.length &&
+    from.every((step, i) => step === [...(plan?.from ?? []), ...(plan?.steps ?? [])][i]);
+  const found = plan && isOnPlan ? plan : { ...(await ask("solution", tableBody(from), signal)), from };
+  plan = found.verdict === "winnable" ? found : null;
+  const made = from.length - found.from.length;
+  return { verdict: found.verdict, steps: found.steps.slice(made), words: found.words.slice(made) };
+}
+
+/** @param {AbortSignal} signal */
+async function review(signal) {
+  const { kept, lost, played, better } = await ask("review", tableBody(), signal);
+  if (kept === link.at) return tell("Nothing is lost: this can still be won.");
+  if (kept === null) {
+    const known = lost === null ? "" : ` It was lost by move ${lost}.`;
+    return tell(
+      lost === 0 ? "No move lost it: this deal could never be won." : `The solver gave up on this deal.${known}`,
+    );
+  }
+  const goBack = () => inTurn(() => showAt(kept).then(() => showStep(better.step)));
+  const loss =
+    lost === kept + 1
+      ? `Move ${lost} lost the win: ${played}.`
+      : `The last position known to be winnable came before move ${kept + 1}.`;
+  isReviewing = true;
+  tell(`${loss} Better: ${better.words}. `, element("button", { class: "inline", click: goBack }, "Go back to it"));
+}
+
+function showHidden() {
+  const peek = input("peek").checked;
+  const cards = game.frame?.piles.S?.cards ?? [];
+  $("stock-order").textContent =
+    peek && cards.length ? `The stock, next card first: ${cards.map(shortName).reverse().join(" ")}` : "";
+  draw({ peek });
+}
+
+export function clearSolver() {
+  channel.cancel();
+  [plan, isReviewing] = [null, false];
+  tell();
+}
+
+wire({
+  hint: think(async (signal) => {
+    const { verdict, steps, words } = await solve(signal);
+    if (verdict !== "winnable") return tell(VERDICTS[verdict].replace("No, t", "T"));
+    tell(`${words[0]}.`);
+    showStep(steps[0]);
+  }),
+  winnable: think(async (signal) => tell(VERDICTS[(await solve(signal)).verdict])),
+  solve: think(async (signal) => {
+    const { verdict, steps } = await solve(signal);
+    if (!steps.length) return tell(VERDICTS[verdict].replace("No, t", "T"));
+    inTurn(async ({ at }) => {
+      if (signal.aborted) return;
+      await showAt(at, [...stepsSoFar(), ...steps]);
+      const ending = verdict === "winnable" ? "A win" : "This can't be won. The best play ends";
+      tell(`${ending} in ${steps.length} moves. Step through with Redo or the slider, and take over at any point.`);
+      $("redo").focus();
+    });
+  }),
+  review: think(review),
+  "ending-review"() {
+    $("review").focus();
+    think(review)();
+  },
+});
+input("peek").addEventListener("change", showHidden);
+
+onNews(({ frame, trouble }) => {
+  if (frame && input("peek").checked) showHidden();
+  if (trouble || isReviewing) return;
+  channel.cancel();
+  tell();
+});

@@ -1,0 +1,52 @@
+// The cards that a position doesn't name yet, from which the player picks.
+
+import { colourOf, nameOf, readCard, shortName, suitOf } from "./cards.js";
+import { $, element, input, wire } from "./dom.js";
+
+/** @type {string[]} */
+let unused = [];
+/** @type {(code: string) => void} */
+let onPick = () => {};
+
+/** @param {string} code */
+function pick(code) {
+  const isThere = unused.includes(code);
+  $("tray-error").textContent = isThere ? "" : `${shortName(code) || "That"} is not among the unused cards.`;
+  if (isThere) onPick(code);
+}
+
+/** @param {string[]} pack */
+export function setUpTray(pack) {
+  const codes = [...new Set(pack)];
+  $("tray").style.setProperty("--ranks", String(Math.min(13, codes.length / new Set(codes.map(suitOf)).size)));
+  $("tray").replaceChildren(
+    ...codes.map((code) => {
+      const [, rank, suit] = shortName(code).split(/^(.+)(\D)$/u);
+      const face = suit ? [rank, element("span", {}, `${suit}\uFE0E`)] : [code];
+      return element("button", { "data-card": code, "data-colour": colourOf(code), click: () => pick(code) }, ...face);
+    }),
+  );
+}
+
+/** A used card keeps its place, so the others never move. @type {(codes: string[], taker: typeof onPick) => void} */
+export function showTray(codes, taker) {
+  [unused, onPick] = [codes, taker];
+  for (const button of $("tray").querySelectorAll("button")) {
+    const code = button.dataset.card ?? "";
+    const left = unused.filter((each) => each === code).length;
+    button.dataset.left = left > 1 ? String(left) : "";
+    button.disabled = !left && button !== document.activeElement;
+    button.setAttribute("aria-disabled", String(!left));
+    button.setAttribute("aria-label", nameOf(code) + (left > 1 ? `, ${left} unused` : ""));
+  }
+}
+
+wire({
+  typing() {
+    for (const word of input("typed")
+      .value.split(/[\s,]+/)
+      .filter(Boolean))
+      pick(readCard(word));
+    input("typed").value = "";
+  },
+});

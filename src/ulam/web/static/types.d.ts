@@ -1,0 +1,144 @@
+// What the server's /page routes send, and what the scripts pass each other.
+
+interface Stack {
+  cards: string[];
+  down: number;
+}
+type Piles = Record<string, Stack>;
+
+interface Pile {
+  name: string;
+  title: string;
+  kind: string;
+  takes: string;
+  gives: string;
+  shows: string;
+  x: number;
+  y: number;
+  fan: number;
+  is_home: boolean;
+  is_single: boolean;
+  covered_by: string[];
+}
+
+interface Table {
+  piles: Pile[];
+  blank: Piles;
+  pack: string[];
+  sequences: number[][];
+  taken_out: number[];
+  has_base: boolean;
+  has_passes: boolean;
+  has_pairs: boolean;
+}
+
+interface Field {
+  key: string;
+  about: string;
+  value: string | number | boolean;
+  choices: string[];
+  range: number[] | null;
+}
+
+interface Labels {
+  name: string;
+  title: string;
+  about: string;
+  aliases: string[];
+  family: string;
+}
+
+interface Description extends Labels {
+  words: Record<string, string>;
+  fields: Field[];
+  questions: string[];
+  players: string[];
+  examples: string[];
+  numberings: Record<string, string>;
+  table: Table | null;
+}
+
+type Sketch = [x: number, y: number, isSpread: boolean, down: number, up: number];
+interface Tile extends Labels {
+  picture: Sketch[];
+  odds: string | null;
+}
+
+interface Offer {
+  step: string;
+  from: string;
+  with: string;
+  to: string;
+  count: number;
+  after: Piles;
+}
+
+interface Frame {
+  at: number;
+  refusal: string | null;
+  piles: Piles;
+  moves: Offer[];
+  last: string;
+  won: boolean;
+  stuck: boolean;
+  finish: string[];
+  facts: Record<string, string>;
+  asked: [string, number] | null;
+  unused: string[];
+  base: number;
+  pass: number;
+}
+
+interface Point {
+  value: number;
+  low: number;
+  high: number;
+  text: string;
+}
+
+interface Odds {
+  state: string;
+  subject: string;
+  figure: string;
+  rows: Record<string, string>;
+  verdict: string;
+  is_score: boolean;
+  claim?: number | null;
+  curve?: number[][];
+  bars?: [string, string, string, number][];
+  point?: Point;
+  points?: Point[];
+}
+
+interface Link {
+  game: string;
+  rules: string;
+  set: Record<string, string>;
+  deal: string;
+  numbering: string;
+  position: string;
+  moves: string[];
+  at: number;
+  edit: string;
+  of: string;
+  player: string;
+  claim: string;
+  vary: string;
+}
+
+/** So many cards from the top of a pile. */
+interface Grip {
+  pile: string;
+  count: number;
+}
+
+/** What to light up. Each name is a CSS class. */
+type Marks = Partial<Record<"chosen" | "target" | "hinted" | "asked", Grip[]>>;
+
+/** Whoever answers the gestures on the board: the game, or the editor. */
+interface Hands {
+  tap(grip: Grip): void;
+  cancel(): void;
+  lift?(grip: Grip): boolean;
+  drop?(grip: Grip, targets: string[]): void;
+}

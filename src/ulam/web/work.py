@@ -1,0 +1,43 @@
+"""What the worker does for each route of the API."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from ulam import api
+from ulam.errors import UlamError
+from ulam.questions.exact_methods import exact_method
+from ulam.questions.odds import ask
+from ulam.report.play_text import data_words
+from ulam.web.bodies import DealBody, OddsBody, SolveBody, VerifyBody
+from ulam.web.task import Task
+
+
+def odds_call(body: OddsBody) -> Callable[..., api.Answer]:
+    arguments = body.arguments()
+    if body.method.strip().lower() == "exact":
+        asked = ask(body.load(), None, body.of, 0, body.shuffle, body.player, arguments["memory"])
+        if not exact_method(asked, 1, quick=True) and exact_method(asked, 1, quick=False):
+            raise UlamError("this exact count is past the server's time limit. Use the command.")
+    return partial(api.odds, **arguments)
+
+
+def odds(body: OddsBody, task: Task) -> dict[str, Any]:
+    return task.estimate(odds_call(body), lambda answer, _: answer.to_dict(), is_live=False)
+
+
+def solve(body: SolveBody, _: Task) -> dict[str, Any]:
+    return api.solve(**body.arguments()).to_dict()
+
+
+def hint(body: SolveBody, _: Task) -> dict[str, Any]:
+    found = api.hint(**body.arguments())
+    return found.to_dict() | {"words": found.best and data_words(found.best)}
+
+
+def deal(body: DealBody, _: Task) -> dict[str, Any]:
+    return api.deal(**body.arguments(), workers=1).to_dict()
+
+
+def verify(body: VerifyBody, _: Task) -> dict[str, Any]:
+    return api.verify(**body.arguments()).to_dict()

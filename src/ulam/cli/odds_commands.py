@@ -60,6 +60,7 @@ def odds(
     plot: options.Plot = None,
     shuffle: options.Shuffle = "perfect",
     player: options.Player = None,
+    effort: options.Effort = None,
     all_known: Annotated[bool, switch("--all-known", "Also solve the player's deals.")] = False,
     deal_seconds: options.DealSeconds = None,
     memory: options.Memory = None,
@@ -69,6 +70,9 @@ def odds(
     numbering: options.Numbering = None,
     deals_from: Annotated[
         Path | None, option("--deals-from", "FILE", "Your own deals, with a test of their shuffle.")
+    ] = None,
+    start: Annotated[
+        Path | None, option("--from", "FILE", "Play on from this position, with ?? if unknown.")
     ] = None,
     each: Annotated[Path | None, option("--each", "FILE.csv", "Write a row for each deal.")] = None,
     as_latex: options.Latex = False,
@@ -94,6 +98,7 @@ def odds(
             claim=claim,
             shuffle=shuffle,
             player=player,
+            effort=effort,
             all_known=all_known,
             deal_seconds=deal_seconds,
             memory=memory,
@@ -102,6 +107,7 @@ def odds(
             first=first,
             numbering=numbering,
             deals_from=deals_from,
+            start=start,
             each=each,
             progress=_progress,
         )
@@ -128,6 +134,7 @@ def compare(
     confidence: options.Confidence = "0.95",
     shuffle: options.Shuffle = "perfect",
     player: options.Player = None,
+    effort: options.Effort = None,
     deal_seconds: options.DealSeconds = None,
     memory: options.Memory = None,
     save: options.Save = None,
@@ -158,6 +165,7 @@ def compare(
             confidence=confidence,
             shuffle=shuffle,
             player=player,
+            effort=effort,
             deal_seconds=deal_seconds,
             memory=memory,
             save=save,
@@ -186,6 +194,7 @@ def sweep(
     plot: options.Plot = None,
     shuffle: options.Shuffle = "perfect",
     player: options.Player = None,
+    effort: options.Effort = None,
     deal_seconds: options.DealSeconds = None,
     memory: options.Memory = None,
     save: options.Save = None,
@@ -220,6 +229,7 @@ def sweep(
             confidence=confidence,
             shuffle=shuffle,
             player=player,
+            effort=effort,
             deal_seconds=deal_seconds,
             memory=memory,
             save=save,

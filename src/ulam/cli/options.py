@@ -40,8 +40,10 @@ Seconds = Annotated[str | None, option("--seconds", "S", "Stop after so long.")]
 DealSeconds = Annotated[str | None, option("--deal-seconds", "S", "The most time for one deal.")]
 Confidence = Annotated[str, option("--confidence", "P", "Of the interval.")]
 Player = Annotated[
-    str | None, option("--player", "NAME", "random, greedy, lookahead or a .py file. None peeks.")
+    str | None,
+    option("--player", "NAME", "random, greedy, lookahead, expert or a .py file. None peeks."),
 ]
+Effort = Annotated[str | None, option("--effort", "N", "How hard the expert thinks: 200 is usual.")]
 Plot = Annotated[Path | None, option("--plot", "FILE", "Save a picture, as .png, .svg or .pdf.")]
 
 Number = Annotated[str | None, option("--number", "N", "The deal's number, from 1.")]

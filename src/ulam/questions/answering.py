@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
+from ulam.deals.arrangements import Arrangements
 from ulam.engines import clock
 from ulam.engines.batch import run_batch
 from ulam.engines.protocol import Effort
@@ -20,6 +21,7 @@ from ulam.questions.answers import Possible
 from ulam.questions.asking import search_limits
 from ulam.questions.enumeration import Method, NotExact
 from ulam.questions.exact_methods import exact_method, no_exact_method
+from ulam.questions.from_position import every_arrangement
 from ulam.questions.lazy_counts import lazy_method
 from ulam.questions.results import Answer, Interrupted, Result
 from ulam.running.budget import Budget, IntervalOf, spend
@@ -43,6 +45,8 @@ def choose_exact(
     """`auto` deals `lazily` only without a budget, as a caller with one expects an interval."""
     if method not in ("auto", "exact"):
         return None
+    if isinstance(question.source, Arrangements):
+        return every_arrangement(question, workers, quick=method == "auto")
     exact = exact_method(question, workers, quick=method == "auto")
     if exact is None and method == "exact":
         raise no_exact_method(question)

@@ -49,6 +49,7 @@ def compare(
     confidence: Number = 0.95,
     shuffle: str = "perfect",
     player: str | Function | None = None,
+    effort: Number | None = None,
     deal_seconds: Number | None = None,
     memory: Number | None = None,
     save: str | os.PathLike[str] | None = None,
@@ -65,12 +66,12 @@ def compare(
     count = inputs.worker_count(workers)
     budget = Budget.parse(deals, precision, seconds, deal_seconds, confidence, DEFAULT_BUDGET)
     shared, own, space = flatten(set or {}), flatten(changes or {}), inputs.memory(memory, count)
-    first = ask(game, shared, of, seed, shuffle, player, space, given, by, budget.patience)
+    first = ask(game, shared, of, seed, shuffle, player, space, given, by, budget.patience, effort)
     second_game = load(game if other is None else other, shared | own)
     second = replace(first, game=second_game, given=None, by=None).check()
     paired = replace(first, against=second)
     options: dict[str, Any] = {"set": shared, "with": own, "of": of, "given": given, "by": by}
-    options |= {"shuffle": shuffle, "player": player, "seed": seed}
+    options |= {"shuffle": shuffle, "player": player, "effort": effort, "seed": seed}
     with ExitStack() as stack:
         file = None if save is None else stack.enter_context(claimed(Path(save), paired))
         pool = stack.enter_context(closing(pool_for(count, cluster)))

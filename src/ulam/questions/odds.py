@@ -18,10 +18,12 @@ from ulam.questions.answering import METHODS, Progress, Tick, choose_exact
 from ulam.questions.answers import blank_for
 from ulam.questions.asking import Own, ask, command, spent
 from ulam.questions.exact_methods import formula_for
+from ulam.questions.from_position import AUTO_SECONDS, from_position
 from ulam.questions.numbers import span_of, warn_if_unshuffled
 from ulam.questions.other_deals import with_other_deals
 from ulam.questions.results import Answer, Interrupted
 from ulam.questions.saved_runs import notes_on
+from ulam.questions.solving import DealLike
 from ulam.rules.catalogue import Changes, GameLike
 from ulam.rules.function import Function
 from ulam.rules.settings import flatten, slug
@@ -50,11 +52,13 @@ def odds(
     first: Number | None = None,
     numbering: str | None = None,
     deals_from: File | None = None,
+    start: DealLike | None = None,
     workers: int | None = None,
     confidence: Number = 0.95,
     claim: Number | Fraction | None = None,
     shuffle: str = "perfect",
     player: str | Function | None = None,
+    effort: Number | None = None,
     all_known: bool = False,
     deal_seconds: Number | None = None,
     memory: Number | None = None,
@@ -69,17 +73,20 @@ def odds(
     The answer is exact if that is quick. Otherwise it is an estimate from `deals` deals, or to
     the half-width `precision`, or for `seconds`; by default 1e8 deals or 20 s, whichever is less.
     `progress` is called now and then with the answer so far, and `tick` also before there is one.
+    `start` is a position to play on from, as for `solve`, with `??` for any unknown cards.
     docs/reference.md has the rest.
     """
     count = inputs.worker_count(workers)
     usual = DEFAULT_BUDGET if deals_from is None else Budget()
     budget = Budget.parse(deals, precision, seconds, deal_seconds, confidence, usual)
     space, changes = inputs.memory(memory, count), flatten(set or {})
-    question = ask(game, set, of, seed, shuffle, player, space, given, by, budget.patience)
+    question = ask(game, set, of, seed, shuffle, player, space, given, by, budget.patience, effort)
     method = inputs.choice("method", method, METHODS)
     claimed_chance = None if claim is None else inputs.probability("claim", claim)
     rows = Rows.at(each) if each else None
     question, about_deals = with_other_deals(question, numbering, deals_from)
+    if start is not None:
+        question, about_deals = from_position(question, start)
     question = replace(question, rare=method == "rare", keeps_rows=bool(each)).check()
     blank = blank_for(question, changes=changes, claimed=claimed_chance, **about_deals)
     start_at = _first_deal(question, first, numbering)
@@ -93,7 +100,8 @@ def odds(
         "shuffle": shuffle,
     }
     options |= {"numbering": numbering, "deals_from": deals_from}
-    options |= {"player": player, "all_known": all_known, "claim": claim}
+    options |= {"from": start if start is None or isinstance(start, os.PathLike) else {}}
+    options |= {"player": player, "effort": effort, "all_known": all_known, "claim": claim}
 
     def cited(answer: Answer) -> Answer:
         how: dict[str, Any] = {"method": {"solve": "simulate"}.get(answer.method, answer.method)}
@@ -109,6 +117,8 @@ def odds(
         _insist_on_an_estimate(question, method, reason)
     elif exact := choose_exact(question, method, count, has_no_budget):
         limit = answering.exact_seconds(budget, seconds)
+        if start is not None and method == "auto":
+            limit = min(limit, 2 * AUTO_SECONDS)  # A count may take half of it.
         if answer := answering.count(blank, exact, method, limit, tick):
             return cited(answer)
     with ExitStack() as stack:

@@ -52,6 +52,7 @@ def sweep(
     confidence: Number = 0.95,
     shuffle: str = "perfect",
     player: str | Function | None = None,
+    effort: Number | None = None,
     deal_seconds: Number | None = None,
     memory: Number | None = None,
     save: str | os.PathLike[str] | None = None,
@@ -73,7 +74,19 @@ def sweep(
             question = (  # Users' files are run once.
                 replace(cells[0][0], game=rules)
                 if cells
-                else ask(rules, None, of, seed, shuffle, player, space, given, by, budget.patience)
+                else ask(
+                    rules,
+                    None,
+                    of,
+                    seed,
+                    shuffle,
+                    player,
+                    space,
+                    given,
+                    by,
+                    budget.patience,
+                    effort,
+                )
             )
             question = replace(question, rare=method == "rare").check()
             cells.append((question, choose_exact(question, method, count, has_no_budget)))
@@ -81,7 +94,7 @@ def sweep(
             where = ", ".join(f"{key}={value}" for key, value in cell.items())
             raise UlamError(f"at {where}: {error}") from None
     options: dict[str, Any] = {"set": fixed, "of": of, "given": given, "by": by, "shuffle": shuffle}
-    options |= {"player": player, "seed": seed}
+    options |= {"player": player, "effort": effort, "seed": seed}
     stops = {"deals": deals, "precision": precision, "seconds": seconds, "confidence": confidence}
     stops |= {
         "deal_seconds": deal_seconds,

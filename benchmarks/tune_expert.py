@@ -29,7 +29,8 @@ STYLE_COSTS = ("step", "tap")
 
 def worth(expert, costs, dice, games):
     """The mean result, and the games played: so many, or else as many as the work allows."""
-    *tastes, expert.style["step"], expert.style["tap"] = np.rint(costs).astype(int).tolist()
+    *tastes, step, expert.style["tap"] = np.rint(costs).astype(int).tolist()
+    expert.style["step"] = max(step, 0)  # A gain for each move would send it round in circles.
     expert.imagined.plans["tastes"], expert.seat.dice[0] = tuple(tastes), dice
     routes = np.zeros(1, ROUTE)
     expert.try_out(routes, games or 50, EVERY if games else TRIAL_WORK)

@@ -74,7 +74,13 @@ def test_the_command_estimates_where_arrangements_are_many(command, tmp_path):
     for name, count in whole.face_down().items():
         whole.piles[name][:count] = [UNKNOWN] * count
     (tmp_path / "table.json").write_text(json.dumps(write_json(rules, whole)))
-    asked = ["odds", "klondike", "--from", "table.json", *(f"--set={k}={v}" for k, v in SMALL.items())]
+    asked = [
+        "odds",
+        "klondike",
+        "--from",
+        "table.json",
+        *(f"--set={k}={v}" for k, v in SMALL.items()),
+    ]
     known = json.loads(command(*asked, "--deals", 200, "--json").out)
     fair = json.loads(command(*asked, "--deals", 200, "--player", "greedy", "--json").out)
     assert (known["deals"], known["exact"]) == (200, None)

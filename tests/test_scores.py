@@ -66,11 +66,12 @@ def test_the_most_cards_equal_brute_force(some_rules):
 
 
 def test_a_score_is_the_pay_for_the_cards_less_the_stake():
-    cards, score = (ulam.odds("klondike-vegas-draw-1", of=of, deals=40) for of in ("cards", "score"))
+    asked = {"game": "klondike-vegas", "deals": 30}
+    cards, score = (ulam.odds(of=of, **asked) for of in ("cards", "score"))
     assert score.mean == pytest.approx(5 * cards.mean - 52)
     assert score.distribution == {5 * n - 52: share for n, share in cards.distribution.items()}
-    assert cards.distribution[52] == ulam.odds("klondike-vegas-draw-1", deals=40).probability
-    fair = ulam.odds("klondike-vegas-draw-1", of="score", deals=40, player="greedy")
+    assert cards.distribution[52] == ulam.odds(**asked).probability
+    fair = ulam.odds(of="score", player="greedy", **asked)
     assert -52 < fair.mean < score.mean
 
 
@@ -95,11 +96,13 @@ def test_compare_and_sweep_take_scores():
 
 
 def test_solve_for_cards_gives_the_richest_line(command):
-    asked = "solve", "klondike-vegas-draw-1", "--number", 1, "--count", 8, "--for", "cards"
+    asked = "solve", "klondike-vegas", "--number", 1, "--count", 8, "--for", "cards"
     rows = [*map(json.loads, command(*asked, "--json").out.splitlines())]
     for row in rows:
         table = ulam.play(asked[1], ulam.deal(asked[1], row["number"]), row["moves"])
-        assert sum(len(pile) for name, pile in table.piles.items() if name[0] == "F") == row["cards"]
+        assert (
+            sum(len(pile) for name, pile in table.piles.items() if name[0] == "F") == row["cards"]
+        )
         assert (row["proved"], row["score"]) == (True, 5 * row["cards"] - 52)
         assert (row["verdict"] == "winnable") == table.won
     assert ulam.odds(asked[1], of="cards", deals=8).mean == sum(row["cards"] for row in rows) / 8

@@ -39,6 +39,9 @@ def bank(
         list[str] | None,
         option("--grade", "GRADE", "Only easy, medium, hard or expert. Repeatable."),
     ] = None,
+    share: Annotated[
+        str | None, option("--share", "LOW-HIGH", "Only such an expert_share, as in 0.2-0.5.")
+    ] = None,
     order: Annotated[str, option("--order", "ORDER", "number or easy-to-hard.")] = "number",
     form: Annotated[
         str | None, option("--format", "FORMAT", "jsonl, array (one JSON array) or csv.")
@@ -59,7 +62,7 @@ def bank(
     key = None if inputs.choice("order", order, ORDERS) == "number" else hardness
     rules, keeps = (
         rules_of(game, parse_assignments(changes)),
-        filter_of(",".join(grade or []) or None),
+        filter_of(",".join(grade or []) or None, share),
     )
     maker = bank_maker(rules, seed, numbering, deals_from, first, keeps)
     wanted, file = maker.size(count), save and BankFile(save, form, maker.why_not_own, key)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 from itertools import chain
 from typing import Annotated, Any
 
@@ -17,6 +18,7 @@ from ulam.errors import UlamError
 from ulam.questions.dealing import dealer_for, position_of
 from ulam.questions.numbers import deal_numbers
 from ulam.questions.play_results import Hint, Solution
+from ulam.questions.richest import is_for_cards, richest
 from ulam.questions.solver import SOLVE_SECONDS, Solver
 from ulam.questions.solving import rules_of
 from ulam.report.play_text import deal_title, hint_text, solution_text
@@ -43,6 +45,7 @@ def solve(
     workers: options.Workers = None,
     drawn: Annotated[bool, switch("--show", "Draw the table after each move.")] = False,
     hint: Annotated[bool, switch("--hint", "Say which legal moves keep the win.")] = False,
+    goal: Annotated[str, option("--for", "GOAL", "win, or cards: the most that get home.")] = "win",
     keep_going: Annotated[
         bool, switch("--keep-going", "Answer a bad line with an error, and read on.")
     ] = False,
@@ -50,6 +53,8 @@ def solve(
 ) -> None:
     """Can a deal be won with every card known, and how?"""
     rules, threads = rules_of(game, parse_assignments(changes)), inputs.worker_count(workers)
+    if (for_cards := is_for_cards(goal)) and hint:
+        raise UlamError("give --hint or --for cards, not both")
     if file is None:
         jobs = _numbered(rules, number or [], count, seed, numbering)
     elif number or (numbering, count) != (None, "1"):
@@ -59,7 +64,7 @@ def solve(
         jobs = ((f"Deal {place}", entry) for place, entry in enumerate(entries, 1))
     with watched(), closing(Threads(threads)) as pool:
         solver = Solver(rules, seconds, memory, threads, pool.stop)
-        answer = solver.hint if hint else solver.solve
+        answer = solver.hint if hint else partial(richest, solver) if for_cards else solver.solve
 
         def job(title: str, entry: Entry | Flaw) -> tuple[Job, Solution | Hint | Flaw]:
             try:

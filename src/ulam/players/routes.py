@@ -39,6 +39,7 @@ ROUTE = np.dtype(
     ],
     align=True,
 )
+MOST_ROUTES = 500  # In a playout. Costs that vary with the guess could lead it in a circle.
 SETUP_WORK = 10  # A playout counts as so many positions more, so that even an empty one is work.
 
 
@@ -158,7 +159,9 @@ def route_kernels(sight: Sight) -> RouteKernels:
         """To the end, or until the stock is about to be tapped for the `horizon`th time."""
         plan, node, style, links = seat.plans[0], seat.nodes[NOW], tree.minds[0].style, tree.links
         is_last = False
-        while not is_last and cards_out(plan, node):
+        for _ in range(MOST_ROUTES):
+            if is_last or not cards_out(plan, node):
+                break
             seen = view(seat.plans, node)
             end, is_last = explore(seen, tree, node, style.breadth, style.patience)
             if links[end, KIND] == TAPPED:

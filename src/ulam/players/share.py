@@ -9,9 +9,9 @@ from ulam.players.view import unseen
 from ulam.rules.schema import Rules
 
 # From careless to careful, so that both easy and hard games have deals of every share. Each rung
-# has a multiple of the usual breadth, and the most by which a position's cost may be misjudged.
-LADDER = (1, 400), (1, 160), (2, 80), (4, 40)
-GAMES = 16  # For each rung, unless they take more work than this:
+# has the planner's breadth, in halves of the usual, and the most by which it misjudges a cost.
+LADDER = (1, 200), (2, 100), (3, 50), (4, 25)
+GAMES = 8  # For each rung, unless they take more work than this:
 WORK = 40_000
 NEAR_MISS = 0.25  # The most that a lost game counts.
 
@@ -21,9 +21,11 @@ def expert_share(rules: Rules, start: Position, seed: int, number: int) -> float
     expert = Expert(rules, start, 0, False, seed, number)
     style, total = expert.style, 0.0
     at_first = max(1, expert.state.cards_out + sum(unseen(rules, start).values()))
-    usual, style["horizon"], style["hindsight"] = int(style["breadth"]), 0, 0
-    for multiple, jitter in LADDER:
-        style["breadth"], expert.mind["jitter"] = multiple * usual, jitter
+    breadth, patience = int(style["breadth"]), int(style["patience"])
+    style["horizon"] = style["hindsight"] = 0
+    for halves, jitter in LADDER:
+        style["breadth"], style["patience"] = halves * breadth // 2, halves * patience // 8
+        expert.mind["jitter"] = jitter
         routes = np.zeros(1, ROUTE)
         expert.try_out(routes, GAMES, WORK, guesses=False)
         games, wins, left = (int(routes[field][0]) for field in ("games", "wins", "left"))

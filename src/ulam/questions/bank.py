@@ -18,7 +18,7 @@ from ulam.deals.shuffle import Dealer
 from ulam.errors import UlamError
 from ulam.inputs import Number
 from ulam.questions.dealing import dealer_for, position_of
-from ulam.questions.grades import Filter, filter_of, grade_of, hardness
+from ulam.questions.grades import Filter, Span, filter_of, grade_of, hardness
 from ulam.questions.numbers import deal_number, span_of, warn_if_unshuffled
 from ulam.questions.play_results import BankDeal, Solution
 from ulam.questions.solver import UNTIMED, Solver, require_known
@@ -50,6 +50,7 @@ def bank(
     deals_from: str | os.PathLike[str] | None = None,
     first: Number | None = None,
     grade: str | Iterable[str] | None = None,
+    share: Span | None = None,
     order: str = "number",
     seconds: Number | None = None,
     workers: int | None = None,
@@ -58,10 +59,11 @@ def bank(
     """The first `count` deals that are proved winnable: by default 100, or all of a file's.
 
     They are those of a seed, a numbering or a file, from deal `first` on. `grade` keeps only easy,
-    medium, hard or expert ones, by how often simple players win them. The search is given up after
-    `seconds` without a find.
+    medium, hard or expert ones, by how often simple players win them, and `share` only those whose
+    `expert_share` lies from low to high. The search is given up after `seconds` without a find.
     """
-    maker = bank_maker(rules_of(game, set), seed, numbering, deals_from, first, filter_of(grade))
+    keeps = filter_of(grade, share)
+    maker = bank_maker(rules_of(game, set), seed, numbering, deals_from, first, keeps)
     is_sorted = inputs.choice("order", order, ORDERS) != "number"
     found = maker.deals(maker.size(count), seconds, workers, progress)
     return iter(sorted(found, key=lambda each: hardness(vars(each)))) if is_sorted else found
@@ -164,6 +166,7 @@ class BankMaker:
     def _examine(self, solver: Solver, pool: Threads, number: int, entry: Entry) -> BankDeal | str:
         """The deal's row, or what keeps it out."""
         from ulam.players.built_in import simple_players_wins
+        from ulam.players.share import expert_share
 
         rules, start = self.rules, entry.position
         try:
@@ -177,6 +180,9 @@ class BankMaker:
         solution = solver.solve(start, replace(solver.limits, states=DEAL_STATES, stop=pool.stop))
         if solution.moves is None:
             return solution.verdict
+        share = expert_share(rules, start, self.dealer.seed, number) if is_free else 1.0
+        if not self.keeps.fits(share):
+            return f"with a {'lower' if share < self.keeps.share[0] else 'higher'} share"
         if _takes_back(solution):
             solution = _one_way(solver, start, pool) or solution
         return BankDeal(
@@ -191,6 +197,7 @@ class BankMaker:
             takes_back=_takes_back(solution),
             numbering=self.numbering,
             id=entry.labels.get("id"),
+            expert_share=share,
             filter=self.keeps.to_dict(),
         )
 

@@ -89,5 +89,6 @@ class BankDeal(Result):
     takes_back: bool = False  # Does the solution take a card back from a foundation?
     numbering: str | None = None
     id: Any = None  # As its file gave it.
+    expert_share: float | None = None  # How well it goes for a stronger player, from 0 to 1.
     filter: dict[str, Any] = field(default_factory=dict, compare=False)
     release: str = __version__

@@ -3,13 +3,14 @@
 import time
 from dataclasses import dataclass
 
+from ulam import inputs
 from ulam.deals.position import Position
 from ulam.deals.suits import move_data
 from ulam.questions.play_results import Solution
 from ulam.questions.solver import VERDICTS, Solver, require_known
 from ulam.rules.shape import is_captive
 
-GOALS = ("win", "cards")
+GOALS = ("win", "cards", "score")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +21,11 @@ class Richest(Solution):
     proved: bool  # No line brings more home.
     bound: int  # No line brings more than these.
     score: int | None  # If the game has a scoring.
+
+
+def is_for_cards(goal: str) -> bool:
+    """The best score is that of the most cards."""
+    return inputs.choice("goal", goal, GOALS) != "win"
 
 
 def richest(solver: Solver, start: Position) -> Richest:

@@ -13,6 +13,7 @@ from ulam.inputs import Number
 from ulam.questions.dealing import dealer_for, position_of
 from ulam.questions.numbers import deal_number, warn_if_unshuffled
 from ulam.questions.play_results import Deal, Hint, Solution, Table, Verification
+from ulam.questions.richest import is_for_cards, richest
 from ulam.questions.solver import SOLVE_SECONDS, Solver, require_known
 from ulam.referee.line import Line
 from ulam.referee.notation import play_written, read_moves
@@ -32,15 +33,18 @@ def solve(
     numbering: str | None = None,
     seconds: Number = SOLVE_SECONDS,
     memory: Number | None = None,
+    goal: str = "win",
 ) -> Solution:
     """Can a position be won with every card known, and how?
 
     `deal` is a layout as a mapping, the text of a deal file, a path, a `Deal`, or the table that
     `play` returns. Without it, deal `number` of the seed or numbering is solved.
+    With `goal="cards"` it gives the line that brings most cards home, win or not.
     """
     rules = rules_of(game, set)
     start = find_position(rules, deal, number, seed, numbering)
-    return Solver(rules, seconds, memory).solve(start)
+    solver = Solver(rules, seconds, memory)
+    return richest(solver, start) if is_for_cards(goal) else solver.solve(start)
 
 
 def hint(

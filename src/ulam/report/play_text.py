@@ -8,6 +8,7 @@ from ulam.deals.position import Position
 from ulam.deals.suits import in_written_suits
 from ulam.errors import IllegalMove
 from ulam.questions.play_results import Deal, Hint, MoveData, Solution, Verification
+from ulam.questions.richest import Richest
 from ulam.referee.line import Line
 from ulam.referee.moves import REDEAL, Move
 from ulam.referee.notation import PILE_WORDS
@@ -103,17 +104,26 @@ def solution_text(solution: Solution, title: str = "Deal", show: bool = False) -
     def table(position: Position) -> str:
         return f"\n\n{in_written_suits(start, draw(rules, position))}\n" if show else ""
 
-    if solution.verdict == "unwinnable":
+    gain = _gain(solution) if isinstance(solution, Richest) else ""
+    if solution.verdict == "unwinnable" and not gain:
         return f"{title}: unwinnable; the search was complete ({effort}){table(start)}"
-    if solution.verdict == "undecided":
+    if solution.verdict == "undecided" and not gain:
         return f"{title}: undecided; it {_ran_out(solution.ran_out)} ({effort}){table(start)}"
     steps = list(steps_of(rules, start, moves))
     length = counted(len(moves), "move")
     if len(steps) < len(moves):
         length += f", told in {counted(len(steps), 'step')}"
-    lines = [f"{title}: winnable in {length} ({effort}){table(start)}"]
+    lines = [f"{title}: {gain or 'winnable'} in {length} ({effort}){table(start)}"]
     lines += [f"{n:>4}. {step.words}{table(after)}" for n, (step, after) in enumerate(steps, 1)]
     return "\n".join(lines)
+
+
+def _gain(found: Richest) -> str:
+    score = "" if found.score is None else f", for a score of {found.score}"
+    proof = "which is the most"
+    if not found.proved:
+        proof = f"of perhaps {found.bound}, as it {_ran_out(found.ran_out)}"
+    return f"{counted(found.cards, 'card')} home, {proof}{score},"
 
 
 def _ran_out(what: str | None) -> str:

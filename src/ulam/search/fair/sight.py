@@ -84,14 +84,17 @@ def numbers(names: str) -> list[tuple[str, type]]:
 
 
 def extended(kind: np.dtype, *fields: tuple[Any, ...]) -> np.dtype:
-    """A search's plan with more fields at its end. The search's kernels take it as their own."""
-    return np.dtype([*[(name, kind[name]) for name in kind.names or ()], *fields], align=True)
+    """A search's plan with more fields. The search's kernels take it as their own.
+
+    They come first, as Numba warns of a record that starts like another.
+    """
+    return np.dtype([*fields, *[(name, kind[name]) for name in kind.names or ()]], align=True)
 
 
 def widened(plans: Array, kind: np.dtype) -> Array:
     """The first plan, as one of an extended kind."""
     wide = np.zeros(kind.itemsize, np.uint8)
-    wide[: plans.itemsize] = plans[:1].view(np.uint8)
+    wide[-plans.itemsize :] = plans[:1].view(np.uint8)
     return wide.view(kind)
 
 

@@ -27,13 +27,13 @@ from ulam.search.model import ALONE, TAP, Model, move_of, new_plan, offer, only,
 
 GAP = 0
 WEIGHTS = {
-    "home": 8,
+    "home": 4,
     "dead_gap": 6,
-    "double_gap": 3,
-    "pair": 4,
-    "distance": 2,
-    "after_king": 0,
-    "late_gap": 0,
+    "pair": 1,
+    "distance": 4,
+    "too_far_left": 16,
+    "after_king": 4,
+    "early_gap": 4,
 }
 PLAN = plan_type(
     f"places width rows redeals deck starts gaps {' '.join(WEIGHTS)}",
@@ -234,16 +234,16 @@ def _score(plan: Record, node: Array) -> int:
         for column in range(plan.width):
             card = _at(node, start + column)
             is_last = not plan.deck >> left + 1 & 1 and left != GAP
-            bad += plan.dead_gap * (card == GAP and is_last) + plan.double_gap * (
-                card == GAP and left == GAP and column > 0
-            )
-            bad -= plan.pair * (card == left + 1 and left != GAP)
-            bad += plan.distance * abs((card & 15) - 1 - column) * (card != GAP) >> 2
-            bad += (
-                plan.after_king * (is_last and card != GAP) + plan.late_gap * (card == GAP) * column
-            )
+            if card == GAP:
+                bad += 4 * plan.dead_gap * is_last - plan.early_gap * column
+            else:
+                off = (card & 15) - 1 - column
+                bad += plan.distance * abs(off) + plan.too_far_left * max(off, 0)
+                bad += 4 * (
+                    plan.after_king * is_last - plan.pair * (card == left + 1 and left != GAP)
+                )
             left = card
-    return int(800 + (bad - plan.home * _cards_home(plan, node) >> 1))
+    return int(400 + (bad - 4 * plan.home * _cards_home(plan, node) >> 3))
 
 
 @inline

@@ -1,6 +1,7 @@
 """PySolFC's deal numbers. Its shuffle is one, but each layout has its own order of dealing."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from pysol_cards.cards import ms_rearrange
 from pysol_cards.random import LCRandom31, MTRandom
@@ -27,6 +28,7 @@ from ulam.rules.settings import changed
 from ulam.rules.shape import face_down_of, shape_of
 from ulam.rules.table import Kind, Place
 
+LAST_PLAIN_NUMBER = 2**31 - 1  # Later numbers change Microsoft's dice.
 _LAST_BY_MICROSOFT = 32_000
 _SUIT_ORDERS = {4: "CSHD", 2: "CCDD", 1: "CCCC"}  # Of 52 cards. Its two suits are C and H.
 _SPIDER_DEPTHS = (6,) * 4 + (5,) * 6
@@ -53,6 +55,19 @@ def pysol_deal(rules: Rules, number: int, microsoft: bool = False) -> Position:
     if rules.hole.start == "any":  # It deals All in a Row like Black Hole, with that ace last.
         pack.sort(key=lambda card: card != cards.card(cards.ACE, size.suits - 1))
     return lay_out(rules, pack[::-1], _order(rules))
+
+
+def microsoft_packs(numbers: range) -> Any:
+    """The shuffled packs of many of Microsoft's deals at once, as the rows of an array."""
+    import numpy as np
+
+    packs = np.tile(np.array(ms_rearrange(by_suit("CSHD")), np.int16), (len(numbers), 1))
+    dice, rows = np.array(numbers, np.uint32), np.arange(len(numbers))
+    for place in range(51, 0, -1):
+        dice = dice * np.uint32(214013) + np.uint32(2531011)
+        other = (dice >> 16 & 0x7FFF) % (place + 1)
+        packs[rows, other], packs[:, place] = packs[:, place].copy(), packs[rows, other]
+    return packs
 
 
 def _order(rules: Rules) -> list[Place]:

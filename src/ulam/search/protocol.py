@@ -1,13 +1,15 @@
 """What every search offers."""
 
 from functools import cache
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from ulam.deals.layout import deal
 from ulam.deals.position import Position
 from ulam.deals.shuffle import Dealer
+from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.rules.sections import Deck, Stock, Tableau
+from ulam.search.packed import PackedLine
 from ulam.search.workspace import Found, Limits
 
 
@@ -20,6 +22,12 @@ class Search(Protocol):
 
     def warm_up(self, rules: Rules, start: Position) -> None:
         """Load or compile its kernels, so that this is no part of a deal's time."""
+
+
+@runtime_checkable
+class Shortening(Protocol):
+    def short_win(self, rules: Rules, start: Position, limits: Limits) -> Line | PackedLine | None:
+        """A draft of the shortest win that turns up within the limits."""
 
 
 @cache

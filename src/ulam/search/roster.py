@@ -13,7 +13,9 @@ from ulam.search.families.grid import GRID
 from ulam.search.families.ladders import LADDERS
 from ulam.search.families.pairs import PAIRS
 from ulam.search.families.peaks import PEAKS
+from ulam.search.freecell.engine import FreeCellSearch
 from ulam.search.general.engine import GeneralSearch
+from ulam.search.klondike.brief import BriefKlondike
 from ulam.search.klondike.engine import KlondikeSearch
 from ulam.search.model_search import ModelSearch
 from ulam.search.protocol import Search
@@ -26,7 +28,9 @@ SEARCHES: tuple[Search, ...] = (
     *map(ModelSearch, MODELS),
     BeamSearch(),
     CanfieldSearch(),
-    *FIRST_SEARCHES,
+    FreeCellSearch(GeneralSearch()),
+    BriefKlondike(),
+    GeneralSearch(),
 )
 
 

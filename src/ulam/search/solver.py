@@ -1,13 +1,15 @@
 """Pick a search by the rules, and hand over only solutions that the referee has replayed."""
 
 import time
-from contextlib import suppress
 
 from ulam.deals.position import Position
 from ulam.errors import IllegalMove
+from ulam.referee.line import Line
 from ulam.referee.moves import Move
 from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
+from ulam.search import replay
+from ulam.search.packed import pack
 from ulam.search.protocol import Search
 from ulam.search.roster import SEARCHES, search_for
 from ulam.search.shorten import shorten
@@ -26,22 +28,31 @@ def solve_position(
     if found.won is None and found.ran_out is None:
         found.ran_out = limits.reached(time.monotonic() - began, found.states) or "memory"
     release_if_large()
-    if found.line is not None:
-        found.line.moves = _approved(rules, start, found.line.moves)
+    if isinstance(found.line, Line):  # A packed line has been replayed already.
+        found.line.moves = approved(rules, start, found.line.moves)
     return found
 
 
-def _approved(rules: Rules, start: Position, draft: list[Move]) -> list[Move]:
+def approved(rules: Rules, start: Position, draft: list[Move]) -> list[Move]:
     """Forced moves and the rules for spaces can forbid a shortcut, and then the draft stands."""
-    referee = referee_for(rules)
     for moves in (draft,) if rules.layout else (shorten(draft), draft):
-        with suppress(IllegalMove):
-            if referee.is_won(referee.replay(start, moves)):
-                return moves
+        if _wins(rules, start, moves):
+            return moves
     raise AssertionError("the referee rejected a solution")
+
+
+def _wins(rules: Rules, start: Position, moves: list[Move]) -> bool:
+    if replay.can_replay(rules):
+        return replay.wins(rules, start, pack(start.shape, moves))
+    referee = referee_for(rules)
+    try:
+        return referee.is_won(referee.replay(start, moves))
+    except IllegalMove:
+        return False
 
 
 def warm_up(rules: Rules, start: Position) -> None:
     """Load or compile the kernels, so that this is no part of a deal's time."""
     search_for(rules, start).warm_up(rules, start)
     shorten([])
+    replay.warm_up()

@@ -12,6 +12,7 @@ from ulam.errors import UlamError
 from ulam.jit import Array, Record, inline
 from ulam.referee.line import Line
 from ulam.search.frontier import FRONTIER, PARENT
+from ulam.search.packed import PackedLine
 
 # How a slice of a search ends.
 PAUSED, WON, LOST, FULL = range(4)
@@ -42,8 +43,10 @@ class Limits:
 class Found:
     won: bool | None  # None if the search gave up.
     states: int
-    line: Line | None = None
+    line: Line | PackedLine | None = None
     ran_out: Limit | None = None  # Why. The solver works it out where a search doesn't say.
+    seconds: float = 0.0
+    proved: bool = False  # Is it known that no win has fewer moves?
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.won, self.states, self.line))

@@ -37,7 +37,7 @@ UNMOVED, HOME, HIDDEN, CLOCK, BROUGHT = range(5)
 NODE_WORDS = 5
 
 _NUMBERS = """deck kings stock floors piles draw redeals removable stock_size node_words
-    lazy_stock safe_moves eager_home kings_waiting deadlocks easier_games listed logged"""
+    lazy_stock safe_moves eager_home kings_waiting deadlocks easier_games listed logged bound"""
 PLAN = np.dtype(
     [
         *[(name, np.int64) for name in _NUMBERS.split()],

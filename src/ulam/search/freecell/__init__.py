@@ -1,0 +1,1 @@
+"""Quick, short wins for games with cells and every card in sight."""

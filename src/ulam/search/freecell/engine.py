@@ -1,0 +1,208 @@
+"""The FreeCell search: deal, find a short win, write it out and replay it, all in one kernel."""
+
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ulam.deals.position import Position
+from ulam.jit import Array, Record, inline, inner, kernel, lowest_bit
+from ulam.rules.schema import Rules
+from ulam.search.freecell.beam import BYTES_PER_WIDTH, STUCK, Beam, new_beam, sweep
+from ulam.search.freecell.plan import CELLS, HOME, MAX_STEPS, NODE, Weights, covers, plan_for
+from ulam.search.freecell.play import MOVE_BITS, clear, parts_of, play, put, settle
+from ulam.search.packed import CARDS, PackedLine
+from ulam.search.protocol import Search
+from ulam.search.replay import CELL, FOUNDATION, TABLEAU, board_of, replay
+from ulam.search.workspace import Found, Limits
+
+WEIGHTS = Weights()
+FIRST_WIDTH, LAST_WIDTH, WIDENING = 12, 768, 4
+MOST_BYTES = 1 << 30  # A wider beam would keep Ctrl-C waiting for seconds.
+STATES_PER_CALL = 200_000  # Some tens of milliseconds, after which Ctrl-C is heard.
+MOVE_FIELDS = CARDS + 1
+# The columns of a call's results. END is where a deal's packed moves end, or else one of these.
+STATES, END = range(2)
+NOT_WON, REJECTED = -1, -2
+_per_thread = threading.local()
+
+
+class FreeCellSearch:
+    """A deal that the beam doesn't win goes to a search that can show a loss."""
+
+    def __init__(self, complete: Search) -> None:
+        self.complete = complete
+
+    def covers(self, rules: Rules, start: Position) -> bool:
+        return covers(rules) and not start.hidden and self.complete.covers(rules, start)
+
+    def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
+        [tried] = quick_wins(rules, start, cards_of(start), limits)
+        if tried.won:
+            return tried
+        self.complete.warm_up(rules, start)  # Few deals get here, so it waits until one does.
+        left = replace(
+            limits, seconds=limits.seconds - tried.seconds, states=limits.states - tried.states
+        )
+        found = self.complete.search(rules, start, left, moves)
+        return replace(found, states=found.states + tried.states)
+
+    def short_win(self, rules: Rules, start: Position, limits: Limits) -> PackedLine | None:
+        """The shortest win of ever wider beams, while the next should fit the limits."""
+        began, width, lines = time.monotonic(), LAST_WIDTH, []
+        while width * BYTES_PER_WIDTH <= min(limits.memory, MOST_BYTES):
+            [found] = quick_wins(rules, start, cards_of(start), limits, (width, width))
+            lines += [found.line] if isinstance(found.line, PackedLine) else []
+            width *= WIDENING
+            if limits.reached(time.monotonic() - began + 2 * WIDENING * found.seconds, 0):
+                break
+        return min(lines, key=lambda line: len(line.packed), default=None)
+
+    def warm_up(self, rules: Rules, start: Position) -> None:
+        if not _win.signatures:
+            list(quick_wins(rules, start, cards_of(start), Limits(1, 0, states=0)))
+
+
+def cards_of(position: Position) -> Array:
+    """One row, with the cards pile by pile in the order of the table."""
+    return np.array([[c for name in position.shape.piles for c in position.piles[name]]], np.int16)
+
+
+def quick_wins(
+    rules: Rules,
+    like: Position,
+    layouts: Array,
+    limits: Limits,
+    widths: tuple[int, int] = (FIRST_WIDTH, LAST_WIDTH),
+    weights: Weights = WEIGHTS,
+) -> Iterator[Found]:
+    """A result for each row of `cards_of`, from positions whose piles are as high as in `like`.
+
+    The deals of one call to the kernel share its time by their states.
+    """
+    plans, names, first = plan_for(rules, weights).copy(), tuple(like.shape.piles), 0
+    boards, root = np.repeat(board_of(rules, like), 2), np.empty(1, NODE)
+    beam = new_beam(widths[1]) if widths[1] > LAST_WIDTH else _this_threads_beam()
+    effort = (*widths, int(min(limits.states, 1 << 60)))
+    results = np.empty((len(layouts), 2), np.int64)
+    packed = np.empty(len(layouts) * MAX_STEPS * MOVE_FIELDS, np.int16)
+    while first < len(layouts):
+        began = time.perf_counter()
+        count = _win(plans, boards, root, beam, layouts[first:], effort, results, packed)
+        per_state = (time.perf_counter() - began) / int(results[:count, STATES].sum())
+        first, begin = first + count, 0
+        for states, end in results[:count].tolist():
+            if end == REJECTED:
+                raise AssertionError("the replay rejected a solution")
+            if end == NOT_WON:
+                yield Found(None, states, seconds=states * per_state)
+            else:
+                line, begin = PackedLine(names, packed[begin:end].copy()), end
+                yield Found(True, states, line, seconds=states * per_state)
+
+
+def _this_threads_beam() -> Beam:
+    if not hasattr(_per_thread, "beam"):
+        _per_thread.beam = new_beam(LAST_WIDTH)
+    return _per_thread.beam
+
+
+@kernel
+def _win(
+    plans: Array,
+    boards: Array,
+    root: Array,
+    beam: Beam,
+    layouts: Array,
+    effort: tuple[int, int, int],
+    results: Array,
+    packed: Array,
+) -> int:
+    """Returns how many deals it tried. `boards[1]` has the heights of the piles."""
+    plan, board, (first_width, last_width, most_states) = plans[0], boards[0], effort
+    size = spent = 0
+    for deal in range(len(layouts)):
+        _lay_out(plan, board, boards[1].height, root[0], layouts[deal])
+        winner, states, width = STUCK, 0, first_width
+        while winner == STUCK and width <= last_width and states <= most_states:
+            margin = plan.margin * (1 + lowest_bit(width // FIRST_WIDTH) // 2)
+            winner, made = sweep(plan, beam, root[0], width, margin)
+            states, width = states + made, width * WIDENING
+        results[deal, STATES], results[deal, END] = states, NOT_WON
+        if winner >= 0:
+            _retrace(plan, root[0], beam.trail, winner)
+            line = packed[size : size + plan.logged * MOVE_FIELDS]
+            _write_out(plan, board, line)
+            size += len(line)
+            results[deal, END] = size if replay(board, line) else REJECTED
+        spent += states
+        if spent > STATES_PER_CALL:
+            return deal + 1
+    return len(layouts)
+
+
+@inline
+def _lay_out(plan: Record, board: Record, heights: Array, root: Record, layout: Array) -> None:
+    clear(plan, root)
+    dealt = 0
+    for pile in range(board.piles):
+        kind, board.height[pile] = board.kind[pile], heights[pile]
+        target = pile - plan.first_pile if kind == TABLEAU else CELLS if kind == CELL else HOME
+        for height in range(heights[pile]):
+            card = board.cards[pile, height] = layout[dealt + height]
+            put(plan, root, plan.bit[card >> 8, card & 3], target)
+        dealt += heights[pile]
+
+
+@inner
+def _retrace(plan: Record, root: Record, trail: Array, winner: int) -> None:
+    """Play the win from the root, with the log switched on."""
+    count = 0
+    while winner:
+        plan.path[count], winner = trail[winner] & (1 << MOVE_BITS) - 1, trail[winner] >> MOVE_BITS
+        count += 1
+    plan.logged = 0
+    for step in range(count, -1, -1):
+        if step < count:
+            play(plan, root, plan.path[step])
+        settle(plan, root)
+
+
+@inner
+def _write_out(plan: Record, board: Record, line: Array) -> None:
+    """Pack the logged moves, with a cell or a foundation chosen for each that needs one."""
+    empty_cells = empty_homes = 0
+    for pile in range(board.piles):
+        card, is_empty = board.cards[pile, 0], board.height[pile] == 0
+        if board.kind[pile] == CELL:
+            empty_cells |= is_empty << pile
+            if not is_empty:
+                plan.cell_of[plan.bit[card >> 8, card & 3]] = pile
+        elif board.kind[pile] == FOUNDATION:
+            empty_homes |= is_empty << pile
+            if not is_empty:
+                plan.home_of[card & 3] = pile
+    for step in range(plan.logged):
+        bit, source, target = parts_of(plan.log[step])
+        card = plan.card[bit]
+        if source == CELLS:
+            source = plan.cell_of[bit]
+            empty_cells |= 1 << source
+        else:
+            source += plan.first_pile
+        if target == CELLS:
+            target = plan.cell_of[bit] = lowest_bit(empty_cells)
+            empty_cells ^= 1 << target
+        elif target == HOME:
+            if card >> 8 == 1:
+                own = empty_homes & 1 << plan.first_home + (card & 3)
+                plan.home_of[card & 3] = lowest_bit(own or empty_homes)
+                empty_homes ^= 1 << plan.home_of[card & 3]
+            target = plan.home_of[card & 3]
+        else:
+            target += plan.first_pile
+        move = line[step * MOVE_FIELDS :]
+        move[0], move[1], move[2], move[3] = source, target, 1, card
+    plan.logged = -1

@@ -1,0 +1,128 @@
+"""The compiled replay, and the searches whose job is a short win."""
+
+import random
+from collections import deque
+from statistics import median
+
+import pytest
+from family_rules import FAMILIES, random_family_rules
+from helpers import LIMITS, random_rules, wander, wins
+
+import ulam
+from ulam.deals.layout import deal
+from ulam.deals.shuffle import Dealer
+from ulam.referee.moves import Move
+from ulam.referee.roster import referee_for
+from ulam.search import replay
+from ulam.search.freecell.engine import cards_of, quick_wins
+from ulam.search.packed import pack
+from ulam.search.roster import FIRST_SEARCHES
+from ulam.search.shortest import shortest_win
+from ulam.search.solver import solve_position
+from ulam.search.workspace import Limits
+
+
+def spoiled(moves, names, rng):
+    moves, at = [*moves], rng.randrange(len(moves))
+    cards, source, target, _ = moves[at]
+    moves[at : at + 1] = rng.choice(
+        [
+            [],
+            [moves[at]] * 2,
+            [Move(cards, source, rng.choice(names))],
+            [Move(cards, rng.choice(names), target)],
+            [Move(cards[::-1], source, target)],
+            [moves[at], Move(cards, target, source), moves[at]],
+            [Move(cards, source, via := rng.choice(names)), Move(cards, via, target)],
+            [moves[at + 1], moves[at]] if at + 1 < len(moves) else [],
+        ]
+    )
+    return moves
+
+
+def accepted(rules, start, moves):
+    try:
+        return wins(rules, start, moves)
+    except ulam.IllegalMove:
+        return False
+
+
+def test_the_compiled_replay_judges_as_the_referee_does():
+    rng, verdicts = random.Random(1), []
+    while len(verdicts) < 3000:
+        if not replay.can_replay(rules := random_rules(rng)):
+            continue
+        start = wander(rules, deal(rules, Dealer(1), len(verdicts)), rng, rng.choice([0, 5]))
+        line = solve_position(rules, start, LIMITS, True, FIRST_SEARCHES).line
+        for _ in range(40 if line and line.moves else 0):
+            moves = spoiled(line.moves, [*start.piles], rng)
+            verdicts.append(accepted(rules, start, moves))
+            assert replay.wins(rules, start, pack(start.shape, moves)) == verdicts[-1], moves
+    assert 200 < sum(verdicts) < 2800
+
+
+def test_the_freecell_beam_wins_by_the_referees_rules():
+    rng, won = random.Random(2), 0
+    for number in range(150):
+        cells = rng.randint(1, 6)
+        changes = {
+            "deck.ranks": rng.randint(2, 13),
+            "tableau.piles": rng.randint(4, 12),
+            "tableau.build": rng.choice(["red-black", "same-suit"]),
+            "tableau.spaces": rng.choice(["any", "kings"]),
+            "foundations.laid_out": rng.choice(["", "A"]),
+            "cells.count": cells,
+            "cells.filled": rng.choice([0, min(cells, 2)]),
+        }
+        rules = ulam.load("freecell", changes)
+        start = wander(rules, deal(rules, Dealer(2), number), rng, rng.choice([0, 4]))
+        [found] = quick_wins(rules, start, cards_of(start), LIMITS)
+        assert found.won is None or wins(rules, start, found.line.moves)
+        won += bool(found.won)
+    assert won > 100
+
+
+@pytest.mark.parametrize(("game", "most"), [("freecell", 90), ("klondike", 115)])
+def test_everyday_solutions_are_short(game, most):
+    rules = ulam.load(game)
+    limits = Limits(60, LIMITS.memory, states=30_000)
+    found = [solve_position(rules, deal(rules, Dealer(), n), limits, True) for n in range(1, 61)]
+    assert median(len(each.line.moves) for each in found if each.won) <= most
+
+
+def fewest_moves(rules, start, most=3000):
+    """By breadth-first search, or None if that takes too many positions."""
+    referee, waiting, seen = referee_for(rules), deque([(start, 0)]), set()
+    while waiting and len(seen) < most:
+        position, made = waiting.popleft()
+        if referee.is_won(position):
+            return made
+        for move in referee.legal_moves(position):
+            after = referee.replay(position, [move])
+            if (key := repr(after)) not in seen:
+                seen.add(key)
+                waiting.append((after, made + 1))
+    return None
+
+
+@pytest.mark.parametrize("has_piles", [True, pytest.param(False, marks=pytest.mark.slow)])
+def test_the_shortest_win_is_that_of_breadth_first_search(has_piles):
+    rng, compared, shortened = random.Random(3), 0, 0
+    while compared < 25:
+        rules = random_rules(rng) if has_piles else random_family_rules(rng.choice(FAMILIES), rng)
+        if rules.deck.size > (9 if has_piles else 16):
+            continue
+        start = deal(rules, Dealer(3), rng.randrange(1000))
+        first = solve_position(rules, start, LIMITS, True)
+        if first.won and (fewest := fewest_moves(rules, start)) is not None:
+            found = shortest_win(rules, start, Limits(60, 1 << 28))
+            assert wins(rules, start, found.line.moves)
+            assert (len(found.line.moves), found.proved) == (fewest, True), (rules, start)
+            compared, shortened = compared + 1, shortened + (fewest < len(first.line.moves))
+    assert shortened
+
+
+def test_a_search_for_the_shortest_win_that_is_cut_short_proves_nothing():
+    rules = ulam.load("yukon")
+    found = shortest_win(rules, deal(rules, Dealer(), 1), Limits(0.5, 1 << 25))
+    assert (found.won, found.proved) == (True, False)

@@ -1,7 +1,10 @@
 """The compiled replay, and the searches whose job is a short win."""
 
+import json
 import random
+import re
 from collections import deque
+from contextlib import suppress
 from statistics import median
 
 import pytest
@@ -17,7 +20,6 @@ from ulam.search import replay
 from ulam.search.freecell.engine import cards_of, quick_wins
 from ulam.search.packed import pack
 from ulam.search.roster import FIRST_SEARCHES
-from ulam.search.shortest import shortest_win
 from ulam.search.solver import solve_position
 from ulam.search.workspace import Limits
 
@@ -108,21 +110,51 @@ def fewest_moves(rules, start, most=3000):
 @pytest.mark.parametrize("has_piles", [True, pytest.param(False, marks=pytest.mark.slow)])
 def test_the_shortest_win_is_that_of_breadth_first_search(has_piles):
     rng, compared, shortened = random.Random(3), 0, 0
-    while compared < 25:
+    for number in range(1, 2000):
         rules = random_rules(rng) if has_piles else random_family_rules(rng.choice(FAMILIES), rng)
-        if rules.deck.size > (9 if has_piles else 16):
+        if has_piles:
+            with suppress(ulam.UlamError):
+                rules = ulam.load(rules, {"deck.suits": 2, "deck.ranks": 4, "deck.copies": 1})
+        if rules.deck.size > (8 if has_piles else 16):
             continue
-        start = deal(rules, Dealer(3), rng.randrange(1000))
-        first = solve_position(rules, start, LIMITS, True)
-        if first.won and (fewest := fewest_moves(rules, start)) is not None:
-            found = shortest_win(rules, start, Limits(60, 1 << 28))
-            assert wins(rules, start, found.line.moves)
-            assert (len(found.line.moves), found.proved) == (fewest, True), (rules, start)
-            compared, shortened = compared + 1, shortened + (fewest < len(first.line.moves))
-    assert shortened
+        first = ulam.solve(rules, number=number)
+        start = first.played[1]
+        if first.moves and (fewest := fewest_moves(rules, start)) is not None:
+            found = ulam.solve(rules, number=number, shortest=True)
+            assert wins(rules, start, found.played[2])
+            assert (len(found.moves), found.proved) == (fewest, True), (rules, start)
+            compared, shortened = compared + 1, shortened + (fewest < len(first.moves))
+        if compared == 25:
+            break
+    assert compared == 25 and shortened
 
 
-def test_a_search_for_the_shortest_win_that_is_cut_short_proves_nothing():
-    rules = ulam.load("yukon")
-    found = shortest_win(rules, deal(rules, Dealer(), 1), Limits(0.5, 1 << 25))
-    assert (found.won, found.proved) == (True, False)
+def test_a_search_for_the_shortest_win_that_is_cut_short_proves_nothing(command):
+    asked = "solve", "freecell", "--shortest", "--seconds", 0.3
+    assert "moves, the shortest found" in re.sub(r", told in \d+ steps", "", command(*asked).out)
+    assert json.loads(command(*asked, "--json").out)["proved"] is False
+    assert "not both" in command(*asked, "--hint").err
+    assert "no other goal" in command(*asked, "--for", "cards").err
+
+
+@pytest.mark.parametrize(
+    ("game", "options"),
+    [
+        ("freecell", {"numbering": "ms"}),
+        ("bakers-game", {"seed": 7}),
+        ("seahaven-towers", {}),
+        ("eight-off", {"numbering": "ms"}),
+    ],
+)
+def test_deals_solved_in_bulk_get_the_answers_of_single_ones(command, game, options):
+    words = [word for key, value in options.items() for word in (f"--{key}", value)]
+    status, out, err = command("solve", game, "--number", "3-12,11982", *words, "--json")
+    if status:
+        with pytest.raises(ulam.UlamError, match=re.escape(err.split(": ", 1)[1][:20])):
+            ulam.solve(game, **options)
+        return
+    answers = [json.loads(line) | {"seconds": 0} for line in out.splitlines()]
+    assert answers == [
+        {"number": n, **ulam.solve(game, number=n, **options).to_dict(), "seconds": 0}
+        for n in [*range(3, 13), 11982]
+    ]

@@ -1,5 +1,7 @@
+import os
 import shutil
 import socket
+import subprocess
 import threading
 import time
 from typing import NamedTuple
@@ -7,7 +9,9 @@ from typing import NamedTuple
 import httpx
 import pytest
 import uvicorn
+from browsers import Chromium, WebKit
 from playwright.sync_api import expect, sync_playwright
+from selenium import webdriver
 
 from ulam.web.jobs import Jobs
 from ulam.web.server import create_app
@@ -75,3 +79,32 @@ def visit(chromium, site):
     for context in contexts:
         context.close()
     assert faults == []
+
+
+@pytest.fixture(scope="module")
+def webkit():
+    """Debian's webkit2gtk-driver, on the screen of xvfb."""
+    driver, screen = shutil.which("WebKitWebDriver"), shutil.which("Xvfb")
+    if not (driver and screen):
+        pytest.skip("the tests in WebKit need WebKitWebDriver and Xvfb on the PATH")
+    command = [screen, "-displayfd", "1", "-screen", "0", "1400x1100x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as display:
+        try:
+            settings = os.environ | {"DISPLAY": f":{display.stdout.readline().strip()}"}
+            service = webdriver.WebKitGTKService(driver, env=settings)
+            with webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service) as opened:
+                opened.set_window_size(1300, 1000)
+                yield opened
+        finally:
+            display.terminate()
+
+
+@pytest.fixture(params=["chromium", pytest.param("webkit", marks=pytest.mark.slow)])
+def browser(request):
+    if request.param == "chromium":
+        page = request.getfixturevalue("visit")("")
+        page.set_viewport_size({"width": 1300, "height": 900})
+        yield Chromium(page)
+    else:
+        yield (opened := WebKit(request.getfixturevalue("webkit")))
+        opened.open("about:blank")

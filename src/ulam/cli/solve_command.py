@@ -12,19 +12,19 @@ from ulam import inputs
 from ulam.cli import options
 from ulam.cli.card_commands import Numbers, mention_microsoft
 from ulam.cli.options import option, switch
-from ulam.cli.terminal import show, show_json, watched
+from ulam.cli.terminal import show, show_bytes, show_json, watched
 from ulam.deals.reader import Entry, Flaw, entries_in, requests_in
+from ulam.deals.shuffle import Dealer
 from ulam.errors import UlamError
 from ulam.questions.dealing import dealer_for, position_of
 from ulam.questions.numbers import deal_numbers
 from ulam.questions.play_results import Hint, Solution
-from ulam.questions.richest import is_for_cards, richest
 from ulam.questions.solver import SOLVE_SECONDS, Solver
-from ulam.questions.solving import rules_of
+from ulam.questions.solving import rules_of, way_to_solve
 from ulam.report.play_text import deal_title, hint_text, solution_text
 from ulam.rules.schema import Rules
 from ulam.rules.settings import parse_assignments
-from ulam.running.pools import Threads, as_they_come
+from ulam.running.pools import Threads, as_they_come, in_order
 from ulam.version import __version__
 
 Job = tuple[str, Entry | Flaw]  # With its title.
@@ -46,6 +46,7 @@ def solve(
     drawn: Annotated[bool, switch("--show", "Draw the table after each move.")] = False,
     hint: Annotated[bool, switch("--hint", "Say which legal moves keep the win.")] = False,
     goal: Annotated[str, option("--for", "GOAL", "win, or cards: the most that get home.")] = "win",
+    shortest: Annotated[bool, switch("--shortest", "Spend --seconds on a shorter win.")] = False,
     keep_going: Annotated[
         bool, switch("--keep-going", "Answer a bad line with an error, and read on.")
     ] = False,
@@ -53,10 +54,15 @@ def solve(
 ) -> None:
     """Can a deal be won with every card known, and how?"""
     rules, threads = rules_of(game, parse_assignments(changes)), inputs.worker_count(workers)
-    if (for_cards := is_for_cards(goal)) and hint:
-        raise UlamError("give --hint or --for cards, not both")
+    way = way_to_solve(goal, shortest)
+    if hint and way is not Solver.solve:
+        raise UlamError(f"give --hint or {'--shortest' if shortest else '--for cards'}, not both")
     if file is None:
-        jobs = _numbered(rules, number or [], count, seed, numbering)
+        ranges, numbering = deal_numbers(number or [], count, numbering)
+        dealer = dealer_for(seed, "perfect", numbering)
+        if number:
+            mention_microsoft(rules, dealer, numbering)
+        jobs = _numbered(rules, ranges, dealer, numbering)
     elif number or (numbering, count) != (None, "1"):
         raise UlamError("give a file or a deal's number, not both")
     else:
@@ -64,7 +70,10 @@ def solve(
         jobs = ((f"Deal {place}", entry) for place, entry in enumerate(entries, 1))
     with watched(), closing(Threads(threads)) as pool:
         solver = Solver(rules, seconds, memory, threads, pool.stop)
-        answer = solver.hint if hint else partial(richest, solver) if for_cards else solver.solve
+        is_plain = file is None and as_json and not hint and way is Solver.solve
+        if is_plain and _solved_in_bulk(solver, pool, ranges, dealer, numbering):
+            return
+        answer = solver.hint if hint else partial(way, solver)
 
         def job(title: str, entry: Entry | Flaw) -> tuple[Job, Solution | Hint | Flaw]:
             try:
@@ -84,13 +93,22 @@ def solve(
                 show(_in_words(found, title + own_id, drawn))
 
 
+def _solved_in_bulk(
+    solver: Solver, pool: Threads, ranges: list[range], dealer: Dealer, numbering: str | None
+) -> bool:
+    from ulam.questions import bulk
+
+    if not bulk.can_solve_in_bulk(solver.rules, numbering, ranges):
+        return False
+    work = bulk.bulk_solver(solver, dealer, numbering)
+    for lines in in_order(pool, work, bulk.batches(ranges)):
+        show_bytes(lines)
+    return True
+
+
 def _numbered(
-    rules: Rules, texts: list[str], count: str, seed: str, numbering: str | None
+    rules: Rules, ranges: list[range], dealer: Dealer, numbering: str | None
 ) -> Iterator[Job]:
-    ranges, numbering = deal_numbers(texts, count, numbering)
-    dealer = dealer_for(seed, "perfect", numbering)
-    if texts:
-        mention_microsoft(rules, dealer, numbering)
     return (
         (
             deal_title(number, dealer.seed, numbering),

@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import msgspec
 import typer
 
-from ulam.questions.results import Interrupted, Result
+from ulam.questions.results import Interrupted, Result, json_line
 
 QUIET_SECONDS = 0.7  # Shorter runs need no progress bar.
 LOG_SECONDS = 10  # Between lines, when standard error is a file.
@@ -25,8 +24,12 @@ def show(text: str) -> None:
 
 
 def show_json(data: Any) -> None:
+    show_bytes(json_line(data))
+
+
+def show_bytes(lines: bytes) -> None:
     status.hide()
-    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(data), indent=0) + b"\n")
+    sys.stdout.buffer.write(lines)
     sys.stdout.flush()
 
 

@@ -47,8 +47,8 @@ def simple_players_wins(rules: Rules, start: Position, seed: int, number: int) -
 
 def _lookahead(rules: Rules, start: Position, seed: int, number: int) -> Played:
     if knows_all(rules, start):
-        found = fair.solve_as_first_released(rules, start, _OPEN_GAME_MEMORY, tidy=True)
-        return Played.of(found.line or Line(rules, start))
+        win = fair.solve_as_first_released(rules, start, _OPEN_GAME_MEMORY, tidy=True)
+        return Played.of(win or Line(rules, start))
     if fair.has_routes(rules, start):
         return Played.of(_by_routes(rules, start, seed, number))
     sight = fair.sight_for(rules)
@@ -61,7 +61,7 @@ def _by_routes(rules: Rules, start: Position, seed: int, number: int) -> Line:
     while line.position.hidden:
         if not fair.take_best_route(line, disguised(rules, line.position), seed, number):
             return line
-    rest = fair.solve_as_first_released(rules, line.position, _ENDGAME_MEMORY, tidy=False).line
+    rest = fair.solve_as_first_released(rules, line.position, _ENDGAME_MEMORY, tidy=False)
     for move in rest.moves if rest else ():
         line.play(move)
     return line

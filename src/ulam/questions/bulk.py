@@ -5,7 +5,6 @@ Only deals that the FreeCell search doesn't win at once take the usual path.
 
 from collections.abc import Callable, Iterable, Iterator
 
-import msgspec
 import numpy as np
 
 from ulam.deals.position import Position
@@ -15,6 +14,7 @@ from ulam.deals.shuffle_kernels import deck_blocks
 from ulam.jit import Array
 from ulam.questions.dealing import position_of
 from ulam.questions.play_results import Solution
+from ulam.questions.results import json_line
 from ulam.questions.solver import Solver
 from ulam.rules.schema import Rules
 from ulam.rules.settings import slug
@@ -61,7 +61,7 @@ def bulk_solver(solver: Solver, dealer: Dealer, numbering: str | None) -> Callab
                 written.append(template % (number, moves, found.states, found.seconds))
             else:
                 solution = solver.solve(position_of(rules, dealer, number, numbering))
-                written.append(_line({"number": number, **solution.to_dict()}))
+                written.append(json_line({"number": number, **solution.to_dict()}))
         return b"".join(written)
 
     return lines
@@ -71,9 +71,7 @@ def _template(rules: Rules, like: Position) -> bytes:
     won = Solution(verdict="winnable", moves=(), states=0, seconds=0, played=(rules, like, []))
     blanks = {"moves": "<%b>", "states": "<%d>", "seconds": "<%.6f>"}
     return (
-        _line({"number": "<%d>"} | won.to_dict() | blanks).replace(b'"<', b"").replace(b'>"', b"")
+        json_line({"number": "<%d>"} | won.to_dict() | blanks)
+        .replace(b'"<', b"")
+        .replace(b'>"', b"")
     )
-
-
-def _line(fields: dict[str, object]) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(fields), indent=0) + b"\n"

@@ -7,6 +7,8 @@ from fractions import Fraction
 from functools import singledispatch
 from typing import Any
 
+import msgspec
+
 from ulam.engines.outcomes import Kind
 from ulam.errors import UlamError
 from ulam.inputs import Stated
@@ -38,6 +40,10 @@ def as_frame(result: "Result") -> Any:
 
 def fraction_text(value: Fraction) -> str:
     return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}"  # str() stops at 4300 digits.
+
+
+def json_line(data: Any) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(data), indent=0) + b"\n"
 
 
 def _plain(value: Any) -> Any:

@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from ulam.questions.dealing import dealer_for, position_of
 from ulam.questions.numbers import deal_number, warn_if_unshuffled
 from ulam.questions.play_results import Deal, Hint, Solution, Table, Verification
 from ulam.questions.richest import is_for_cards, richest
+from ulam.questions.shortest import shortest_win
 from ulam.questions.solver import SOLVE_SECONDS, Solver, require_known
 from ulam.referee.line import Line
 from ulam.referee.notation import play_written, read_moves
@@ -34,17 +35,24 @@ def solve(
     seconds: Number = SOLVE_SECONDS,
     memory: Number | None = None,
     goal: str = "win",
+    shortest: bool = False,
 ) -> Solution:
     """Can a position be won with every card known, and how?
 
     `deal` is a layout as a mapping, the text of a deal file, a path, a `Deal`, or the table that
     `play` returns. Without it, deal `number` of the seed or numbering is solved.
     With `goal="cards"` it gives the line that brings most cards home, win or not.
+    With `shortest` it spends the `seconds` on a shorter win, and says if that is `proved` shortest.
     """
     rules = rules_of(game, set)
     start = find_position(rules, deal, number, seed, numbering)
-    solver = Solver(rules, seconds, memory)
-    return richest(solver, start) if is_for_cards(goal) else solver.solve(start)
+    return way_to_solve(goal, shortest)(Solver(rules, seconds, memory), start)
+
+
+def way_to_solve(goal: str, shortest: bool) -> Callable[[Solver, Position], Solution]:
+    if is_for_cards(goal) and shortest:
+        raise UlamError("the shortest line is that of a win, so it takes no other goal")
+    return richest if is_for_cards(goal) else shortest_win if shortest else Solver.solve
 
 
 def hint(

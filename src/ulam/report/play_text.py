@@ -9,6 +9,7 @@ from ulam.deals.suits import in_written_suits
 from ulam.errors import IllegalMove
 from ulam.questions.play_results import Deal, Hint, MoveData, Solution, Verification
 from ulam.questions.richest import Richest
+from ulam.questions.shortest import Shortest
 from ulam.referee.line import Line
 from ulam.referee.moves import REDEAL, Move
 from ulam.referee.notation import PILE_WORDS
@@ -113,6 +114,8 @@ def solution_text(solution: Solution, title: str = "Deal", show: bool = False) -
     length = counted(len(moves), "move")
     if len(steps) < len(moves):
         length += f", told in {counted(len(steps), 'step')}"
+    if isinstance(solution, Shortest):
+        length += ", and no win is shorter" if solution.proved else ", the shortest found"
     lines = [f"{title}: {gain or 'winnable'} in {length} ({effort}){table(start)}"]
     lines += [f"{n:>4}. {step.words}{table(after)}" for n, (step, after) in enumerate(steps, 1)]
     return "\n".join(lines)

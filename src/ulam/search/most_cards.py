@@ -18,6 +18,7 @@ from msgspec import structs
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, inline, kernel
 from ulam.referee.line import Line
+from ulam.referee.moves import Move
 from ulam.referee.roster import referee_for
 from ulam.rules.families.pyramid import Pyramid
 from ulam.rules.schema import Rules
@@ -54,7 +55,7 @@ def most_cards(rules: Rules, start: Position, limits: Limits, moves: bool) -> Mo
     began, halved = time.monotonic(), replace(limits, seconds=limits.seconds / 2)
     win = solver.solve_position(rules, start, halved, moves or rules.layout is not None)
     if win.won:
-        line = _replayed(rules, start, win.line) if win.line else None
+        line = _replayed(rules, start, win.line.moves) if win.line else None
         cards = line.referee.cards_home(line.position) if line else rules.deck.size
         return MostCards(cards, cards, win.states, line, won=True)
     rest = replace(limits, seconds=limits.seconds - (time.monotonic() - began))
@@ -69,9 +70,9 @@ def warm_up(rules: Rules, start: Position) -> None:
     _richest(rules, start, Limits(seconds=0, memory=1 << 25), False)
 
 
-def _replayed(rules: Rules, start: Position, draft: Line) -> Line:
+def _replayed(rules: Rules, start: Position, moves: list[Move]) -> Line:
     line = Line(rules, start, is_draft=True)
-    line.moves = draft.moves
+    line.moves = moves
     line.position = referee_for(rules).replay(start, line.moves)
     return line
 

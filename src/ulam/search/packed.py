@@ -47,7 +47,7 @@ class PackedLine:
 def moves_json(line: PackedLine) -> bytes:
     """The moves as `solve --json` prints them."""
     text = np.empty(_PIECE * (2 * len(line.packed) + 1), np.uint8)
-    return b"[%b]" % text[: _spell(line.packed, _pieces(line.names), text)].data
+    return b"[%b]" % text[: _spell(line.packed, _pieces(line.names), text)].tobytes()
 
 
 @lru_cache(maxsize=64)

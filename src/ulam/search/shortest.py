@@ -18,35 +18,33 @@ from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
 from ulam.search.protocol import Shortening
 from ulam.search.roster import search_for
-from ulam.search.solver import approved, solve_position
-from ulam.search.workspace import Found, Limits
+from ulam.search.solver import approved
+from ulam.search.workspace import Limits, release_workspace
 
 BYTES_PER_POSITION, BYTES_PER_PILE, BYTES_PER_CARD = 1000, 200, 24
 Key = tuple[object, ...]
 WON: Key = ()
 
 
-def shortest_win(rules: Rules, start: Position, limits: Limits) -> Found:
+def shorter_win(
+    rules: Rules, start: Position, moves: list[Move], limits: Limits
+) -> tuple[list[Move], int, bool]:
+    """The best that a win improves to, the positions visited, and whether none is shorter."""
     deadline = time.monotonic() + limits.seconds
-    found = solve_position(rules, start, limits, True)
-    if found.line is None:
-        return found
 
     def is_over() -> bool:
         return time.monotonic() > deadline or bool(limits.stop and limits.stop.is_set())
 
-    share = replace(limits, seconds=(deadline - time.monotonic()) * 2 / 3)
-    moves = min(
-        found.line.moves, _by_special_search(rules, start, share) or found.line.moves, key=len
-    )
+    share = replace(limits, seconds=limits.seconds * 2 / 3)
+    moves = min(moves, _by_special_search(rules, start, share) or moves, key=len)
+    release_workspace()  # The positions below need its memory.
     per_position = BYTES_PER_PILE * len(start.piles) + BYTES_PER_CARD * rules.deck.size
     around = _Neighbourhood(
         referee_for(rules), limits.memory // (BYTES_PER_POSITION + per_position)
     )
     while shorter := around.shortcut(start, moves, is_over):
         moves = shorter
-    found.line.moves = approved(rules, start, moves)
-    return replace(found, states=found.states + around.visited, proved=around.is_exhausted)
+    return approved(rules, start, moves), around.visited, around.is_exhausted
 
 
 def _by_special_search(rules: Rules, start: Position, limits: Limits) -> list[Move] | None:

@@ -46,7 +46,6 @@ class Found:
     line: Line | PackedLine | None = None
     ran_out: Limit | None = None  # Why. The solver works it out where a search doesn't say.
     seconds: float = 0.0
-    proved: bool = False  # Is it known that no win has fewer moves?
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.won, self.states, self.line))
@@ -66,7 +65,7 @@ _per_thread = threading.local()
 def workspace(memory: int, node_words: int) -> Workspace:
     """Carve up this thread's memory, whose pages cost nothing until a search touches them."""
     if getattr(_per_thread, "shape", None) != (memory, node_words):
-        _per_thread.shape = _per_thread.space = None
+        release_workspace()
         usable = (memory - FRONTIER.itemsize) // 8
         # The table is a power of two, and never more than three quarters full.
         table = 1 << max(12, (usable // (node_words + 4) * 2).bit_length() - 1)
@@ -89,7 +88,11 @@ def release_if_large() -> None:
     """Give back the pages that a hard deal touched."""
     space = getattr(_per_thread, "space", None)
     if space and states_in(space) > 1_000_000:
-        _per_thread.shape = _per_thread.space = None
+        release_workspace()
+
+
+def release_workspace() -> None:
+    _per_thread.shape = _per_thread.space = None
 
 
 def run_slices(advance: Callable[[int], int], space: Workspace, limits: Limits) -> bool | None:

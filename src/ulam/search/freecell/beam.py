@@ -16,6 +16,7 @@ from ulam.search.freecell.play import (
     disorder_of,
     key_after,
     move_of,
+    pile_of,
     play,
     safe,
     settle,
@@ -213,7 +214,7 @@ def _offer_moves(plan: Record, beam: Beam, now: int, slot: int, tops: int, just_
             source, lifted = CELLS, score - plan.in_cell[card]
             cells_then, spaces_then = cells + 1, spaces
         else:
-            source, host = np.int64(node.pile[card]), under(node, card)
+            source, host = pile_of(node, card), under(node, card)
             beneath = node.held[at(source)] ^ 1 << card
             lifted = score - disorder_of(plan, card, host, beneath) - _burden(plan, urgent, beneath)
             lifted -= plan.goes_home * (sure >> host & 1) + plan.may_go_home * (
@@ -232,7 +233,7 @@ def _offer_moves(plan: Record, beam: Beam, now: int, slot: int, tops: int, just_
         while hosts:
             host = lowest_bit(hosts)
             hosts &= hosts - 1
-            target = np.int64(node.pile[host])
+            target = pile_of(node, host)
             held = node.held[at(target)]
             cost = disorder_of(plan, card, host, held) + _burden(plan, urgent, held)
             cost += plan.room[at(cells_then), at(spaces_then - (host == FLOOR))]

@@ -33,7 +33,7 @@ class FreeCellSearch:
     """A deal that the beam doesn't win goes to a search that can show a loss."""
 
     def __init__(self, complete: Search) -> None:
-        self.complete = complete
+        self.complete, self._is_warm = complete, False
 
     def covers(self, rules: Rules, start: Position) -> bool:
         return covers(rules) and not start.hidden and self.complete.covers(rules, start)
@@ -61,8 +61,9 @@ class FreeCellSearch:
         return min(lines, key=lambda line: len(line.packed), default=None)
 
     def warm_up(self, rules: Rules, start: Position) -> None:
-        if not _win.signatures:
+        if not self._is_warm:
             list(quick_wins(rules, start, cards_of(start), Limits(1, 0, states=0)))
+            self._is_warm = True
 
 
 def cards_of(position: Position) -> Array:

@@ -29,6 +29,11 @@ def top_of(node: Record, pile: int) -> int:
 
 
 @inline
+def pile_of(node: Record, card: int) -> int:
+    return int(np.int64(node.pile[at(card)]))
+
+
+@inline
 def under(node: Record, card: int) -> int:
     return int(np.int64(node.under[at(card)]))
 
@@ -117,7 +122,7 @@ def settle(plan: Record, node: Record) -> int:
             return tops
         while going:
             card = lowest_bit(going)
-            play(plan, node, move_of(card, np.int64(node.pile[card]), HOME))
+            play(plan, node, move_of(card, pile_of(node, card), HOME))
             going &= going - 1
 
 

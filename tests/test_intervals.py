@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 
 import numpy as np
@@ -62,8 +63,14 @@ def jackpot(deck):
     return 1000 if ulam.rank(deck[0]) == 1 and ulam.rank(deck[1]) == 1 else 0
 
 
-def test_a_rare_payout_that_no_deal_met_is_inside_the_interval():
-    answer = ulam.odds(jackpot, deals=20)
+@ulam.game
+def uncompiled_jackpot(deck):
+    return jackpot.function(json.loads(json.dumps(deck)))
+
+
+@pytest.mark.parametrize("game", [jackpot, uncompiled_jackpot], ids=lambda game: game.name)
+def test_a_rare_payout_that_no_deal_met_is_inside_the_interval(game):
+    answer = ulam.odds(game, deals=20, workers=1)
     assert answer.distribution == {0: 1}
     assert answer.mean_interval[1] > 1000 / 221
     assert "a rare payout may have been missed" in str(answer)

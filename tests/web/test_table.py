@@ -98,7 +98,7 @@ def test_a_game_without_a_move_says_so(visit):
 
 
 def test_the_move_that_lost_the_win_is_named(visit):
-    game, changes = "klondike", {"stock.passes": 1, "stock.draw": 1, "deck.ranks": 8}
+    game, changes = "klondike", {"stock.passes": 1, "stock.draw": 1}
     rules = ulam.load(game, changes)
     dealt = ulam.deal(rules, where="win", workers=1)
     line, turns = Line(rules, dealt.dealt[1]), 0

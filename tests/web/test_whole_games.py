@@ -94,6 +94,7 @@ def test_a_link_reopens_the_game_with_its_undo_and_redo(browser, site):
     for made, step in enumerate(win[:6]):
         wait_for_moves(browser, made)
         line = make(browser, line, step)
+    wait_for_moves(browser, 6)
     browser.click("#undo")
     wait_for_moves(browser, 5)
     table = "return [...document.querySelectorAll('#board .card')].map((c) => c.ariaLabel).sort()"

@@ -134,7 +134,7 @@ def carried_out(
             spend(run, budget, interval)
         run.require_deals()
         run.is_complete = True
-        possible = _scouted(run) or bounds
+        possible = _scouted(run, budget) or bounds
     except KeyboardInterrupt:
         if not run.tally.deals:
             raise
@@ -170,16 +170,19 @@ def bounds_of(question: Question) -> Possible:
     return lambda group, side: sides[side]
 
 
-def _scouted(run: Run) -> Possible | None:
+def _scouted(run: Run, budget: Budget) -> Possible | None:
     """A short run may have met no rare payout, so look through more deals for the extremes."""
-    question, scouted = run.question, Tally()
-    if not (run.may_hide_a_payout and run.trial.is_fast) or run.tally.dealt >= SCOUTED_DEALS:
+    if not run.may_hide_a_payout or run.tally.dealt >= SCOUTED_DEALS:
         return None
-    effort, step = Effort(deadline=time.time() + SCOUT_SECONDS), SCOUTED_DEALS // 8
+    seconds = max(SCOUT_SECONDS / 10, min(SCOUT_SECONDS, budget.seconds - run.seconds))
+    effort, scouted = Effort(deadline=time.time() + seconds), Tally()
+    first, stop = run.first + run.reach, run.first + min(SCOUTED_DEALS, run.available)
+    step, pace = max(64, run.reach), min(seconds / 2, run.seconds / run.tally.dealt)
     with suppress(UlamError):  # The function need not work on deals that were not asked for.
-        for first in range(run.first, run.first + min(SCOUTED_DEALS, run.available), step):
-            if not effort.is_over():
-                scouted += run_batch(question, first, step, effort).tally
+        while (step := min(step, stop - first, int((effort.deadline - time.time()) / pace))) > 0:
+            batch = run_batch(run.question, first, step, effort)
+            scouted += batch.tally
+            first, step, pace = first + step, 4 * step, max(batch.seconds, 1e-6) / step
 
     def extremes(group: Group, side: int) -> Sequence[float]:
         values = scouted.sample(group, side).counts.by_value

@@ -180,4 +180,6 @@ class PileReferee(Referee):
                     break
                 yield Move(cards, source, self.foundation_for(position, cards[0]))
                 for target in self.names[Kind.TABLEAU] + self.names[Kind.CELL]:
-                    yield Move(cards, source, target)
+                    under = position.piles[target]
+                    if not under or self.builds_on(position, cards[0], under[-1]):
+                        yield Move(cards, source, target)

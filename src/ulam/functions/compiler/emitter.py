@@ -110,6 +110,8 @@ class Emitter:
         self.builder.position_at_end(rest)
 
     def is_set(self, word: Any) -> Any:
+        if isinstance(word, ir.CastInstr) and word.operands[0].type == BIT:
+            return word.operands[0]
         return self.compare("!=", word, WORD(0))
 
     def compare(self, sign: str, a: Any, b: Any) -> Any:
@@ -218,6 +220,12 @@ class Emitter:
                 self._marked(builder.store(builder.trunc(words[2], kind), place), name[4:])
             case "move_bytes" | "fill_bytes":
                 self._bytes(name == "move_bytes", *words)
+            case "is_index":
+                shape = ir.FunctionType(BIT, [BIT, BIT])
+                expect = self.module.declare_intrinsic("llvm.expect", [BIT], shape)
+                return self.as_bool(
+                    builder.call(expect, [builder.icmp_unsigned("<", *words), BIT(1)])
+                )
             case "checked":
                 pair = getattr(builder, f"s{text}_with_overflow")(*words)
                 with builder.if_then(builder.extract_value(pair, 1), likely=False):

@@ -9,13 +9,15 @@ from ulam.functions.runtime.machine import (
     checked,
     fail,
     field,
+    fill_bytes,
+    set_cell,
     set_field,
     tag,
     value,
     word,
 )
 from ulam.functions.runtime.numbers import is_number, is_whole, real, whole
-from ulam.functions.runtime.rows import at, changing, length, move, new_row, push_all, put
+from ulam.functions.runtime.rows import at, changing, length, move, new_row, push_all
 from ulam.functions.tags import (
     BOOL,
     CARD,
@@ -29,7 +31,9 @@ from ulam.functions.tags import (
     RECORD,
     SET,
     STR,
+    TAGS,
     TUPLE,
+    WORDS,
 )
 
 
@@ -102,8 +106,9 @@ def _repeated(row: int, times: int) -> int:
     copy = new_row(total, total)
     if length(row) == 1:
         item = at(row, 0)
+        fill_bytes(field(copy, TAGS), tag(item), total)
         for place in range(total):
-            put(copy, place, item)
+            set_cell(field(copy, WORDS), place, word(item))
     elif total:
         for place in range(0, total, length(row)):
             move(copy, place, row, 0, length(row))

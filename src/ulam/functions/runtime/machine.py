@@ -59,6 +59,7 @@ set_cell: Callable[[int, int, int], None] = _instruction("set_cell")
 set_byte: Callable[[int, int, int], None] = _instruction("set_byte")
 move_bytes: Callable[[int, int, int], None] = _instruction("move_bytes")  # To, from, how many.
 fill_bytes: Callable[[int, int, int], None] = _instruction("fill_bytes")  # Where, what, how many.
+is_index: Callable[[int, int], bool] = _instruction("is_index")  # From 0 to a length, usually.
 checked: Callable[[str, int, int], int] = _instruction("checked")  # Fails on overflow.
 llvm: Callable[..., Any] = _instruction("llvm")  # A function of floats or of bits, by name.
 to_float: Callable[[int], float] = _instruction("to_float")

@@ -12,6 +12,7 @@ from ulam.functions.runtime.machine import (
     cell,
     fail,
     field,
+    is_index,
     move_bytes,
     set_byte,
     set_cell,
@@ -85,10 +86,10 @@ def put(row: int, index: int, item: Any) -> None:
 @always
 def index_in(row: int, index: int) -> int:
     """Python's meaning of an index."""
-    if index < 0:
+    if not is_index(index, length(row)):
         index += length(row)
-    if index < 0 or index >= length(row):
-        fail()
+        if not is_index(index, length(row)):
+            fail()
     return index
 
 

@@ -23,6 +23,7 @@ from ulam.search.general.plan import (
 )
 from ulam.search.general.play import play, settle
 from ulam.search.general.score import cards_out, score_of
+from ulam.search.general.tangles import is_tangled
 from ulam.search.general.unfold import unfold
 from ulam.search.general.weights import (
     LEVEL_HOME,
@@ -45,6 +46,7 @@ from ulam.search.workspace import (
 
 ALL_PRUNING = Pruning()
 EXTRA_MOVE = 1 << 16  # A node's DEPTH is its moves, plus this for each card parked.
+TANGLE_TRIES = 30
 SCORE_SHIFT = 2  # Scores are filed in steps of four.
 ROOT_BUCKET = 1500  # Scores are filed relative to the root's, and mostly fall.
 
@@ -72,7 +74,8 @@ def search_encoded(
 ) -> Found:
     space = workspace(limits.memory, len(root) // 8)
     space.words[ROOT], space.progress["nodes"] = root.view(np.int64), 0
-    won = run_slices(lambda budget: _advance(plans, None, *space, budget), space, limits)
+    context = plans, TANGLE_TRIES
+    won = run_slices(lambda budget: _advance(plans, context, *space, budget), space, limits)
     if not (won and moves):
         return Found(won, states_in(space))
     path = space.links[winning_path(space), MOVE]
@@ -102,6 +105,12 @@ def _make_child(plan: Record, child: Array, parent: Array, index: int) -> None:
 @inline
 def _is_dead_end(plan: Record, child: Array) -> bool:
     return is_dead_end(plan, as_bytes(child))
+
+
+@inline
+def _refute(context: tuple[Array, int], node: Array, nodes: int) -> tuple[bool, int]:
+    plans, tries = context
+    return is_tangled(plans[0], as_bytes(node), tries), 0
 
 
 @inline
@@ -148,4 +157,5 @@ _advance = best_first(
     rate=_rate,
     is_dead_end=_is_dead_end,
     cost=_cost,
+    refute=_refute,
 )

@@ -37,7 +37,7 @@ export function showTray(codes, taker) {
     button.dataset.left = left > 1 ? String(left) : "";
     button.disabled = !left && button !== document.activeElement;
     button.setAttribute("aria-disabled", String(!left));
-    button.setAttribute("aria-label", nameOf(code) + (left > 1 ? `, ${left} unused` : ""));
+    button.title = nameOf(code) + (left > 1 ? `, ${left} unused` : "");
   }
 }
 

@@ -1,0 +1,120 @@
+"""The expert's strength, the speed of advice, the pay of Vegas, and what a bank's share predicts.
+
+Times are CPU time on one core, so they hold on a busy machine too.
+"""
+
+import argparse
+import resource
+import statistics
+import subprocess
+import sys
+import time
+from typing import Any
+
+from common import heading, row
+from scipy.stats import spearmanr
+
+import ulam
+from ulam.deals.layout import deal
+from ulam.deals.shuffle import Dealer
+from ulam.players.roster import play_game
+from ulam.stats.intervals import paired_difference
+
+GOALS = (  # The game, its changes, the effort, and the deals.
+    ("klondike", {}, 30, 400),
+    ("klondike-draw-1", {}, 3, 600),
+    ("klondike", {"stock.passes": 3}, 30, 300),
+    ("spider-2-suits", {}, 30, 30),
+    ("spider", {}, 30, 30),
+)
+OTHERS = """canfield east-haven yukon russian-solitaire scorpion spiderette will-o-the-wisp
+    spider-1-suit westcliff whitehead relaxed-golf thirty-six""".split()
+CASINO = ("klondike-vegas", "klondike-vegas-draw-1", "canfield-casino")
+GRADED = ("klondike", "canfield", "east-haven", "spider-2-suits")
+
+
+def scaled(deals: int) -> int:
+    return max(4, round(deals * arguments.scale))
+
+
+def timed(game: str, deals: int, **options: Any) -> tuple[ulam.Answer, str]:
+    ulam.odds(game, deals=1, workers=1, **options)
+    began = time.process_time()
+    answer = ulam.odds(game, deals=scaled(deals), workers=1, **options)
+    return answer, f"{1000 * (time.process_time() - began) / scaled(deals):,.1f}"
+
+
+def goals() -> None:
+    heading("Game", "Effort", "Deals", "Won, %", "Interval, %", "ms a game")
+    for game, changes, effort, deals in GOALS:
+        if game in (arguments.games or [game]):
+            effort = arguments.effort or effort
+            answer, took = timed(game, deals, set=changes, player="expert", effort=effort)
+            interval = "{:.1f} to {:.1f}".format(*(100 * end for end in answer.interval))
+            name = " ".join([game, *(f"{key}={value}" for key, value in changes.items())])
+            row(name, effort, answer.deals, f"{100 * answer.probability:.1f}", interval, took)
+
+
+def others() -> None:
+    heading("Game", "Deals", "`lookahead`", "`expert`", "Lead, points", "Interval")
+    for game in arguments.games or OTHERS:
+        players = {"player": "lookahead"}, {"player": "expert", "effort": arguments.effort or 2}
+        asked = [ulam.odds(game, deals=scaled(40), workers=1, each=True, **p) for p in players]
+        old, new = (answer.to_frame()["result"] == "won" for answer in asked)
+        gained, lost, deals = (new & ~old).sum(), (old & ~new).sum(), len(old)
+        interval = (100 * end for end in paired_difference(gained, lost, 0, deals, 0.05))
+        lead = f"{100 * (gained - lost) / deals:.0f}"
+        row(game, deals, old.sum(), new.sum(), lead, "{:.0f} to {:.0f}".format(*interval))
+
+
+def casino() -> None:
+    heading("Game", "Play", "Deals", "Undecided", "Mean score", "Interval", "ms a game")
+    ways = {
+        "`expert`, effort 0": ({"player": "expert", "effort": 0}, 20_000),
+        "`expert`, effort 3": ({"player": "expert", "effort": 3}, 1500),
+        "every card known": ({"deal_seconds": 2}, 600),
+    }
+    for name, (options, deals) in ways.items():
+        for game in arguments.games or CASINO:
+            answer, took = timed(game, deals, of="score", **options)
+            interval = "{:+.1f} to {:+.1f}".format(*answer.mean_interval)
+            counts = f"{answer.deals:,}", answer.undecided
+            row(game, name, *counts, f"{answer.mean:+.1f}", interval, took)
+
+
+def share() -> None:
+    """`lookahead` shares no rule with the share's planner. It plays each deal with other dice."""
+    heading("Game", "Deals", "Quartiles", "With `player_wins`", "With `lookahead`")
+    for game in arguments.games or GRADED:
+        rules, rows = ulam.load(game), list(ulam.bank(game, scaled(60), workers=1))
+        starts = [deal(rules, Dealer(), each.number) for each in rows]
+        shares = [each.expert_share for each in rows]
+        rivals = (
+            [each.player_wins for each in rows],
+            [sum(play_game(rules, s, "lookahead", n, 1).cards for n in range(3)) for s in starts],
+        )
+        ranks = [f"{spearmanr(shares, r)[0]:.2f}" if len(set(r)) > 1 else "all 0" for r in rivals]
+        quartiles = ", ".join(f"{each:.2f}" for each in statistics.quantiles(shares))
+        row(game, len(rows), quartiles, *ranks)
+
+
+def advice() -> None:
+    heading("Game", "Seconds for the whole command", "CPU seconds")
+    for game in arguments.games or ("klondike", "spider-2-suits"):
+        command = [sys.executable, "-m", "ulam", "advise", game, "--number", "1"]
+        subprocess.check_output(command)
+        before, began = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), time.perf_counter()
+        subprocess.check_output(command)
+        used = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+        row(game, f"{time.perf_counter() - began:.2f}", f"{used:.2f}")
+
+
+if __name__ == "__main__":
+    tables = {each.__name__: each for each in (goals, others, casino, share, advice)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("table", choices=tables)
+    parser.add_argument("games", nargs="*", help="only these")
+    parser.add_argument("--scale", type=float, default=1, help="times as many deals")
+    parser.add_argument("--effort", type=int, help="in place of each row's own")
+    arguments = parser.parse_args()
+    tables[arguments.table]()

@@ -7,7 +7,8 @@ from selenium.webdriver import ActionChains
 # A point near the corner, which shows even under other cards.
 _POINT = """
 const node = [...document.querySelectorAll(selector)].at(-1);
-if (!node?.checkVisibility()) return null;
+const isSliding = document.getAnimations().some((each) => each instanceof CSSTransition);
+if (isSliding || !node?.checkVisibility()) return null;
 node.scrollIntoView({ block: "nearest" });
 const { left, top, width, height } = node.getBoundingClientRect();
 return [Math.round(left + width / 5), Math.round(top + Math.min(height / 5, 8))];

@@ -28,39 +28,39 @@ MAX_STEPS = 256
 class Weights(NamedTuple):
     """The costs that add up to a score. benchmarks/tune_freecell.py finds them."""
 
-    out: float = 18.6  # Each card that is not home.
+    out: float = 9.0  # Each card that is not home.
     # A card with lower ranks beneath it, as dealt and when built on its host.
-    blocks: float = 33.4
-    blocks_each: float = 0.5
-    blocks_own_suit: float = 14.3
-    built_blocks: float = 35.9
-    built_blocks_each: float = 0.8
-    built_blocks_own_suit: float = 16.1
-    blocks_rank: float = 0.6
-    unbuilt: float = 15.0
-    over_host: float = 5.8
-    floor_rank: float = 3.8  # For each rank that a pile's bottom card is below the king.
-    cell: float = 14.4
-    cell_rank: float = 2.2
-    cell_king: float = 1.3
+    blocks: float = 24.6
+    blocks_each: float = -6.7
+    blocks_own_suit: float = 6.0
+    built_blocks: float = 6.0
+    built_blocks_each: float = 0.4
+    built_blocks_own_suit: float = 14.8
+    blocks_rank: float = 2.3
+    unbuilt: float = 26.9
+    over_host: float = 8.8
+    floor_rank: float = 4.9  # For each rank that a pile's bottom card is below the king.
+    cell: float = 8.8
+    cell_rank: float = 0.7
+    cell_king: float = 6.3
     # Each card above one that its foundation wants next, or after that.
-    over_next: float = 4.7
-    over_second: float = 2.1
-    over_lowest: float = 5.1
-    over_second_lowest: float = 3.3
+    over_next: float = 4.0
+    over_second: float = 6.0
+    over_lowest: float = 8.1
+    over_second_lowest: float = 2.0
     # The room to work in: empty cells and piles, and the want of them.
-    space: float = 7.2
-    no_room: float = 91.0
-    room_for_one: float = 10.0
-    room_for_two: float = 9.6
+    space: float = 3.4
+    no_room: float = 107.2
+    room_for_one: float = 13.2
+    room_for_two: float = 3.5
     # Hopes for the card that a move uncovers. They rank the move, and are not inherited.
-    goes_home: float = 54.3
-    may_go_home: float = 18.4
-    has_host: float = 21.9
-    hosts_cell: float = 14.8
-    hosts_top: float = 5.6
-    early_home: float = 28.9  # The cost of a card that goes home while it may be needed.
-    margin: float = 217.3  # How far behind the best of its level a position may be.
+    goes_home: float = 26.2
+    may_go_home: float = 9.3
+    has_host: float = 50.9
+    hosts_cell: float = 5.3
+    hosts_top: float = 9.5
+    early_home: float = 8.9  # The cost of a card that goes home while it may be needed.
+    margin: float = 760.7  # How far behind the best of its level a position may be.
 
 
 _NUMBERS = "deck piles cells same_suit first_pile first_home logged"

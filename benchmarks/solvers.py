@@ -22,6 +22,7 @@ from ulam import cards
 Record = dict[str, Any]
 Rival = Callable[[Record], tuple[str, float]]
 SOLVITAIRE_SECONDS, LONELYBOT_SECONDS = 2, 10
+PRESETS = {"gaps-basic": "gaps-basic-variant", "late-binding": "late-binding-solitaire"}
 LEAST_MEAN_SECONDS = 0.010  # Solvitaire counts whole milliseconds, so quicker games get no ratio.
 
 
@@ -30,7 +31,7 @@ def recorded(record: Record) -> tuple[str, float]:
 
 
 def solvitaire(binary: str, game: str, record: Record) -> tuple[str, float]:
-    arguments = f"--type {game} --random {record['seed']} --classify"
+    arguments = f"--type {PRESETS.get(game, game)} --random {record['seed']} --classify"
     arguments += f" --timeout {1000 * SOLVITAIRE_SECONDS}"
     output = subprocess.check_output([binary, *arguments.split()], text=True)
     _, verdict, milliseconds, *_ = output.strip().splitlines()[-1].split(", ")

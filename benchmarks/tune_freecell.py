@@ -12,7 +12,7 @@ import numpy as np
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.rules.catalogue import load
-from ulam.search.freecell.engine import MOVE_FIELDS, WEIGHTS, cards_of, quick_wins
+from ulam.search.freecell.engine import FOR_A_VERDICT, MOVE_FIELDS, WEIGHTS, cards_of, quick_wins
 from ulam.search.freecell.plan import Weights
 from ulam.search.workspace import Limits
 
@@ -30,7 +30,7 @@ def main() -> None:
     mean, limits = np.array(WEIGHTS, float), Limits(1, 0, states=MOST_STATES)
 
     def cost(values: np.ndarray) -> float:
-        wins = quick_wins(rules, starts[0], layouts, limits, weights=Weights(*values))
+        wins = quick_wins(rules, starts[0], layouts, limits, FOR_A_VERDICT, Weights(*values))
         return np.mean(
             [
                 found.states

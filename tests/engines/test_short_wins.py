@@ -88,7 +88,7 @@ def test_the_freecell_beam_wins_by_the_referees_rules():
 def test_everyday_solutions_are_short(game, most):
     rules = ulam.load(game)
     limits = Limits(60, LIMITS.memory, states=30_000)
-    found = [solve_position(rules, deal(rules, Dealer(), n), limits, True) for n in range(1, 61)]
+    found = [solve_position(rules, deal(rules, Dealer(), n), limits, True) for n in range(1, 201)]
     assert median(len(each.line.moves) for each in found if each.won) <= most
 
 

@@ -67,7 +67,7 @@ def new_beam(width: int) -> Beam:
 
 
 @inner
-def sweep(plan: Record, beam: Beam, root: Record, width: int, margin: int) -> tuple[int, int]:
+def sweep(plan: Record, beam: Beam, root: Record, width: int) -> tuple[int, int]:
     """The winner's place in the trail, and the number of nodes made."""
     nodes, seen_mask = beam.nodes, 1
     while seen_mask < 2 * MAX_LEVELS * width - 1:
@@ -78,7 +78,7 @@ def sweep(plan: Record, beam: Beam, root: Record, width: int, margin: int) -> tu
     _empty(beam.queues[0], _score(plan, root, _urgent(plan, root.home)))
     for level in range(MAX_LEVELS):
         now = level & 1
-        queue, offers, best = beam.queues[now], beam.offers[now], -1
+        queue, offers = beam.queues[now], beam.offers[now]
         _empty(beam.queues[1 - now], _lowest_score(queue))
         if _lowest_score(queue) < record or not level:
             record, patience = _lowest_score(queue), PATIENCE
@@ -87,14 +87,12 @@ def sweep(plan: Record, beam: Beam, root: Record, width: int, margin: int) -> tu
             node = nodes[at(slot)]
             if made:
                 offer = _take(queue, offers)
-                if offer < 0 or (best >= 0 and queue.lowest > best + (margin >> BUCKET_SHIFT)):
-                    is_whole &= offer < 0
+                if offer < 0:
                     break
                 move, parent = offer & _MOVE_MASK, offer >> MOVE_BITS & _SLOT_MASK
                 key = key_after(nodes[parent], move)
                 if not _is_new(beam.seen, seen_mask, key):
                     continue
-                best = queue.lowest if best < 0 else best
                 nodes[at(slot)] = nodes[parent]
                 beam.trail[at(made)] = move | node.trail << MOVE_BITS
                 play(plan, node, move)

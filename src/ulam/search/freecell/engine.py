@@ -19,7 +19,9 @@ from ulam.search.replay import CELL, FOUNDATION, TABLEAU, board_of, replay
 from ulam.search.workspace import Found, Limits
 
 WEIGHTS = Weights()
-FIRST_WIDTH, LAST_WIDTH, WIDENING = 12, 768, 4
+LAST_WIDTH, WIDENING = 512, 4
+# A narrow first beam wins soonest, and a wider one in fewer moves.
+FOR_A_VERDICT, FOR_MOVES = (8, LAST_WIDTH), (32, LAST_WIDTH)
 MOST_BYTES = 1 << 30  # A wider beam would keep Ctrl-C waiting for seconds.
 STATES_PER_CALL = 200_000  # Some tens of milliseconds, after which Ctrl-C is heard.
 MOVE_FIELDS = CARDS + 1
@@ -39,7 +41,8 @@ class FreeCellSearch:
         return covers(rules) and not start.hidden and self.complete.covers(rules, start)
 
     def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
-        [tried] = quick_wins(rules, start, cards_of(start), limits)
+        widths = FOR_MOVES if moves else FOR_A_VERDICT
+        [tried] = quick_wins(rules, start, cards_of(start), limits, widths)
         if tried.won:
             return tried
         self.complete.warm_up(rules, start)  # Few deals get here, so it waits until one does.
@@ -76,7 +79,7 @@ def quick_wins(
     like: Position,
     layouts: Array,
     limits: Limits,
-    widths: tuple[int, int] = (FIRST_WIDTH, LAST_WIDTH),
+    widths: tuple[int, int] = FOR_MOVES,
     weights: Weights = WEIGHTS,
 ) -> Iterator[Found]:
     """A result for each row of `cards_of`, from positions whose piles are as high as in `like`.
@@ -128,8 +131,7 @@ def _win(
         _lay_out(plan, board, boards[1].height, root[0], layouts[deal])
         winner, states, width = STUCK, 0, first_width
         while winner == STUCK and width <= last_width and states <= most_states:
-            margin = plan.margin * (1 + lowest_bit(width // FIRST_WIDTH) // 2)
-            winner, made = sweep(plan, beam, root[0], width, margin)
+            winner, made = sweep(plan, beam, root[0], width)
             states, width = states + made, width * WIDENING
         results[deal, STATES], results[deal, END] = states, NOT_WON
         if winner >= 0:

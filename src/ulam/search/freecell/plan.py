@@ -60,7 +60,6 @@ class Weights(NamedTuple):
     hosts_cell: float = 5.3
     hosts_top: float = 9.5
     early_home: float = 8.9  # The cost of a card that goes home while it may be needed.
-    margin: float = 760.7  # How far behind the best of its level a position may be.
 
 
 _NUMBERS = "deck piles cells same_suit first_pile first_home logged"

@@ -19,11 +19,16 @@ test: $(READY)
 test-slow: $(READY)
 	$(BIN)/pytest -q -n 2 --dist loadfile -m slow
 
-lint: $(READY)
+lint: $(READY) node_modules/.ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
+
+node_modules/.ready: package.json
+	npm install --silent --no-audit --no-fund
+	touch $@
 
 $(READY): pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv

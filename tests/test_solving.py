@@ -129,8 +129,9 @@ def test_hints_lead_to_the_win(game, number):
     ],
 )
 def test_hints_lead_to_the_win_in_other_families(game, changes):
-    for row in ulam.bank(game, 3, set=changes):
-        follow_hints(game, row.number, changes)
+    winnable = (n for n in range(1, 999) if ulam.solve(game, number=n, set=changes).moves)
+    for _ in range(3):
+        follow_hints(game, next(winnable), changes)
 
 
 BAD_LINES = [

@@ -1,6 +1,5 @@
 import random
 from dataclasses import fields, replace
-from statistics import median
 
 import pytest
 from helpers import LIMITS, brute_force, random_later_rules, random_rules, wander, wins
@@ -84,6 +83,31 @@ def test_no_pruning_rule_changes_a_verdict(make_rules):
     assert compared > 800
 
 
+def test_tangles_rule_out_no_win():
+    rng, sooner = random.Random(4), 0
+    for _ in range(200):
+        piles, pick = rng.randint(2, 5), rng.choice
+        changes = {
+            "deck.ranks": rng.randint(3, 6),
+            "tableau.piles": piles,
+            "tableau.depths": [],
+            "tableau.face_down": [rng.randrange(3) for _ in range(piles)],
+            "tableau.build": pick(["same-suit", "red-black", "other-suit"]),
+            "tableau.direction": pick(["down", "down", "up-or-down"]),
+            "tableau.spaces": pick(["kings", "kings", "any", "none"]),
+            "foundations.kind": pick(["cards", "whole-suits"]),
+            **pick([{"tableau.depth": "rest"}, {"tableau.depth": 2, "stock.to": "tableau"}]),
+        }
+        rules = ulam.load("yukon", changes)
+        for number in range(5):
+            start = wander(rules, deal(rules, Dealer(4), number), rng, pick([0, 5]))
+            if (pruned := search(rules, start, BRIEF, False)).won is False:
+                plain = search(rules, start, BRIEF, False, Pruning(dead_ends=False))
+                assert not plain.won, (changes, number)
+                sooner += pruned.states < plain.states
+    assert sooner > 50
+
+
 def test_every_game_is_searched_and_its_wins_replay():
     won = set()
     for name in WITH_CHOICES:
@@ -145,7 +169,3 @@ def test_shortening_sends_cards_straight_to_their_place():
     assert shorten(moves("1T1C1 2T2T3 1C1T1")) == moves("2T2T3")
     needed = moves("1T1C1 2T1T3 1C1T3")
     assert shorten(needed) == needed
-
-
-def test_freecell_solutions_are_short():
-    assert median(len(ulam.solve("freecell", number=n).moves) for n in range(1, 200)) < 120

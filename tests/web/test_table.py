@@ -53,6 +53,7 @@ def test_a_refused_move_gives_its_reason(visit):
     expect_moves(page, 0)
 
 
+@pytest.mark.slow
 def test_a_solution_is_stepped_through_with_a_button_that_stays_put(visit):
     page = visit(MS_617)
     press(page, "Solution")

@@ -10,6 +10,7 @@ from numba.core import event
 
 from ulam.jit.cache import KernelCache
 from ulam.jit.instructions import as_bytes, count_bits, lowest_bit, prefetch
+from ulam.jit.parts import part
 
 __all__ = [
     "Array",
@@ -40,12 +41,12 @@ def kernel(function: F) -> F:
 
 def inner(function: F) -> F:
     """Compile a function that only other kernels call."""
-    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(_named_apart(function))
+    return part(_named_apart(function), _OPTIONS)
 
 
 def inline(function: F) -> F:
     """Like `inner`, for a function that must dissolve into its callers."""
-    return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(_named_apart(function))
+    return part(_named_apart(function), _OPTIONS | {"forceinline": True})
 
 
 def _named_apart(function: F) -> F:

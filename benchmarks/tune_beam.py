@@ -15,6 +15,7 @@ import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.search.beam.engine import search
+from ulam.search.beam.relay import as_played
 from ulam.search.beam.weights import WEIGHTS_FILE, Weights, family_of, weight_tables, weights_for
 from ulam.search.workspace import Limits
 
@@ -73,7 +74,9 @@ def write(tables):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("games", nargs="+", type=ulam.load, help="games of one family")
+    parser.add_argument(
+        "games", nargs="+", type=lambda name: as_played(ulam.load(name)), help="games of one family"
+    )
     parser.add_argument("--seconds", type=float, default=100, help="of CPU time")
     parser.add_argument("--most", type=float, default=100_000, help="positions for one try")
     parser.add_argument("--least", type=float, default=3000, help="pass over easier deals")

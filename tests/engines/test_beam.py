@@ -4,14 +4,17 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from helpers import LIMITS, brute_force, wander, wins
+from helpers import LIMITS, brute_force, random_later_rules, random_rules, wander, wins
 
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.errors import UlamError
-from ulam.search.beam.engine import BeamSearch, honours
+from ulam.search.beam.engine import BeamSearch, can_play, honours
+from ulam.search.beam.relay import Relay
 from ulam.search.general.engine import GeneralSearch
+from ulam.search.solver import solve_position
+from ulam.search.workspace import Found
 
 BEAM = BeamSearch()
 BRIEF = replace(LIMITS, seconds=math.inf, states=30_000)
@@ -70,6 +73,32 @@ def verdicts(rng, count, rules_from, judge):
 
 def general(rules, start):
     return GeneralSearch().search(rules, start, BRIEF, False).won
+
+
+def test_under_further_rules_its_wins_replay_and_its_losses_are_not_passed_on():
+    rng, counts = random.Random(5), Counter()
+    for number in range(400):
+        rules = (random_later_rules if number % 2 else random_rules)(rng)
+        if not can_play(rules):
+            continue
+        start = wander(rules, deal(rules, Dealer(), number), rng, rng.choice([0, 3, 8]))
+        found = Relay(GivesUp()).search(rules, start, BRIEF, True)
+        assert found.won is None or wins(rules, start, found.line.moves), (rules, number)
+        counts[found.won, bool(rules.cells.count)] += 1
+    assert len(counts) == 4
+
+
+class GivesUp:
+    def search(self, *_):
+        return Found(None, 0)
+
+
+@pytest.mark.parametrize("game", ["gypsy", "black-widow", "milligan-cell"])
+def test_the_relay_wins_most_long_games(game):
+    rules = ulam.load(game)
+    limits = replace(BRIEF, states=400_000)
+    found = [solve_position(rules, deal(rules, Dealer(), n), limits, True) for n in range(1, 7)]
+    assert sum(each.won is True for each in found) >= 4
 
 
 def test_agrees_with_brute_force_on_random_rules():

@@ -1,7 +1,7 @@
 """The win in fewest moves."""
 
 import time
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 
 from ulam.deals.position import Position
 from ulam.deals.suits import move_data
@@ -25,8 +25,7 @@ def shortest_win(solver: Solver, start: Position) -> Shortest:
     if first.verdict != "winnable" or is_captive(rules):
         return Shortest(**found, proved=first.verdict == "winnable")
     began = time.perf_counter()
-    left = replace(solver.limits, seconds=solver.limits.seconds - first.seconds)
-    moves, states, proved = shorter_win(rules, start, moves, left)
+    moves, states, proved = shorter_win(rules, start, moves, solver.limits.after(first.seconds))
     found |= {
         "moves": tuple(move_data(start, move) for move in moves),
         "states": first.states + states,

@@ -58,7 +58,7 @@ def most_cards(rules: Rules, start: Position, limits: Limits, moves: bool) -> Mo
         line = _replayed(rules, start, win.line.moves) if win.line else None
         cards = line.referee.cards_home(line.position) if line else rules.deck.size
         return MostCards(cards, cards, win.states, line, won=True)
-    rest = replace(limits, seconds=limits.seconds - (time.monotonic() - began))
+    rest = limits.after(time.monotonic() - began)
     found = _richest(rules, start, rest, moves)
     release_if_large()
     won = win.won if found.won is None else found.won

@@ -4,6 +4,7 @@ from ulam.deals.position import Position
 from ulam.errors import UlamError
 from ulam.rules.schema import Rules
 from ulam.search.beam.engine import BeamSearch
+from ulam.search.beam.relay import Relay
 from ulam.search.canfield.engine import CanfieldSearch
 from ulam.search.families.accordion import ACCORDION
 from ulam.search.families.discards import DISCARDS
@@ -26,6 +27,7 @@ FIRST_SEARCHES: tuple[Search, ...] = (KlondikeSearch(), GeneralSearch())
 MODELS = (PAIRS, PEAKS, ACCORDION, GAPS, GRID, DISCARDS, LADDERS, GALLERY)
 SEARCHES: tuple[Search, ...] = (
     *map(ModelSearch, MODELS),
+    Relay(GeneralSearch()),
     BeamSearch(),
     CanfieldSearch(),
     FreeCellSearch(GeneralSearch()),

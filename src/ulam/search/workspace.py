@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -37,6 +37,9 @@ class Limits:
         if self.stop is not None and self.stop.is_set():
             return "stopped"
         return "states" if states > self.states else "time" if seconds > self.seconds else None
+
+    def after(self, seconds: float, states: int = 0) -> "Limits":
+        return replace(self, seconds=self.seconds - seconds, states=self.states - states)
 
 
 @dataclass(slots=True)

@@ -20,18 +20,22 @@ KEYS = """deck.suits deck.ranks deck.copies tableau.piles tableau.depth tableau.
     tableau.hidden tableau.face_down tableau.build tableau.groups tableau.spaces foundations.kind
     foundations.base foundations.laid_out stock.to stock.size stock.passes stock.needs_full_piles
     reserve.size reserve.stacked"""
+# With these too its moves are legal, but it may miss some, so it proves nothing.
+PLAYABLE_KEYS = f"""{KEYS} tableau.deal tableau.wraps foundations.removable cells.count cells.filled
+    cells.waiving"""
+FIRST_WIDTH = 8
 QUEUE_WORDS = 9  # For each node: two rows of 12 bytes in each of three queues.
 DIG_BUDGET = 200
 ONE_DECK = 52
 
 
-def honours(rules: Rules) -> bool:
+def can_play(rules: Rules) -> bool:
     tableau, passes = rules.tableau, rules.stock.passes
     return (
-        uses_only(rules, KEYS)
+        uses_only(rules, PLAYABLE_KEYS)
         and rules.foundations.kind != "hole"
-        and tableau.groups in ("none", "runs", "same-suit")
-        and tableau.spaces in ("any", "kings")
+        and tableau.groups in ("none", "runs", "same-suit", "any")
+        and tableau.spaces in ("any", "kings", "none")
         and passes != "unlimited"
         and passes < 256
         and tableau.piles > 0
@@ -40,23 +44,36 @@ def honours(rules: Rules) -> bool:
     )
 
 
+def honours(rules: Rules) -> bool:
+    is_usual = rules.tableau.spaces != "none" and rules.tableau.groups != "any"
+    return can_play(rules) and uses_only(rules, KEYS) and is_usual
+
+
+def is_long(rules: Rules) -> bool:
+    """Shorter games are decided sooner by the general search."""
+    return rules.tableau.groups == "same-suit" or rules.deck.size > ONE_DECK
+
+
 class BeamSearch:
     def covers(self, rules: Rules, start: Position) -> bool:
-        """Shorter games are decided sooner by the general search."""
-        is_long = rules.tableau.groups == "same-suit" or rules.deck.size > ONE_DECK
-        return is_long and honours(rules) and not start.dealing
+        return is_long(rules) and honours(rules) and not start.dealing
 
     def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
         return search(rules, start, limits, moves)
 
     def warm_up(self, rules: Rules, start: Position) -> None:
-        if not advance.signatures:  # type: ignore[attr-defined]
-            search(rules, start, Limits(0, 1 << 25), False)
+        warm_up(rules, start)
+
+
+def warm_up(rules: Rules, start: Position) -> None:
+    if not advance.signatures:  # type: ignore[attr-defined]
+        search(rules, start, Limits(0, 1 << 25), False)
 
 
 def _can_dig(rules: Rules) -> bool:
     return (
-        rules.foundations.kind != "cards"
+        honours(rules)
+        and rules.foundations.kind != "cards"
         and rules.tableau.groups == "same-suit"
         and rules.tableau.piles <= MAX_PILES
         and rules.stock.to != "waste"
@@ -131,18 +148,24 @@ def _move_run(line: Line, source: str, target: str, count: int) -> None:
     _move_run(line, space, target, parked)
 
 
+def one_run(
+    rules: Rules, start: Position, limits: Limits, moves: bool, weights: Weights, width: int
+) -> tuple[Found, int]:
+    """Its result, and the width to try next. That is 0 if a wider run would do no better."""
+    beam = Beam(rules, start, limits.memory, weights)
+    won, states = beam.run(width, limits), states_in(beam.space)
+    if won is False and (dropped := beam.beams["dropped"][0]):
+        return Found(None, states), width * (3 if dropped > 2 * states else 8)
+    return Found(won, states, beam.line() if won and moves else None), 0
+
+
 def search(
     rules: Rules, start: Position, limits: Limits, moves: bool, weights: Weights | None = None
 ) -> Found:
-    beam = Beam(rules, start, limits.memory, weights or weights_for(rules))
-    began, states, width = time.monotonic(), 0, 8
+    began, states, width = time.monotonic(), 0, FIRST_WIDTH
     while True:
-        seconds = limits.seconds - (time.monotonic() - began)
-        left = replace(limits, seconds=seconds, states=limits.states - states)
-        won = beam.run(width, left)
-        states += states_in(beam.space)
-        if won is not False or not beam.beams["dropped"][0]:
-            return Found(won, states, beam.line() if won and moves else None)
-        if limits.reached(time.monotonic() - began, states):
-            return Found(None, states)
-        width *= 3 if beam.beams["dropped"][0] > 2 * states_in(beam.space) else 8
+        left = limits.after(time.monotonic() - began, states)
+        found, width = one_run(rules, start, left, moves, weights or weights_for(rules), width)
+        states += found.states
+        if not width or limits.reached(time.monotonic() - began, states):
+            return replace(found, states=states)

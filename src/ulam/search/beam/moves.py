@@ -33,7 +33,7 @@ from ulam.search.beam.survey import (
     with_card,
     worth,
 )
-from ulam.search.beam.weights import BREAK, BUILT, JOINED, NEXT_STAGE, SAME_LEVEL
+from ulam.search.beam.weights import ASIDE, BREAK, BUILT, JOINED, NEXT_STAGE, SAME_LEVEL
 from ulam.search.general.nodes import byte
 
 AT_ONCE = -(1 << 30)  # The score of a safe move.
@@ -53,6 +53,7 @@ def list_offers(plan: Record, dig: Record, layers: Array, node: Array, has_dug: 
         if height(plan, node, slot):
             _offer_home(plan, layers, node, slot)
             _offer_runs(plan, layers, node, slot)
+    _offer_cell(plan, layers, node, first)
     _offer_stock(plan, layers, node)
     return int(plan.listed)
 
@@ -138,11 +139,13 @@ def _offer_runs(plan: Record, layers: Array, node: Array, slot: int) -> None:
                 to_hosts &= plan.wanted >> layers[slot, level - 1].face & 1 != 0
         for pile in range(plan.piles if to_hosts or to_spaces else 0):
             lower = face_of(plan, top(plan, node, pile))
-            if to_spaces if lower == NO_FACE else to_hosts and plan.hosts[face] >> lower & 1 != 0:
+            fits = to_hosts and plan.hosts[face] >> lower & 1 != 0 and pile != slot
+            if to_spaces if lower == NO_FACE else fits:
                 _offer_run(plan, layers, node, slot, level, pile)
                 to_spaces &= dealing or lower != NO_FACE
         groups += link == BUILT
-        if link > BUILT or groups > most:
+        is_loose = plan.any_groups and link == BREAK and not layers[slot, level].tag & FACE_DOWN
+        if (link > BUILT and not is_loose) or groups > most:
             break
 
 
@@ -168,6 +171,23 @@ def _offer_run(plan: Record, layers: Array, node: Array, slot: int, level: int, 
             bared = layers[slot, level - 1]
             score += row_cost(plan, slot, sums_of(bared), bared.face) - plan.row_costs[slot]
         _offer(plan, move | THEN_DEAL, score, NEXT_STAGE)
+
+
+@inline
+def _offer_cell(plan: Record, layers: Array, node: Array, first: int) -> None:
+    """Each top card to the first empty cell, if there is one."""
+    cell, stock_left = plan.first_cell, height(plan, node, plan.stock) > 0
+    while cell < plan.waste and height(plan, node, cell):
+        cell += 1
+    if cell == plan.waste or (plan.cells_wait and stock_left):
+        return
+    for slot in range(first, plan.piles if plan.cells_wait else plan.stock):
+        cards = height(plan, node, slot)
+        if cards and not plan.first_cell <= slot < plan.waste:
+            card = layers[slot, cards]
+            score = _score_without(plan, layers, slot, cards - 1, 0) + plan.costs[ASIDE, card.face]
+            step = plan.steps[int(stock_left), card.link, ASIDE]
+            _offer(plan, 1 | slot << 8 | cell << 16, score, step)
 
 
 @inline

@@ -1,9 +1,9 @@
 """Read, change and compare nodes. `plan.py` gives the layout.
 
 A node's HASH sums a term for each card: its face, its height and the face beneath. So it is blind
-to which twin is which, and to the order of the piles once no row is left to tell them apart. KIN
-sums only over the cards that lie where no move could put them back. Positions of one kin differ
-by moves that can be undone.
+to which twin is which, to the order of the cells, and to that of the piles once no row is left to
+tell them apart. KIN sums only over the cards that lie outside the tableau, or where no move could
+put them back. Positions of one kin differ by moves that can be undone.
 """
 
 from ulam.jit import Array, Record, as_bytes, inline, inner
@@ -61,6 +61,7 @@ def _count_in(plan: Record, words: Array, slot: int, cards: int, sign: int) -> i
     node = as_bytes(words)
     card, level, lowest = top(plan, node, slot), height(plan, node, slot), NO_CARD
     place = slot + 1 if slot >= plan.piles or rows_to_come(plan, node) else 0
+    place = plan.first_cell + 1 if plan.first_cell <= slot < plan.waste else place
     for _ in range(cards):
         beneath = under(node, card)
         face, lower = face_of(plan, card), face_of(plan, beneath)

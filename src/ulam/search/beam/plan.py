@@ -1,7 +1,7 @@
 """The beam's encoding: a plan for what never changes, and a node for each position.
 
 Cards are numbered from 0. A card's face is 4 * its rank above the base + its suit. The slots are
-the tableau's piles, the reserve's, the waste and the stock, and each is a chain of cards.
+the tableau's piles, the reserve's, the cells, the waste and the stock. Each is a chain of cards.
 
 A node is a row of words. The first two are HASH and KIN (see `nodes.py`), and the rest are bytes:
 
@@ -37,8 +37,8 @@ THEN_DEAL = 1 << 24
 CARDS, WHOLE_SUITS, WHOLE_PILES = range(3)
 _KINDS = ["cards", "whole-suits", "whole-piles"]
 
-_NUMBERS = """ranks suits copies piles waste stock kind deals_rows needs_full_piles space_takes
-    supermoves twin_shifts tops heights homes node_words"""
+_NUMBERS = """ranks suits copies piles first_cell waste stock kind deals_rows needs_full_piles
+    any_groups space_takes cells_wait supermoves twin_shifts tops heights homes node_words"""
 # Scratch space, about the node in hand.
 _SCRATCH = "listed score row_score in_play spaces top_faces wanted"
 # What the cards from the bottom of a slot up to some height come to. Height 0 stands for none.
@@ -63,7 +63,8 @@ PLAN = np.dtype(
 
 def slot_names(rules: Rules) -> tuple[str, ...]:
     names = shape_of(rules).names
-    return *names[Kind.TABLEAU], *names[Kind.RESERVE], Kind.WASTE.value, Kind.STOCK.value
+    in_play = *names[Kind.TABLEAU], *names[Kind.RESERVE], *names[Kind.CELL]
+    return *in_play, Kind.WASTE.value, Kind.STOCK.value
 
 
 @lru_cache(maxsize=16)
@@ -71,18 +72,21 @@ def _plan_for(rules: Rules, weights: Weights) -> Array:
     plans = np.zeros(1, PLAN)
     plan, deck, tableau = plans[0], rules.deck, rules.tableau
     slots, tops = len(slot_names(rules)), UNDER + deck.size
-    takes = {"any": -1, "kings": 15 << 4 * (deck.ranks - 1)}
+    takes = {"any": -1, "kings": 15 << 4 * (deck.ranks - 1), "none": 0}
     numbers = {
         "ranks": deck.ranks,
         "suits": deck.suits,
         "copies": deck.copies,
         "piles": tableau.piles,
+        "first_cell": slots - 2 - rules.cells.count,
         "waste": slots - 2,
         "stock": slots - 1,
         "kind": _KINDS.index(rules.foundations.kind),
         "deals_rows": rules.stock.to == "tableau",
         "needs_full_piles": rules.stock.needs_full_piles,
         "space_takes": takes[tableau.spaces],
+        "any_groups": tableau.groups == "any",
+        "cells_wait": rules.cells.waiving,
         "supermoves": tableau.spaces == "any",
         "twin_shifts": tableau.groups == "runs"
         and tableau.build != "other-suit"
@@ -98,7 +102,7 @@ def _plan_for(rules: Rules, weights: Weights) -> Array:
     hosts = host_suits(rules)
     for suit, lowers in enumerate(hosts):
         for low in lowers:
-            joins = tableau.groups == "runs" or (tableau.groups == "same-suit" and low == suit)
+            joins = low == suit if tableau.groups == "same-suit" else tableau.groups != "none"
             for rank in range(deck.ranks - 1):
                 plan["hosts"][4 * rank + suit] |= 1 << 4 * (rank + 1) + low
                 plan["link"][4 * rank + suit, 4 * (rank + 1) + low] = JOINED if joins else BUILT

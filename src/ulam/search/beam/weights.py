@@ -68,6 +68,10 @@ def family_of(rules: Rules) -> str:
     to = rules.stock.to
     if rules.foundations.kind != "cards" or rules.tableau.groups == "same-suit":
         return "whole-suits" if to == "none" else "whole-suits-with-stock"
+    if rules.tableau.groups == "any":
+        return "any-groups"
+    if rules.cells.count and not rules.cells.waiving:
+        return "cells"
     if to != "waste":
         return "open"
     return "waste-in-suit" if rules.tableau.build == "same-suit" else "waste"

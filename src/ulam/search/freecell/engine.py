@@ -46,10 +46,7 @@ class FreeCellSearch:
         if tried.won:
             return tried
         self.complete.warm_up(rules, start)  # Few deals get here, so it waits until one does.
-        left = replace(
-            limits, seconds=limits.seconds - tried.seconds, states=limits.states - tried.states
-        )
-        found = self.complete.search(rules, start, left, moves)
+        found = self.complete.search(rules, start, limits.after(tried.seconds, tried.states), moves)
         return replace(found, states=found.states + tried.states)
 
     def short_win(self, rules: Rules, start: Position, limits: Limits) -> PackedLine | None:

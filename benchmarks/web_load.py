@@ -1,54 +1,97 @@
-"""How long an exact question waits while 20 visitors run estimates."""
+"""The server under load: how long a move waits, and whether memory levels off."""
 
+import random
 import re
 import subprocess
-import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from statistics import median
 
 import httpx
-from common import ULAM, megabytes
+import psutil
+from common import ULAM
 
 GAMES = ["captive-queens", "klondike", "spider", "one-handed", "free-cell"]
-VISITORS, SECONDS = 20, 15
+VISITORS, REQUESTS, PATIENCE = 4, 2000, 0.15
+QUICK = [
+    ("page/table", {"game": "klondike", "number": "7", "steps": ["S"] * 12}),
+    ("page/rules", {"game": "pyramid"}),
+    ("page/solution", {"game": "free-cell", "number": "3"}),
+    ("api/solve", {"game": "klondike", "number": 4}),
+    ("api/deal", {"game": "canfield", "number": 9}),
+    ("api/odds", {"game": "klondike", "of": "no-move"}),
+    ("api/odds", {"game": "captive-queens", "deals": 10_000}),
+    ("api/odds", {"game": "one-handed", "deals": 1000}),
+    ("api/odds", {"game": "no such game"}),
+]
+ABANDONED = [
+    ("api/solve", {"game": "forty-thieves", "number": 1}),
+    ("api/deal", {"game": "free-cell", "where": "loss"}),
+    ("api/odds", {"game": "spider", "seconds": 60}),
+    ("page/advice", {"game": "klondike", "number": "2"}),
+]
 
 
-def post(address: str, route: str, **body: object) -> None:
-    httpx.post(address + route, json=body, timeout=120, trust_env=False).raise_for_status()
+def family(pid: int) -> list[psutil.Process]:
+    return [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
 
 
-def busy_round(address: str, pid: int) -> None:
-    visitors = [
-        threading.Thread(
-            target=post,
-            args=(address, "page/odds"),
-            kwargs={"game": GAMES[i % len(GAMES)], "seconds": SECONDS},
-        )
-        for i in range(VISITORS)
-    ]
-    waits, peak = [], 0.0
-    with httpx.Client(base_url=address, timeout=120, trust_env=False) as client:
-        for visitor in visitors:
-            visitor.start()
-        while any(visitor.is_alive() for visitor in visitors):
-            start = time.perf_counter()
-            client.post("api/odds", json={"game": "klondike", "of": "no-move"}).raise_for_status()
-            waits.append(time.perf_counter() - start)
-            peak = max(peak, megabytes(pid))
-            time.sleep(0.1)
-    print(f"exact answer: median {median(waits):.3f} s, longest {max(waits):.3f} s; ", end="")
-    print(f"memory: peak {peak:.0f} MB, afterwards {megabytes(pid):.0f} MB")
+def megabytes(pid: int) -> float:
+    with suppress(psutil.NoSuchProcess):  # A worker has just retired.
+        return sum(each.memory_info().rss for each in family(pid)) / 1e6
+    return megabytes(pid)
+
+
+def cpu_seconds(pid: int) -> float:
+    return sum(sum(each.cpu_times()[:2]) for each in family(pid))
+
+
+def waits(client: httpx.Client, estimates: int) -> None:
+    with ExitStack() as visitors:
+        for index in range(estimates):
+            body = {"game": GAMES[index % len(GAMES)], "seconds": 60}
+            visitors.enter_context(client.stream("POST", "page/odds", json=body))
+        for title, (route, body) in (("a move", QUICK[0]), ("an exact answer", QUICK[5])):
+            took = [client.post(route, json=body).elapsed.total_seconds() for _ in range(50)]
+            print(f"With {estimates} running, {title} takes {1000 * median(took):.0f} ms", end="")
+            print(f" at the median, and {1000 * max(took):.0f} ms at most.")
+
+
+def mixed_requests(client: httpx.Client, pid: int) -> None:
+    def ask(number: int) -> float:
+        leaves = number % 10 == 0
+        route, body = random.Random(number).choice(ABANDONED if leaves else QUICK)
+        with suppress(httpx.ReadTimeout):
+            assert (
+                client.post(route, json=body, timeout=PATIENCE if leaves else 99).status_code < 500
+            )
+        return megabytes(pid)
+
+    with ThreadPoolExecutor(VISITORS) as pool:
+        sizes = list(pool.map(ask, range(REQUESTS)))
+    peaks = [f"{max(sizes[at : at + 400]):.0f}" for at in range(0, REQUESTS, 400)]
+    print(f"Peak MB in each 400 requests: {', '.join(peaks)}.")
+    time.sleep(5)
+    before = cpu_seconds(pid)
+    time.sleep(2)
+    print(
+        f"Afterwards: {megabytes(pid):.0f} MB, and {cpu_seconds(pid) - before:.2f} s of CPU in 2 s."
+    )
 
 
 if __name__ == "__main__":
-    with subprocess.Popen(
-        [*ULAM, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True
-    ) as server:
+    command = [*ULAM, "serve", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             site = re.findall(r"http\S+", server.stderr.readline())[0]
-            for game in GAMES:
-                post(site, "api/odds", game=game, seconds=0.1)
-            for _ in range(2):
-                busy_round(site, server.pid)
+            with httpx.Client(base_url=site, timeout=300, trust_env=False) as opened:
+                for game in GAMES:
+                    opened.post("api/odds", json={"game": game, "seconds": 0.1})
+                for route, body in QUICK + ABANDONED[-1:]:
+                    opened.post(route, json=body)
+                waits(opened, 1)
+                waits(opened, 20)
+                mixed_requests(opened, server.pid)
         finally:
             server.terminate()

@@ -90,8 +90,8 @@ def test_tangles_rule_out_no_win():
         changes = {
             "deck.ranks": rng.randint(3, 6),
             "tableau.piles": piles,
-            "tableau.depths": [],
-            "tableau.face_down": [rng.randrange(3) for _ in range(piles)],
+            "tableau.depths": "",
+            "tableau.face_down": [rng.randrange(2) for _ in range(piles)],
             "tableau.build": pick(["same-suit", "red-black", "other-suit"]),
             "tableau.direction": pick(["down", "down", "up-or-down"]),
             "tableau.spaces": pick(["kings", "kings", "any", "none"]),

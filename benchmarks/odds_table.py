@@ -70,13 +70,18 @@ def measure(row, counts, given):
             simulate(rules, counts)
         return
     retried = counts.undecided if given.retry else []
-    if retried or (counts.seconds < given.seconds and counts.deals < given.deals):
+
+    def wants_more():
+        has_time = counts.seconds < given.seconds or counts.deals < given.least
+        return has_time and counts.deals < given.deals
+
+    if retried or wants_more():
         warm_up(rules, deal(rules, Dealer(), 1))
     if retried:
         counts.undecided, counts.seconds = [], counts.seconds - LIMITS.seconds * len(retried)
         for number in retried:
             solve(rules, counts, number)
-    while counts.seconds < given.seconds and counts.deals < given.deals:
+    while wants_more():
         counts.deals += 1
         solve(rules, counts, counts.deals)
 
@@ -178,6 +183,7 @@ if __name__ == "__main__":
     parser.add_argument("rows", nargs="?", default=".*", help="a pattern for the rows to measure")
     parser.add_argument("--seconds", type=float, default=8, help="of CPU time for a row, in all")
     parser.add_argument("--deals", type=int, default=MOST_SOLVED, help="the most for a row")
+    parser.add_argument("--least", type=int, default=100, help="deals for a row, whatever the time")
     parser.add_argument("--retry", action="store_true", help="solve undecided deals again")
     parser.add_argument("--afresh", action="store_true", help="forget these rows' counts")
     main(parser.parse_args())

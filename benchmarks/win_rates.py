@@ -1,4 +1,4 @@
-"""The manual's tables of win rates. Published figures are Blake and Gent's (arXiv 1906.12314)."""
+"""Klondike's tables of win rates. Published figures are Blake and Gent's (arXiv 1906.12314)."""
 
 import argparse
 from typing import Any
@@ -7,19 +7,6 @@ from common import heading, row
 
 import ulam
 
-PUBLISHED = {
-    "alpha-star": 47.794,
-    "bakers-game": 75.053,
-    "black-hole": 86.944,
-    "delta-star": 34.413,
-    "east-haven": 82.844,
-    "eight-off": 99.8805,
-    "fore-cell": 85.617,
-    "free-cell-1-cell": 19.348,
-    "free-cell-2-cell": 79.544,
-    "seahaven-towers": 89.332,
-    "trigon": 15.996,
-}
 # By draw, with foundations removable and not.
 KLONDIKE = {
     1: (90.480, 90.204),
@@ -38,12 +25,6 @@ def cells(game: str, **arguments: Any) -> list[str]:
     interval = "{:.2f} to {:.2f}".format(*(100 * end for end in answer.interval))
     rate, took = f"{100 * answer.probability:.2f}", f"{answer.seconds:.0f}"
     return [f"{answer.deals:,}", str(answer.undecided), rate, interval, took]
-
-
-def games() -> None:
-    heading("Game", "Published, %", *COLUMNS)
-    for game, rate in PUBLISHED.items():
-        row(game, rate, *cells(game, deals=5000, deal_seconds=2, confidence=0.99))
 
 
 def draws() -> None:
@@ -71,7 +52,7 @@ def players() -> None:
 
 
 if __name__ == "__main__":
-    tables = {each.__name__: each for each in (games, draws, passes, players)}
+    tables = {each.__name__: each for each in (draws, passes, players)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
     tables[parser.parse_args().table]()

@@ -16,6 +16,7 @@ def test_find_a_game_in_the_gallery(visit):
     page.get_by_label("Find a game").fill("tripeaks")
     expect(page.locator(".tiles li:visible h3").first).to_have_text("TriPeaks")
     expect(page.locator(".tiles li:visible svg").first).to_be_visible()
+    expect(page.locator(".tiles li:visible .known").first).to_contain_text("% can be won")
     page.locator(".tiles li:visible a").first.click()
     expect(page.locator("#title")).to_have_text("TriPeaks")
 
@@ -66,6 +67,16 @@ def test_an_estimate_narrows_and_stops(visit, site):
     page.goto("about:blank")
     site.wait_for_jobs(0)
     assert job.abandoned
+
+
+def test_the_mean_score_of_a_player(visit):
+    page = visit("game=klondike-vegas&moves=S")
+    expect_text(page, "facts", "Score-52")
+    page.get_by_label("Who plays").select_option("greedy")
+    page.unroute("**/page/odds")
+    page.get_by_label("Question").select_option("score")
+    expect_text(page, "subject", "The mean score, for the player greedy")
+    expect_text(page, "bars", "-47")
 
 
 def test_a_claim_gets_a_sentence(visit):

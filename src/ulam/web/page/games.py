@@ -1,5 +1,6 @@
 """A game as the page draws and describes it, and the gallery of them all."""
 
+import math
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -16,12 +17,14 @@ from ulam.report.rules_text import by_family, labels
 from ulam.rules.catalogue import Game, built_in
 from ulam.rules.checks import keys_of
 from ulam.rules.families.pairing import Pairing
+from ulam.rules.known_odds import KnownOdds, known_odds
 from ulam.rules.schema import KEYS, Rules, describe_key, value_of
 from ulam.rules.shape import is_captive, shape_of
 from ulam.rules.table import HOME_KINDS, Kind, Pile, Shows, Takes
 from ulam.web.page.frames import piles_of
 from ulam.web.page.words import label_of, pile_words
 
+_WIDE = 0.1
 _FAN = 3  # The most cards of a turn that are shown side by side.
 _FAN_ROOM = 0.8
 _FREECELL_DEPTHS = (7, 7, 7, 7, 6, 6, 6, 6)
@@ -35,13 +38,28 @@ _NUMBERING_TITLES = {
 
 @cache
 def gallery() -> list[dict[str, Any]]:
-    return [
-        {"family": family, "games": [each | _tile(built_in(each["name"])) for each in games]}
-        for family, games in by_family().items()
-    ]
+    known, families = known_odds(), []
+    for family, games in by_family().items():
+        tiles = [
+            each | _tile(built_in(each["name"]), known.get(each["name"]))
+            for each in sorted(games, key=lambda each: not each["title"].startswith(family))
+        ]
+        families.append({"family": family, "games": tiles})
+    return families
 
 
-def _tile(game: Game) -> dict[str, Any]:
+def _odds_words(known: KnownOdds) -> str:
+    """A wide interval is shown whole."""
+    (low, high), chance = known["interval"], known["probability"]
+    if high - low > _WIDE:
+        return f"{low:.0%} to {high:.0%} can be won"
+    if chance in (0, 1):
+        bound = f"Over {math.floor(100 * low)}%" if chance else f"Under {100 * high:.1g}%"
+        return f"{bound} can be won"
+    return f"{100 * chance:.{2 if chance < 0.99 else 3}g}% can be won"
+
+
+def _tile(game: Game, known: KnownOdds | None) -> dict[str, Any]:
     """Its picture has each pile's x and y, whether it is spread, and its cards down and up."""
     picture = []
     if isinstance(game, Rules):
@@ -49,7 +67,7 @@ def _tile(game: Game) -> dict[str, Any]:
         for pile in _piles(game):
             size, down = len(dealt[pile.name]["cards"]), dealt[pile.name]["down"]
             picture.append([pile.x, pile.y, pile.shows == Shows.SPREAD, down, size - down])
-    return {"picture": picture, "odds": None}
+    return {"picture": picture, "odds": known and _odds_words(known)}
 
 
 def _first_deal(rules: Rules) -> Position:
@@ -82,7 +100,9 @@ def description(game: Game, unchanged: Game) -> dict[str, Any]:
         shown["about"] = ""
     if not isinstance(game, Rules):
         return shown | {"table": None, "numberings": {}}
-    questions = ["win", "passes"] if is_captive(game) else ["win"]
+    questions = ["win", "passes"] if is_captive(game) else ["win", "cards"]
+    if game.scoring.per_card:
+        questions.append("score")
     if _can_have_no_move(game):
         questions.append("no-move")
         shown["examples"].append("no-move")

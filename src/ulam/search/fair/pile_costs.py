@@ -31,7 +31,7 @@ from ulam.search.general.score import COST_BIAS, ONE_SUIT, cards_out
 TASTES = np.dtype(
     numbers(
         """pile clean_pile hidden hiding_pile hiding_groups unbuilt ascent off_suit long_runs
-        low_floor buried_king inversions suit_inversions wanted_depth tall
+        low_floor buried_king inversions suit_inversions wanted_depth tall stuck
         out no_space top_ranks cell reserve stock waste low_waste passes"""
     )
 )
@@ -77,6 +77,7 @@ def cost_of(plan: Record, node: Array, parent: Array, afresh: bool) -> int:
 def _pile_cost(plan: Record, node: Array, card: int, wanted: int) -> int:
     tastes = plan.tastes
     cost, above, depth, groups, run = tastes.pile, 0, 0, 0, 0  # `above` is a mask of faces.
+    is_broken = False
     hidden = -1 if face_of(plan, card) == UNKNOWN else 0  # Such a card is about to show.
     while card != NO_CARD:
         face, beneath = face_of(plan, card), under(node, card)
@@ -98,6 +99,7 @@ def _pile_cost(plan: Record, node: Array, card: int, wanted: int) -> int:
             cost += 0 if is_joined else tastes.off_suit
         elif beneath < FLOOR:
             cost += tastes.unbuilt + tastes.ascent * (face >> 2 > face_of(plan, lower) >> 2)
+            is_broken = True
         if not is_joined:
             cost, groups, run = cost + (tastes.long_runs * run * run >> 4), groups + 1, 0
         card = lower
@@ -105,6 +107,7 @@ def _pile_cost(plan: Record, node: Array, card: int, wanted: int) -> int:
         cost += tastes.hidden * hidden + tastes.hiding_pile + tastes.hiding_groups * groups
     elif groups <= 1:
         cost += tastes.clean_pile
+    cost += tastes.stuck * is_broken
     return int(cost + (tastes.tall * (depth + hidden) ** 2 >> 4))
 
 

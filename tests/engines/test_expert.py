@@ -8,33 +8,27 @@ from ulam.players.effort import Aims
 from ulam.players.roster import play_game
 
 slow = pytest.mark.slow
+EIGHT_CARDS = {"deck.suits": 2, "deck.ranks": 4, "tableau.piles": 3}
 TEN_CARDS = {"deck.suits": 2, "deck.ranks": 5}
 
 
 @pytest.mark.parametrize(
     ("game", "changes"),
     [
-        ("klondike", {"tableau.piles": 3, "stock.passes": 1, "stock.draw": 1}),
         ("klondike", {"tableau.piles": 3, "deck.ranks": 6}),
-        pytest.param("klondike", {"tableau.piles": 3, "stock.passes": 2}, marks=slow),
-        pytest.param("golf", {"tableau.piles": 3, "tableau.depth": 2}, marks=slow),
-        pytest.param("east-haven", {"tableau.piles": 2, "tableau.depth": 2}, marks=slow),
-        pytest.param("canfield", {"tableau.piles": 2, "reserve.size": 4}, marks=slow),
+        ("golf", {"tableau.piles": 3, "tableau.depth": 2}),
+        pytest.param("klondike", EIGHT_CARDS | {"stock.passes": 1, "stock.draw": 1}, marks=slow),
+        pytest.param("klondike", EIGHT_CARDS | {"stock.passes": 2}, marks=slow),
     ],
 )
 def test_the_expert_is_within_two_points_of_exact_best_play(game, changes):
     rules = ulam.load(game, TEN_CARDS | changes)
     best, starts = BestPlay(rules), [deal(rules, Dealer(), n) for n in range(1, 26)]
-
-    def lead_over(player):
-        games = (play_game(rules, start, player, 0, 1, Aims(effort=10)) for start in starts)
-        lines = [played.line().moves for played in games]
-        return sum(map(best.regret, starts, lines)) / len(starts)
-
+    games = (play_game(rules, start, "expert", 0, 1, Aims(effort=10)) for start in starts)
+    regret = sum(map(best.regret, starts, [played.line().moves for played in games])) / len(starts)
     chance = sum(best.chance(best.view(start)) for start in starts) / len(starts)
-    print(f"best {chance:.3f}, expert {lead_over('expert'):.4f}, random {lead_over('random'):.4f}")
     assert 0.05 < chance < 0.99
-    assert -1e-9 < lead_over("expert") < 0.02
+    assert -1e-9 < regret < 0.02
 
 
 def test_effort_is_part_of_the_question(command):

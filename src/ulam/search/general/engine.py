@@ -46,7 +46,7 @@ from ulam.search.workspace import (
 
 ALL_PRUNING = Pruning()
 EXTRA_MOVE = 1 << 16  # A node's DEPTH is its moves, plus this for each card parked.
-TANGLE_TRIES = 30
+TANGLE_TRIES = 4  # More would rule out more positions, but not for their time.
 SCORE_SHIFT = 2  # Scores are filed in steps of four.
 ROOT_BUCKET = 1500  # Scores are filed relative to the root's, and mostly fall.
 

@@ -56,12 +56,14 @@ function reassign() {
     if (firstChange >= 0) loose.push(...spot.cards.splice(firstChange));
   }
   for (const [name, spot] of spots) {
+    let isOverSliding = false;
     for (const code of stackOf(name).cards.slice(spot.cards.length)) {
       const index = loose.findIndex((each) => each.code === code);
       const [card] =
         index < 0 ? [{ code, node: element("button", { class: "card", tabindex: -1 }) }] : loose.splice(index, 1);
       if (index < 0) $("board").append(card.node);
-      else if (card.node.dataset.pile !== name) raise(card.node);
+      else isOverSliding ||= card.node.dataset.pile !== name;
+      if (isOverSliding) raise(card.node);
       spot.cards.push(card);
     }
   }

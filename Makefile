@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test test-slow lint
+.PHONY: demo test test-thorough test-slow lint
 
 demo: $(READY)
 	@echo "== How often does a Klondike deal have no move at all? Counted, then simulated."
@@ -14,7 +14,10 @@ demo: $(READY)
 	$(BIN)/ulam odds captive-queens --set waste.uncovers=false
 
 test: $(READY)
-	$(BIN)/pytest -q -n 2 --dist loadfile -m "not slow"
+	$(BIN)/pytest -q -n 2 --dist loadfile -m "not slow and not thorough"
+
+test-thorough: $(READY)
+	$(BIN)/pytest -q -n 2 --dist loadfile -m "thorough and not slow"
 
 test-slow: $(READY)
 	$(BIN)/pytest -q -n 2 --dist loadfile -m slow

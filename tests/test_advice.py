@@ -57,6 +57,7 @@ def test_face_down_cards_change_no_advice(game):
             ulam.play(rules, write_json(rules, tables[2]), [option["move"]])
 
 
+@pytest.mark.thorough
 def test_with_few_arrangements_the_chances_are_those_of_best_play():
     rules = ulam.load("klondike", TINY)
     best, rng, gaps, gambles = BestPlay(rules), random.Random(1), [], 0
@@ -123,12 +124,8 @@ def test_the_command_says_the_best_move_and_how_sure_it_is(command):
 
 
 def test_where_nothing_is_hidden_the_search_decides():
-    rules = ulam.load("klondike", TINY | {"tableau.piles": 4, "deck.ranks": 6, "stock.passes": 2})
-    start = deal(rules, Dealer(), 1)
-    start.hidden, start.passes = {}, 2
-    for name in ("T2", "T3", "T4"):
-        start.piles["S"] += start.piles[name][:-1]
-        del start.piles[name][:-1]
+    rules = ulam.load("freecell", {"deck.ranks": 5, "tableau.piles": 3, "cells.count": 2})
+    start = ulam.deal(rules, where="win", workers=1).dealt[1]
     advice = Counsel(rules).advise(start)
     verdicts = {
         repr(option["move"]): option["verdict"]

@@ -29,6 +29,7 @@ def same_counts(game, address, **arguments):
     return (there.deals, there.hits) == (here.deals, here.hits)
 
 
+@pytest.mark.thorough
 def test_solved_games_and_users_functions(cluster, tmp_path):
     (tmp_path / "g.py").write_text(
         "import ulam\n"
@@ -40,6 +41,7 @@ def test_solved_games_and_users_functions(cluster, tmp_path):
     assert same_counts("klondike-draw-1", cluster.scheduler_address, deals=200)
 
 
+@pytest.mark.thorough
 def test_a_killed_worker_changes_no_count(cluster):
     with Client(cluster) as client:
         victims = list(client.run(os.getpid).values())[:1]
@@ -108,6 +110,7 @@ def test_a_worker_with_another_version_is_refused(cluster):
         client.run(set_version, ulam.__version__)
 
 
+@pytest.mark.thorough
 def test_a_local_cluster_starts_by_itself():
     assert same_counts("captive-queens", "local", deals=1e5, workers=1)
 

@@ -177,7 +177,18 @@ def test_the_first_compile_is_announced_and_other_rules_need_none(tmp_path):
     assert run(*asked, "deck.suits=5", env=settings).stderr == ""
 
 
+@pytest.mark.thorough
+def test_kernels_run_where_the_cache_cannot_be_written(tmp_path):
+    (tmp_path / "a file").touch()
+    settings = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "a file")}
+    asked = "odds", "captive-nulls", "--deals", 100, "--shuffle", "riffle:3", "--json"
+    found = run(*asked, env=settings)
+    assert "can't be written" in found.stderr
+    assert json.loads(found.stdout)["hits"] == json.loads(run(*asked).stdout)["hits"]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's count of peak memory")
+@pytest.mark.thorough
 def test_the_memory_limit_holds_on_a_deal_too_hard_to_finish():
     ulam.solve("freecell")  # Compiling takes memory too.
 

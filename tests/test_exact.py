@@ -92,6 +92,7 @@ def test_captive_games(suits, ranks, uncovers, within):
         assert answer.exact == Fraction(chance)
 
 
+@pytest.mark.thorough
 def test_captive_queens_in_one_pass():
     assert ulam.odds("captive-queens", set={"stock.passes": 1}, method="exact").exact == Fraction(
         158891397218186162617048191944951191343645274163,
@@ -132,6 +133,7 @@ def test_classic_formulas_equal_playing_every_order(name, deck):
     assert ulam.odds(game).exact == Fraction(sum(results), len(results))
 
 
+@pytest.mark.thorough
 def test_mousetrap():
     for cards, wins in enumerate([1, 1, 2, 6, 15, 84, 330, 1812, 9978, 65503, 449719], 1):
         answer = ulam.odds("mousetrap", set={"deck.ranks": cards}, method="exact")

@@ -33,6 +33,7 @@ def test_coverage_holds_at_few_hits(chance):
 
 
 @pytest.mark.parametrize("precision", [0.05, 0.02, 0.01])
+@pytest.mark.thorough
 def test_coverage_holds_when_stopping_by_precision(precision):
     """Follow the chance of every count of hits from one checkpoint to the next."""
     error, stages, deals = 0.05 * SEQUENTIAL_SHARE, [], 0

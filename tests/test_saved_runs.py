@@ -57,6 +57,7 @@ def counts(answer):
     return answer.deals, answer.hits, answer.undecided
 
 
+@pytest.mark.thorough
 def test_a_run_killed_twenty_times_ends_like_an_unbroken_one(path):
     subprocess.run([sys.executable, "-c", KILLER, path], check=True)
     ((saved,),) = query(path, "SELECT sum(size) FROM batches")
@@ -64,6 +65,7 @@ def test_a_run_killed_twenty_times_ends_like_an_unbroken_one(path):
     assert counts(resumed) == counts(ulam.odds("captive-queens", deals=saved + 1000))
 
 
+@pytest.mark.thorough
 def test_two_processes_never_count_a_deal_twice(path):
     arguments = [*ULAM, "odds", "captive-queens", "--deals", "2e7", "--save", path, "--json"]
     both = [subprocess.Popen(arguments, stdout=subprocess.PIPE) for _ in range(2)]
@@ -206,6 +208,7 @@ def test_undecided_deals_are_listed_and_a_merge_keeps_the_verdict_that_one_run_f
         assert counts(ulam.merge("-".join(order), order)) == counts(patient)
 
 
+@pytest.mark.thorough
 def test_a_sweep_killed_five_times_ends_with_the_table_of_an_unbroken_one(path):
     subprocess.run([sys.executable, "-c", SWEEP_KILLER, path], check=True)
     asked = "captive-queens", {"stock.passes": range(2, 8)}

@@ -65,6 +65,7 @@ def test_a_number_that_may_mean_another_deal_gets_a_remark(command, arguments, r
     assert remark in outcome.err
 
 
+@pytest.mark.thorough
 def test_the_first_winnable_deal_admits_an_earlier_undecided_one():
     found = ulam.deal("forty-thieves", where="win", memory="32MB", seconds=600, workers=1)
     before = range(1, found.number)

@@ -83,6 +83,7 @@ def test_no_pruning_rule_changes_a_verdict(make_rules):
     assert compared > 800
 
 
+@pytest.mark.thorough
 def test_tangles_rule_out_no_win():
     rng, sooner = random.Random(4), 0
     for _ in range(200):

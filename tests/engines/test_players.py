@@ -97,6 +97,7 @@ def test_a_view_shows_the_stock_only_if_a_pass_can():
     assert stock_seen({"stock.passes": 3}) == (False, 0)
 
 
+@pytest.mark.thorough
 def test_better_players_win_more():
     random_rate, greedy = (ulam.odds("klondike", player=name, deals=2000) for name in PLAYERS[:2])
     assert random_rate.interval[1] < 0.13 < greedy.interval[0]
@@ -111,6 +112,7 @@ def test_the_answer_names_the_player_beside_the_solver():
     assert "All known" in str(answer)
 
 
+@pytest.mark.thorough
 def test_a_faulty_player_is_named_with_its_line_and_deal(tmp_path):
     (tmp_path / "p.py").write_text("def mine(view):\n    return view.moves[99]\n")
     with pytest.raises(ulam.UlamError, match=r"p\.py, line 2: IndexError.*deal 1 of seed 0"):

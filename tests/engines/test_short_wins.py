@@ -108,6 +108,7 @@ def fewest_moves(rules, start, most=3000):
 
 
 @pytest.mark.parametrize("has_piles", [True, pytest.param(False, marks=pytest.mark.slow)])
+@pytest.mark.thorough
 def test_the_shortest_win_is_that_of_breadth_first_search(has_piles):
     rng, compared, shortened = random.Random(3), 0, 0
     for number in range(1, 2000):

@@ -37,6 +37,7 @@ def test_change_a_rule_and_read_the_exact_answer(visit):
     expect(page.locator("#figure")).to_have_text("0.25002%")
 
 
+@pytest.mark.thorough
 def test_a_held_run_button_runs_the_rule_just_typed(visit):
     page = visit("game=klondike&of=no-move", odds=True)
     page.get_by_text("Change the rules").click()
@@ -46,6 +47,7 @@ def test_a_held_run_button_runs_the_rule_just_typed(visit):
     expect(page.locator("#state")).to_have_text("exact")
 
 
+@pytest.mark.thorough
 def test_an_estimate_narrows_and_stops(visit, site):
     page = visit("game=captive-queens", odds=True)
 
@@ -69,6 +71,7 @@ def test_an_estimate_narrows_and_stops(visit, site):
     assert job.abandoned
 
 
+@pytest.mark.thorough
 def test_the_mean_score_of_a_player(visit):
     page = visit("game=klondike-vegas&moves=S")
     expect_text(page, "facts", "Score-52")
@@ -84,6 +87,7 @@ def test_a_claim_gets_a_sentence(visit):
     expect_text(page, "verdict", "The claim of 1/256 is right")
 
 
+@pytest.mark.thorough
 def test_sweep_and_compare_a_rule(visit):
     page = visit("game=klondike&of=no-move&vary=stock.draw=1..3", odds=True)
     expect(page.locator("#state")).to_have_text("exact")
@@ -95,6 +99,7 @@ def test_sweep_and_compare_a_rule(visit):
     expect(page.locator("#chart .dot")).to_have_count(2)
 
 
+@pytest.mark.thorough
 def test_the_form_and_the_table_show_one_deal(visit):
     page = visit("game=freecell&deal=11982")
     page.get_by_label("Numbered as in").select_option("ms")
@@ -106,6 +111,7 @@ def test_the_form_and_the_table_show_one_deal(visit):
     expect(page.get_by_label("Number", exact=True)).to_have_value("11982")
 
 
+@pytest.mark.thorough
 def test_only_what_a_game_has_is_offered(visit):
     page = visit("game=freecell")
     expect(button(page, "One that can be won")).to_be_visible()
@@ -115,6 +121,7 @@ def test_only_what_a_game_has_is_offered(visit):
     expect(page.locator("#numbering")).not_to_contain_text("Microsoft FreeCell")
 
 
+@pytest.mark.thorough
 def test_a_pasted_position_is_refused_in_sight_or_kept_in_the_link(visit):
     page = visit("game=klondike", phone=True)
     press(page, "Paste a position")
@@ -130,6 +137,7 @@ def test_a_pasted_position_is_refused_in_sight_or_kept_in_the_link(visit):
     expect_text(page, "solver-says", "No, this can't be won")
 
 
+@pytest.mark.thorough
 def test_a_refused_rule_is_named_as_the_form_names_it(visit):
     page = visit("game=klondike", phone=True)
     page.get_by_text("Change the rules").click()
@@ -139,6 +147,7 @@ def test_a_refused_rule_is_named_as_the_form_names_it(visit):
     expect(page.locator("#rules-error")).to_be_in_viewport()
 
 
+@pytest.mark.thorough
 def test_own_rules_are_drawn_and_held_by_the_link(visit):
     page = visit("")
     press(page, "Play your own rules")

@@ -100,6 +100,7 @@ def test_an_estimate_ends_at_the_time_limit(client, monkeypatch):
     assert 0 < answer["hits"] < answer["deals"]
 
 
+@pytest.mark.thorough
 def test_busy_with_twenty_estimates_it_answers_until_the_limit_of_jobs(client, site, monkeypatch):
     exact = {"game": "klondike", "of": "no-move"}
     with ExitStack() as visitors:

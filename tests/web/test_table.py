@@ -23,6 +23,7 @@ def first_steps(game, count):
         yield step, move
 
 
+@pytest.mark.thorough
 def test_quick_taps_on_a_slow_line_all_count(visit):
     page = visit("game=klondike")
     expect_moves(page, 0)
@@ -34,6 +35,7 @@ def test_quick_taps_on_a_slow_line_all_count(visit):
     expect(page.locator('#board .card[data-pile="W"]:not(.buried)')).to_have_count(3)
 
 
+@pytest.mark.thorough
 def test_a_game_survives_reload_next_deal_and_back(visit):
     page = visit("game=klondike&moves=S.S.S")
     page.reload()
@@ -65,6 +67,7 @@ def test_a_solution_is_stepped_through_with_a_button_that_stays_put(visit):
     expect_text(page, "ending-title", f"You won, in {moves} moves")
 
 
+@pytest.mark.thorough
 def test_a_run_of_freecell_moves_by_hand(visit):
     rules, start, moves = ulam.solve("freecell", number=617, numbering="ms").played
     line, win = Line(rules, start), steps.steps_for(rules, start, moves)
@@ -78,6 +81,7 @@ def test_a_run_of_freecell_moves_by_hand(visit):
     expect_moves(page, at + 1)
 
 
+@pytest.mark.thorough
 def test_the_hinted_card_is_played_by_tapping_it(visit):
     page = visit(MS_617)
     press(page, "Hint")
@@ -90,6 +94,7 @@ def test_the_hinted_card_is_played_by_tapping_it(visit):
     expect(card(page, first["cards"][0])).to_have_attribute("data-pile", first["to"])
 
 
+@pytest.mark.thorough
 def test_a_game_without_a_move_says_so(visit):
     number = ulam.deal("klondike", where="no-move").number
     page = visit(f"game=klondike&deal={number}&moves={'.'.join('S' * 9)}")
@@ -98,6 +103,7 @@ def test_a_game_without_a_move_says_so(visit):
     expect_text(page, "solver-says", "could never be won")
 
 
+@pytest.mark.thorough
 def test_the_move_that_lost_the_win_is_named(visit):
     game, changes = "klondike", {"stock.passes": 1, "stock.draw": 1}
     rules = ulam.load(game, changes)
@@ -113,6 +119,7 @@ def test_the_move_that_lost_the_win_is_named(visit):
 
 
 @pytest.mark.parametrize("game", ["klondike", "spider", "pyramid"])
+@pytest.mark.thorough
 def test_a_phone_plays_by_touch_without_sideways_scrolling(visit, game):
     page = visit(f"game={game}", phone=True)
     for made, (step, move) in enumerate(first_steps(game, 4)):
@@ -156,6 +163,7 @@ def test_the_keyboard_alone_moves_a_card_and_takes_it_back(visit):
     ("query", "phone"),
     [("", False), ("game=klondike&of=no-move", False), ("game=pyramid&edit=new", True)],
 )
+@pytest.mark.thorough
 def test_axe_finds_nothing_serious(visit, query, phone):
     page = visit(query, phone=phone, odds="no-move" in query)
     page.wait_for_load_state("networkidle")

@@ -12,12 +12,14 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=32000)
     parser.add_argument("--fc-solve", metavar="BINARY", help="freecell-solver-range-parallel-solve")
     options = parser.parse_args()
-    asked = [*ULAM, "solve", "freecell", "--numbering", "ms", "--workers", 1, "--json"]
-    measured(asked)
-    output, seconds, _ = measured([*asked, "--count", options.count])
+    asked = [*ULAM, "solve", "freecell", "--numbering", "ms", "--json", "--workers"]
+    measured([*asked, 1, "--number", "1,11982"])
+    output, seconds, _ = measured([*asked, 1, "--count", options.count])
     found = [json.loads(line) for line in output.splitlines()]
     heading("Solver", "Deals a second")
-    row("ulam: dealt, solved, shortened, replayed and printed", f"{options.count / seconds:,.0f}")
+    row("ulam: dealt, solved, replayed and printed", f"{options.count / seconds:,.0f}")
+    seconds = measured([*asked, 2, "--count", options.count])[1]
+    row("The same with two workers", f"{options.count / seconds:,.0f}")
     if options.fc_solve:
         seconds = measured([options.fc_solve, 1, options.count, options.count, "-l", "lg"])[1]
         row("fc-solve `-l lg`: verdicts only", f"{options.count / seconds:,.0f}")

@@ -27,7 +27,7 @@ LEAST_MEAN_SECONDS = 0.010  # Solvitaire counts whole milliseconds, so quicker g
 
 
 def recorded(record: Record) -> tuple[str, float]:
-    return record["verdict"], record["peer_ms"] / 1000
+    return record["verdict"], record.get("peer_ms", 0) / 1000
 
 
 def solvitaire(binary: str, game: str, record: Record) -> tuple[str, float]:

@@ -11,6 +11,9 @@ from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
 from ulam.rules.table import HOME_KINDS, Gives, Kind, Takes
 
+# Looking up an enum's member is slow, and every replayed move asks for these.
+STOCK, WASTE, PLACE = Kind.STOCK, Kind.WASTE, Kind.PLACE
+
 
 class Referee(ABC):
     def __init__(self, rules: Rules) -> None:
@@ -54,22 +57,24 @@ class Referee(ABC):
     def apply(self, position: Position, move: Move) -> None:
         """Make a move without judging it."""
         cards, source, target, partner = move
-        for name, count in ((source, 1), (partner, 1)) if partner else ((source, len(cards)),):
-            del position.piles[name][-count:]
-            self._lifted(position, name, target)
+        del position.piles[source][-1 if partner else -len(cards) :]
+        self._lifted(position, source, target)
+        if partner:
+            position.piles[partner].pop()
+            self._lifted(position, partner, target)
         position.piles[target] += cards
 
     def _lifted(self, position: Position, source: str, target: str) -> None:
         left = position.piles[source]
-        if source == Kind.STOCK:
-            if target == Kind.WASTE:
+        if source == STOCK:
+            if target == WASTE:
                 position.covered = False
             elif self.rules.stock.to == "tableau":
                 position.dealing = (position.dealing + 1) % len(self.names["T"]) if left else 0
-        elif source == Kind.WASTE:
+        elif source == WASTE:
             position.covered = bool(left) and not self.rules.waste.uncovers
-            position.passes += target == Kind.STOCK
-        elif self.table[source].kind == Kind.PLACE:
+            position.passes += target == STOCK
+        elif self.table[source].kind == PLACE:
             for name in [name for name in position.hidden if self.is_free(position, name)]:
                 del position.hidden[name]
         elif position.hidden.get(source) == len(left):
@@ -130,18 +135,20 @@ class Referee(ABC):
             return self._why_not_stock(position, move)
         if partner and (len(cards) != 2 or self.table[target].takes != Takes.DISCARDS):
             return "only two cards that are discarded together make a pair"
-        lifts = [(cards[:1], source), (cards[1:], partner)] if partner else [(cards, source)]
-        reasons = (self._why_not_lift(position, *lift) for lift in lifts)
-        return next(filter(None, reasons), None) or self._why_not_play(position, move)
+        return (
+            self._why_not_lift(position, cards[:1] if partner else cards, source)
+            or (partner and self._why_not_lift(position, cards[1:], partner))
+            or self._why_not_play(position, move)
+        )
 
     def _stands_for(self, position: Position, move: Move, forced: Move) -> bool:
         return move == forced
 
     def _is_turn(self, move: Move) -> bool:
         """Where the stock's top card plays, only its move to the waste is a turn."""
-        if move.source == Kind.STOCK and move != REDEAL:
-            return self.table[Kind.STOCK].gives == Gives.TURNS or move.target == Kind.WASTE
-        return move.target == Kind.STOCK
+        if move.source == STOCK and move != REDEAL:
+            return self.table[STOCK].gives == Gives.TURNS or move.target == WASTE
+        return move.target == STOCK
 
     def _why_not_stock(self, position: Position, move: Move) -> str | None:
         stock, expected = self.rules.stock, self.stock_move(position)
@@ -168,7 +175,7 @@ class Referee(ABC):
             return "no card comes back into play"
         if gives == Gives.TURNS:
             return "the stock's cards must be turned first"
-        if source == Kind.WASTE and position.covered:
+        if source == WASTE and position.covered:
             return "a covered card waits for the next pass"
         if len(cards) > 1 and gives != Gives.GROUPS:
             return f"cards leave {source} one at a time"

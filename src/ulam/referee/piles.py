@@ -29,9 +29,11 @@ class PileReferee(Referee):
         if position.dealing or not self._refills:
             return super().forced_move(position)
         piles = position.piles
+        if all(map(piles.__getitem__, self.names["T"])):
+            return None
         source = next((name for name in self._refills if piles[name]), None)
-        space = source and next((name for name in self.names["T"] if not piles[name]), None)
-        return Move((piles[source][-1],), source, space) if source and space else None
+        space = next(name for name in self.names["T"] if not piles[name])
+        return Move((piles[source][-1],), source, space) if source else None
 
     def stock_move(self, position: Position) -> Move | None:
         stock = self.rules.stock

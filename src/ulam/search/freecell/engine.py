@@ -19,7 +19,7 @@ from ulam.search.replay import CELL, FOUNDATION, TABLEAU, board_of, replay
 from ulam.search.workspace import Found, Limits
 
 WEIGHTS = Weights()
-LAST_WIDTH, WIDENING = 512, 4
+LAST_WIDTH, WIDENING = 128, 4
 # A narrow first beam wins soonest, and a wider one in fewer moves.
 FOR_A_VERDICT, FOR_MOVES = (8, LAST_WIDTH), (32, LAST_WIDTH)
 MOST_BYTES = 1 << 30  # A wider beam would keep Ctrl-C waiting for seconds.

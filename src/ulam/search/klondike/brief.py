@@ -34,6 +34,7 @@ from ulam.search.klondike.plan import (
 )
 from ulam.search.klondike.probe import PROBE
 from ulam.search.klondike.unfold import unfold
+from ulam.search.protocol import win_a_trivial_game
 from ulam.search.workspace import (
     PAUSED,
     ROOT,
@@ -49,23 +50,31 @@ from ulam.search.workspace import (
 
 SPENT_SHIFT = 16  # A node's clock word holds the moves spent too, above the clock.
 PLAIN = Pruning(lazy_stock=False, eager_home=False)  # Those two hide moves.
-STATES = 3000  # For an everyday solution.
+STATES = 1400  # For an everyday solution.
 MOVE_WEIGHT = 8
+PLAIN_SEARCH = KlondikeSearch()
 
 
 class BriefKlondike(KlondikeSearch):
-    """Once a deal is known to be winnable, it looks for a win that a person would play."""
+    """Where the moves are wanted, it first looks for a win that a person would play."""
 
     def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
-        found = super().search(rules, start, limits, False)
-        if not (found.won and moves):
-            return found
-        if line := self.short_win(rules, start, replace(limits, states=STATES + found.states)):
-            return replace(found, line=line)
-        return super().search(rules, start, limits, True)
+        line, states = None, 0
+        if moves:
+            brief = replace(limits, states=min(limits.states, STATES))
+            line, states = self._shortest(rules, start, brief)
+        found = Found(True, 0, line) if line else super().search(rules, start, limits, moves)
+        return replace(found, states=found.states + states)
+
+    def warm_up(self, rules: Rules, start: Position) -> None:
+        win_a_trivial_game(self)
+        win_a_trivial_game(PLAIN_SEARCH)
 
     def short_win(self, rules: Rules, start: Position, limits: Limits) -> Line | None:
-        """A draft of the shortest win that turns up within the limits."""
+        return self._shortest(rules, start, limits)[0]
+
+    def _shortest(self, rules: Rules, start: Position, limits: Limits) -> tuple[Line | None, int]:
+        """A draft of the shortest win that turns up within the limits, and the states that took."""
         plans, root = encode(rules, start, PLAIN)
         # With a limit on passes, a state's clock is the true place in the stock.
         plans["redeals"] = min(plans["redeals"][0], PASS)
@@ -80,9 +89,9 @@ class BriefKlondike(KlondikeSearch):
             elif status != PAUSED:
                 break
         if not is_won_yet:
-            return None
+            return None, states_in(space)
         path = [(space.links[n, MOVE], space.words[n, BROUGHT]) for n in winning_path(space)]
-        return unfold(rules, start, plans, root, path)
+        return unfold(rules, start, plans, root, path), states_in(space)
 
 
 @inline

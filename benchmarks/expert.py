@@ -21,14 +21,16 @@ from ulam.players.roster import play_game
 from ulam.stats.intervals import paired_difference
 
 GOALS = (  # The game, its changes, the effort, and the deals.
-    ("klondike", {}, 30, 400),
-    ("klondike-draw-1", {}, 3, 600),
-    ("klondike", {"stock.passes": 3}, 30, 300),
-    ("spider-2-suits", {}, 30, 30),
-    ("spider", {}, 30, 30),
+    ("klondike", {}, 200, 400),
+    ("klondike-draw-1", {}, 0, 2000),
+    ("klondike", {"stock.passes": 3}, 200, 400),
+    ("spider-2-suits", {}, 0, 300),
+    ("spider-2-suits", {}, 200, 24),
+    ("spider", {}, 0, 300),
+    ("spider", {}, 200, 40),
 )
-OTHERS = """canfield east-haven yukon russian-solitaire scorpion spiderette will-o-the-wisp
-    spider-1-suit westcliff whitehead relaxed-golf thirty-six""".split()
+OTHERS = """canfield east-haven yukon will-o-the-wisp spider-1-suit whitehead relaxed-golf golf
+    tri-peaks pyramid aces-up klondike-vegas-draw-1""".split()
 CASINO = ("klondike-vegas", "klondike-vegas-draw-1", "canfield-casino")
 GRADED = ("klondike", "canfield", "east-haven", "spider-2-suits")
 
@@ -58,8 +60,8 @@ def goals() -> None:
 def others() -> None:
     heading("Game", "Deals", "`lookahead`", "`expert`", "Lead, points", "Interval")
     for game in arguments.games or OTHERS:
-        players = {"player": "lookahead"}, {"player": "expert", "effort": arguments.effort or 2}
-        asked = [ulam.odds(game, deals=scaled(40), workers=1, each=True, **p) for p in players]
+        players = {"player": "lookahead"}, {"player": "expert", "effort": arguments.effort or 100}
+        asked = [ulam.odds(game, deals=scaled(60), workers=1, each=True, **p) for p in players]
         old, new = (answer.to_frame()["result"] == "won" for answer in asked)
         gained, lost, deals = (new & ~old).sum(), (old & ~new).sum(), len(old)
         interval = (100 * end for end in paired_difference(gained, lost, 0, deals, 0.05))
@@ -70,9 +72,8 @@ def others() -> None:
 def casino() -> None:
     heading("Game", "Play", "Deals", "Undecided", "Mean score", "Interval", "ms a game")
     ways = {
-        "`expert`, effort 0": ({"player": "expert", "effort": 0}, 20_000),
-        "`expert`, effort 3": ({"player": "expert", "effort": 3}, 1500),
-        "every card known": ({"deal_seconds": 2}, 600),
+        "`expert`, effort 0": ({"player": "expert", "effort": 0}, 40_000),
+        "every card known": ({"deal_seconds": 1}, 1000),
     }
     for name, (options, deals) in ways.items():
         for game in arguments.games or CASINO:

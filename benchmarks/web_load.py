@@ -3,10 +3,12 @@
 import random
 import re
 import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from statistics import median
+from threading import Thread
 
 import httpx
 import psutil
@@ -63,9 +65,8 @@ def mixed_requests(client: httpx.Client, pid: int) -> None:
         leaves = number % 10 == 0
         route, body = random.Random(number).choice(ABANDONED if leaves else QUICK)
         with suppress(httpx.ReadTimeout):
-            assert (
-                client.post(route, json=body, timeout=PATIENCE if leaves else 99).status_code < 500
-            )
+            reply = client.post(route, json=body, timeout=PATIENCE if leaves else 99)
+            assert not reply.is_server_error, (route, body, reply.text)
         return megabytes(pid)
 
     with ThreadPoolExecutor(VISITORS) as pool:
@@ -85,6 +86,7 @@ if __name__ == "__main__":
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             site = re.findall(r"http\S+", server.stderr.readline())[0]
+            Thread(target=sys.stderr.writelines, args=[server.stderr], daemon=True).start()
             with httpx.Client(base_url=site, timeout=300, trust_env=False) as opened:
                 for game in GAMES:
                     opened.post("api/odds", json={"game": game, "seconds": 0.1})

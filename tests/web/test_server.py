@@ -1,4 +1,6 @@
 import json
+import pickle
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import httpx
@@ -119,3 +121,17 @@ def test_an_estimate_stops_when_its_caller_leaves(client, site):
     (job,) = site.jobs.running or [None]
     site.wait_for_jobs(0)
     assert job is None or job.abandoned
+
+
+def test_a_refusal_survives_the_pipe_from_the_worker():
+    back = pickle.loads(pickle.dumps(limits.Refusal(500, "a fault")))
+    assert (back.status, str(back)) == (500, "a fault")
+
+
+@pytest.mark.thorough
+def test_workers_are_replaced_under_load_without_a_lost_job(client, monkeypatch):
+    monkeypatch.setattr(limits, "JOBS_PER_WORKER", 4)
+    asked = [("odds", {"game": "one-handed", "deals": 100}), ("solve", {"game": "klondike"})] * 5
+    with ThreadPoolExecutor(4) as visitors:
+        replies = visitors.map(lambda each: client.post(f"/api/{each[0]}", json=each[1]), asked)
+        assert {reply.status_code for reply in replies} == {200}

@@ -33,7 +33,10 @@ _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrap
 
 
 def kernel(function: F) -> F:
-    """Compile a function that Python calls, and keep the machine code on disk."""
+    """Compile a function that Python calls, and keep the machine code on disk.
+
+    It must not return a named tuple: Numba crashes if Ctrl-C comes while it builds one.
+    """
     compiled = numba.njit(**_OPTIONS)(_named_apart(function))
     compiled._cache = KernelCache(compiled)
     return compiled

@@ -7,7 +7,7 @@ from ulam.players.effort import DEFAULT_EFFORT, Aims
 from ulam.players.expert import Expert
 from ulam.players.playout import Notes, playout_for
 from ulam.players.rollouts import look_ahead
-from ulam.players.seat import played_at, seat_at
+from ulam.players.seat import Ending, played_at, seat_at
 from ulam.players.view import Played, disguised, knows_all
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
@@ -32,7 +32,7 @@ def play(
     _, ending = playout_for(sight).count_wins(
         seat, Notes.for_seat(seat), _SLIPS[name], seed, number
     )
-    return played_at(sight, rules, start, seat, ending)
+    return played_at(sight, rules, start, seat, Ending(*ending))
 
 
 def simple_players_wins(rules: Rules, start: Position, seed: int, number: int) -> float:

@@ -12,7 +12,7 @@ from ulam.jit import Array
 from ulam.players.effort import POSITIONS, Stop, never
 from ulam.players.planner import LONGEST_ROUTE, STYLE, Tree
 from ulam.players.routes import ROUTE, route_kernels
-from ulam.players.seat import MAX_GAME, played_at, seat_at
+from ulam.players.seat import MAX_GAME, Ending, played_at, seat_at
 from ulam.players.view import Played
 from ulam.referee.moves import Move
 from ulam.rules.schema import Rules
@@ -47,7 +47,7 @@ class Expert:
         """The first start, or any position that can follow from it or from a guess at it."""
         self.start, self.seat = start, seat_at(self.sight, self.rules, start)
         self.imagined = self.seat.imagined()
-        self.state = self.kernels.sit_down(self.seat, *self._dice)
+        self.state = Ending(*self.kernels.sit_down(self.seat, *self._dice))
 
     def warm_up(self) -> None:
         """Load or compile the kernels."""
@@ -70,7 +70,7 @@ class Expert:
                 routes = self.ranked(routes, self.effort * POSITIONS, stop)
             if stop():
                 return None
-            self.state = self.kernels.follow(self.seat, routes, 0, self.state.made)
+            self.state = Ending(*self.kernels.follow(self.seat, routes, 0, self.state.made))
             is_last = routes["is_last"][0]
         return self._played()
 
@@ -95,9 +95,9 @@ class Expert:
     def lines_of(self, routes: Array) -> Iterator[list[Move]]:
         """The moves of each route from the start, with those that it makes without thought."""
         for chosen in range(len(routes)):
-            self.state = self.kernels.follow(self.seat, routes, chosen, 0)
+            self.state = Ending(*self.kernels.follow(self.seat, routes, chosen, 0))
             moves = self._played().line().moves
-            self.state = self.kernels.sit_down(self.seat, *self._dice)
+            self.state = Ending(*self.kernels.sit_down(self.seat, *self._dice))
             yield moves
 
     def routes(self) -> Array:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ulam.jit import Array, inline, inner, kernel
-from ulam.players.seat import NEXT, NOW, ROOT, Ending, Seat
+from ulam.players.seat import NEXT, NOW, ROOT, PlainEnding, Seat
 from ulam.search.fair import (
     INDEX,
     MOVE,
@@ -45,13 +45,13 @@ class Course(NamedTuple):
 class Playout(NamedTuple):
     """Kernels that take a seat and its notes. Python calls only `count_wins`."""
 
-    count_wins: Callable[..., tuple[int, Ending]]
+    count_wins: Callable[..., tuple[int, PlainEnding]]
     restart: Callable[..., Course]
     rank_moves: Callable[..., int]
     take_best: Callable[..., int]
     make: Callable[..., Course]
     play_out: Callable[..., Course]
-    ending_of: Callable[..., Ending]
+    ending_of: Callable[..., PlainEnding]
 
 
 @inline
@@ -136,16 +136,14 @@ def playout_for(sight: Sight) -> Playout:
         return course
 
     @inline
-    def ending_of(seat: Seat, course: Course) -> Ending:
+    def ending_of(seat: Seat, course: Course) -> PlainEnding:
         plan, node = seat.plans[0], seat.nodes[NOW]
-        return Ending(
-            course.made, cards_out(plan, node), cards_home(plan, node), unseen(plan, node)
-        )
+        return (course.made, cards_out(plan, node), cards_home(plan, node), unseen(plan, node))
 
     @kernel
     def count_wins(
         seat: Seat, notes: Notes, slips: Array, seed: int, number: int
-    ) -> tuple[int, Ending]:
+    ) -> tuple[int, PlainEnding]:
         """One game for each of `slips`. Also tells how the last one ended."""
         seed_dice(seat.dice, seed, number)
         wins, course = 0, course_of(0, 0, 0)

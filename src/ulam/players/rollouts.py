@@ -8,7 +8,7 @@ import numpy as np
 
 from ulam.jit import Array, inner, kernel
 from ulam.players.playout import NO_MOVE, Notes, course_of, playout_for
-from ulam.players.seat import NOW, ROOT, Ending, Seat
+from ulam.players.seat import NOW, ROOT, Ending, PlainEnding, Seat
 from ulam.search.fair import Sight, copy_node, seed_dice
 
 CANDIDATES = 6  # The moves that the greedy player likes best.
@@ -25,11 +25,11 @@ class Mind(NamedTuple):
 
 def look_ahead(sight: Sight, seat: Seat, seed: int, number: int) -> Ending:
     mind = Mind(seat.imagined(), Notes.for_seat(seat), *np.zeros((2, CANDIDATES), np.int64))
-    return _game_for(sight)(seat, Notes.for_seat(seat), mind, seed, number)
+    return Ending(*_game_for(sight)(seat, Notes.for_seat(seat), mind, seed, number))
 
 
 @cache
-def _game_for(sight: Sight) -> Callable[..., Ending]:
+def _game_for(sight: Sight) -> Callable[..., PlainEnding]:
     _, restart, rank_moves, take_best, make, play_out, ending_of = playout_for(sight)
     guess, unseen, cards_out = sight.guess, sight.unseen, sight.cards_out
 
@@ -61,7 +61,7 @@ def _game_for(sight: Sight) -> Callable[..., Ending]:
         return int(candidates[best])
 
     @kernel
-    def play_game(real: Seat, notes: Notes, mind: Mind, seed: int, number: int) -> Ending:
+    def play_game(real: Seat, notes: Notes, mind: Mind, seed: int, number: int) -> PlainEnding:
         seed_dice(mind.seat.dice, seed, number)
         course = restart(real, notes, 0)
         while not course.is_over:

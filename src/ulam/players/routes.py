@@ -27,7 +27,7 @@ from ulam.players.planner import (
     explorer_for,
     slot_of,
 )
-from ulam.players.seat import NEXT, NOW, ROOT, Ending, Seat
+from ulam.players.seat import NEXT, NOW, ROOT, PlainEnding, Seat
 from ulam.search.fair import INDEX, MOVE, Sight, copy_node, hash_of, numbers, roll, seed_dice
 
 # `steps` are the moves, by index. `games` and the fields after it are sums over the playouts;
@@ -44,8 +44,8 @@ SETUP_WORK = 10  # A playout counts as so many positions more, so that even an e
 
 
 class RouteKernels(NamedTuple):
-    sit_down: Callable[..., Ending]
-    follow: Callable[..., Ending]
+    sit_down: Callable[..., PlainEnding]
+    follow: Callable[..., PlainEnding]
     find_routes: Callable[..., int]
     try_routes: Callable[..., None]
 
@@ -110,18 +110,18 @@ def route_kernels(sight: Sight) -> RouteKernels:
         look(plan, node)
 
     @inline
-    def ending_of(seat: Seat, made: int) -> Ending:
+    def ending_of(seat: Seat, made: int) -> PlainEnding:
         plan, node = seat.plans[0], seat.nodes[NOW]
-        return Ending(made, cards_out(plan, node), cards_home(plan, node), unseen(plan, node))
+        return (made, cards_out(plan, node), cards_home(plan, node), unseen(plan, node))
 
     @kernel
-    def sit_down(seat: Seat, seed: int, number: int) -> Ending:
+    def sit_down(seat: Seat, seed: int, number: int) -> PlainEnding:
         seed_dice(seat.dice, seed, number)
         restart(seat)
         return ending_of(seat, 0)
 
     @kernel
-    def follow(seat: Seat, routes: Array, chosen: int, made: int) -> Ending:
+    def follow(seat: Seat, routes: Array, chosen: int, made: int) -> PlainEnding:
         take_steps(seat, routes[chosen], made)
         return ending_of(seat, made + routes[chosen].length)
 

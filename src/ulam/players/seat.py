@@ -32,6 +32,9 @@ class Ending(NamedTuple):
     unseen: int
 
 
+PlainEnding = tuple[int, int, int, int]  # As kernels return it.
+
+
 def seat_at(sight: Sight, rules: Rules, start: Position) -> Seat:
     plans, root = sight.encode(rules, start, unseen(rules, start))
     path = np.empty((MAX_GAME, 2), np.int64)

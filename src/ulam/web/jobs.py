@@ -87,7 +87,7 @@ class Worker:
     def _read(self) -> None:
         assert self.process.stdout
         with suppress(EOFError, OSError, pickle.UnpicklingError), self.process:
-            while self.jobs or not self.is_retired:
+            while not self.is_retired or self.jobs:  # A job is listed before it is counted.
                 self._pass_on(*pickle.load(self.process.stdout))
         self._writer.shutdown(wait=False)
         for number in list(self.jobs):

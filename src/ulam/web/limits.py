@@ -17,3 +17,7 @@ class Refusal(Exception):
     def __init__(self, status: int, cause: str) -> None:
         super().__init__(cause)
         self.status = status
+
+    def __reduce__(self) -> tuple[type, tuple[int, str]]:
+        """It crosses the pipe from the worker."""
+        return Refusal, (self.status, str(self))

@@ -50,6 +50,7 @@ def run(host: str, port: int) -> None:
         )
     except (OSError, OverflowError) as error:
         raise UlamError(f"can't listen on {clip(host)}, port {port}: {error}") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Else a reply can wait 40 ms.
     address = f"{f'[{host}]' if is_six else host}:{listener.getsockname()[1]}"
     print(f"Open http://{address}/ in a browser. Ctrl-C stops the server.", file=sys.stderr)
     app = create_app(host)

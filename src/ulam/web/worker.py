@@ -7,11 +7,15 @@ import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 from ulam.inputs import worker_count
-from ulam.web.page import work  # noqa: F401  (loaded before the first order comes)
 from ulam.web.task import Task, Turns
+
+# Jobs would import these on first use, and two threads that do so at once can break a module.
+_LOADED_FIRST = """ulam.web.page.work ulam.players.adviser ulam.players.built_in ulam.search.solver
+    ulam.search.most_cards ulam.simulate.tally ulam.functions.compiled scipy.special"""
 
 
 def _orders() -> Iterator[tuple[int, Any]]:
@@ -22,6 +26,8 @@ def _orders() -> Iterator[tuple[int, Any]]:
 
 def main() -> None:
     results, sys.stdout = sys.stdout.buffer, sys.stderr
+    for module in _LOADED_FIRST.split():
+        import_module(module)
     sys.setswitchinterval(0.001)  # A quick question waits this long for each busy thread.
     turns, writing, tasks = Turns(worker_count(None)), threading.Lock(), dict[int, Task]()
 

@@ -1,5 +1,10 @@
+import ast
+from pathlib import Path
+
 import numba
 import pytest
+
+import ulam
 
 SOURCE = """
 from ulam.jit import inner, kernel
@@ -25,3 +30,15 @@ def test_a_changed_callee_or_constant_is_never_stale(monkeypatch, tmp_path, step
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
     assert (result(1, "+"), result(1, "+"), result(step, sign)) == (12, 12, expected)
     assert len(list((tmp_path / "ulam").iterdir())) == 2
+
+
+def test_no_kernel_returns_a_named_tuple():
+    returned = {
+        name.id
+        for path in Path(ulam.__file__).parent.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if "kernel" in map(ast.unparse, getattr(node, "decorator_list", []))
+        for name in ast.walk(node.returns)
+        if isinstance(name, ast.Name)
+    }
+    assert {"int"} <= returned <= {"int", "bool", "tuple", "PlainEnding"}

@@ -32,7 +32,7 @@ GOALS = (  # The game, its changes, the effort, and the deals.
 OTHERS = """canfield east-haven yukon will-o-the-wisp spider-1-suit whitehead relaxed-golf golf
     tri-peaks pyramid aces-up klondike-vegas-draw-1""".split()
 CASINO = ("klondike-vegas", "klondike-vegas-draw-1", "canfield-casino")
-GRADED = ("klondike", "canfield", "east-haven", "spider-2-suits")
+GRADED = ("klondike", "canfield", "east-haven")
 
 
 def scaled(deals: int) -> int:

@@ -149,11 +149,7 @@ def test_a_search_for_the_shortest_win_that_is_cut_short_proves_nothing(command)
 )
 def test_deals_solved_in_bulk_get_the_answers_of_single_ones(command, game, options):
     words = [word for key, value in options.items() for word in (f"--{key}", value)]
-    status, out, err = command("solve", game, "--number", "3-12,11982", *words, "--json")
-    if status:
-        with pytest.raises(ulam.UlamError, match=re.escape(err.split(": ", 1)[1][:20])):
-            ulam.solve(game, **options)
-        return
+    out = command("solve", game, "--number", "3-12,11982", *words, "--json").out
     answers = [json.loads(line) | {"seconds": 0} for line in out.splitlines()]
     assert answers == [
         {"number": n, **ulam.solve(game, number=n, **options).to_dict(), "seconds": 0}

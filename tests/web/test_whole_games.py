@@ -82,6 +82,8 @@ def test_these_games_are_of_every_family():
 def test_a_game_is_won_by_dragging(browser, site, game):
     number, line, win = a_win(game, ONE_OF_EACH_FAMILY[game])
     browser.open(address(site, game, ONE_OF_EACH_FAMILY[game], deal=number))
+    wait_for_moves(browser, 0)
+    browser.run("document.querySelector('#stop').click()")  # The odds would take a core.
     for made, step in enumerate(win):
         wait_for_moves(browser, made)
         line = make(browser, line, step)

@@ -29,7 +29,7 @@ from ulam.version import __version__
 if TYPE_CHECKING:
     from ulam.players.adviser import Weighed
 
-SECONDS, SAMPLES = 0.7, 400  # By default, whichever comes first.
+SECONDS, SAMPLES = 0.5, 400  # By default, whichever comes first.
 MAX_SAMPLES = 1_000_000
 OPEN_SECONDS = 20  # For the search, where nothing is hidden and only `samples` is given.
 CONFIDENCE = 0.95

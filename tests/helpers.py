@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 
 from ulam.errors import UlamError
+from ulam.players.view import unseen
 from ulam.questions.solving import find_position
 from ulam.referee.roster import referee_for
 from ulam.rules.catalogue import load
@@ -148,6 +149,23 @@ def wander(rules, start, rng, steps):
     while forced := referee.forced_move(position):
         referee.play(position, forced)
     return position
+
+
+def shuffled_beneath(start, counts, rng):
+    """The position with so many of each pile's bottom cards shuffled together."""
+    other = start.copy()
+    hidden = [card for name, count in counts.items() for card in start.piles[name][:count]]
+    rng.shuffle(hidden)
+    for name, count in counts.items():
+        other.piles[name][:count] = [hidden.pop() for _ in range(count)]
+    return other
+
+
+def rearranged(rules, start, rng):
+    """Another position that looks the same to a player."""
+    other = shuffled_beneath(start, unseen(rules, start), rng)
+    other.reshuffle_seed += 1
+    return other
 
 
 def wins(rules, start, moves):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from best_play import BestPlay
-from helpers import wander
+from helpers import shuffled_beneath, wander
 
 import ulam
 from ulam.cards import code
@@ -19,15 +19,6 @@ from ulam.referee.notation import read_move
 
 slow = pytest.mark.slow
 TINY = {"deck.suits": 2, "deck.ranks": 5, "tableau.piles": 3, "stock.passes": 1, "stock.draw": 1}
-
-
-def shuffled_face_down(start, rng):
-    other, counts = start.copy(), start.face_down()
-    hidden = [card for name, count in counts.items() for card in start.piles[name][:count]]
-    rng.shuffle(hidden)
-    for name, count in counts.items():
-        other.piles[name][:count] = [hidden.pop() for _ in range(count)]
-    return other
 
 
 @pytest.mark.parametrize(
@@ -45,7 +36,7 @@ def test_face_down_cards_change_no_advice(game):
     rules, rng = ulam.load(game), random.Random(4)
     for number in (1, 2, 3):
         start = wander(rules, deal(rules, Dealer(), number), rng, number)
-        tables = start, shuffled_face_down(start, rng), as_seen(start)
+        tables = start, shuffled_beneath(start, start.face_down(), rng), as_seen(start)
         found = [ulam.advise(rules, write_json(rules, each), samples=5) for each in tables]
         first, *others = [each.to_dict() | {"seconds": 0} for each in found]
         assert others == [first, first]

@@ -3,12 +3,11 @@ import random
 import numpy as np
 import pytest
 from family_rules import FAMILIES, random_family_rules
-from helpers import LIMITS, brute_force, wander, wins
+from helpers import LIMITS, brute_force, rearranged, wander, wins
 
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.jit import kernel
-from ulam.players.view import unseen
 from ulam.referee.line import Line
 from ulam.referee.roster import referee_for
 from ulam.search.roster import MODELS
@@ -106,12 +105,7 @@ def test_a_plain_model_plays_as_the_referee_does(family):
 def test_a_guess_keeps_nothing_of_what_is_hidden(family):
     rng, probe = random.Random(3), None
     for rules, start in positions(family, 3, 40):
-        other, counts = start.copy(), unseen(rules, start)
-        hidden = [card for name, count in counts.items() for card in start.piles[name][:count]]
-        rng.shuffle(hidden)
-        for name, count in counts.items():
-            other.piles[name][:count] = [hidden.pop() for _ in range(count)]
-        other.reshuffle_seed += 1
+        other = rearranged(rules, start, rng)
         model, guessed = model_of(rules), []
         probe = probe or probe_for(model)
         for position in (start, other):

@@ -4,7 +4,7 @@ import random
 
 import pytest
 from family_rules import FAMILIES, random_family_rules
-from helpers import wander
+from helpers import rearranged, wander
 
 import ulam
 from ulam.deals.layout import deal
@@ -27,16 +27,6 @@ def games_of(family):
     small = [random_family_rules(family, rng) for _ in range(8)]
     every = map(ulam.load, ulam.games())
     return small + [r for r in every if type(getattr(r, "layout", None)) is type(small[0].layout)]
-
-
-def rearranged(rules, start, rng):
-    other, counts = start.copy(), unseen(rules, start)
-    hidden = [card for name, count in counts.items() for card in start.piles[name][:count]]
-    rng.shuffle(hidden)
-    for name, count in counts.items():
-        other.piles[name][:count] = [hidden.pop() for _ in range(count)]
-    other.reshuffle_seed += 1
-    return other
 
 
 def until_news(rules, start, moves):

@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from helpers import random_later_rules, random_rules, wander, wins
+from helpers import random_later_rules, random_rules, rearranged, wander, wins
 
 import ulam
 from ulam.deals.layout import deal
@@ -19,15 +19,6 @@ def play(rules, start, player, seed, number):
 
 def first_offered(view):
     return view.moves[hash(repr(view)) % len(view.moves)]
-
-
-def rearranged(rules, start, rng):
-    other, counts = start.copy(), unseen(rules, start)
-    hidden = [card for name, count in counts.items() for card in start.piles[name][:count]]
-    rng.shuffle(hidden)
-    for name, count in counts.items():
-        other.piles[name][:count] = [hidden.pop() for _ in range(count)]
-    return other
 
 
 def moves_until_a_card_shows(rules, start, player):

@@ -50,9 +50,11 @@ def solve(
 
 
 def way_to_solve(goal: str, shortest: bool) -> Callable[[Solver, Position], Solution]:
-    if is_for_cards(goal) and shortest:
+    if not is_for_cards(goal):
+        return shortest_win if shortest else Solver.solve
+    if shortest:
         raise UlamError("the shortest line is that of a win, so it takes no other goal")
-    return richest if is_for_cards(goal) else shortest_win if shortest else Solver.solve
+    return richest
 
 
 def hint(

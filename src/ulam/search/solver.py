@@ -55,4 +55,5 @@ def warm_up(rules: Rules, start: Position) -> None:
     """Load or compile the kernels, so that this is no part of a deal's time."""
     search_for(rules, start).warm_up(rules, start)
     shorten([])
-    replay.warm_up()
+    if replay.can_replay(rules):
+        replay.warm_up()

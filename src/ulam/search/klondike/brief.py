@@ -12,16 +12,14 @@ from ulam.jit import Array, Record, count_bits, inline
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.search.best_first import WINNING, best_first
-from ulam.search.frontier import MOVE
 from ulam.search.klondike.deadlock import is_deadlocked
-from ulam.search.klondike.engine import KlondikeSearch
+from ulam.search.klondike.engine import KlondikeSearch, winning_line, workspace_from
 from ulam.search.klondike.moves import list_children, promise, settled
 from ulam.search.klondike.plan import (
     BROUGHT,
     CLOCK,
     HIDDEN,
     HOME,
-    NODE_WORDS,
     PASS,
     TO_HOME,
     UNMOVED,
@@ -32,20 +30,15 @@ from ulam.search.klondike.plan import (
     state_at,
     store,
 )
-from ulam.search.klondike.probe import PROBE
-from ulam.search.klondike.unfold import unfold
 from ulam.search.protocol import win_a_trivial_game
 from ulam.search.workspace import (
     PAUSED,
-    ROOT,
     SLICE,
     WON,
     Found,
     Limits,
     mixed,
     states_in,
-    winning_path,
-    workspace,
 )
 
 SPENT_SHIFT = 16  # A node's clock word holds the moves spent too, above the clock.
@@ -79,8 +72,7 @@ class BriefKlondike(KlondikeSearch):
         # With a limit on passes, a state's clock is the true place in the stock.
         plans["redeals"] = min(plans["redeals"][0], PASS)
         plans["bound"], is_won_yet = 1 << 20, False
-        space, began = workspace(limits.memory - PROBE.itemsize, NODE_WORDS), time.monotonic()
-        space.words[ROOT], space.progress["nodes"] = (*root, 0), 0
+        space, began = workspace_from(root, limits), time.monotonic()
         while not limits.reached(time.monotonic() - began, states_in(space)):
             status = _advance(plans, None, *space, min(100 + states_in(space) // 8, SLICE))
             if status == WON:
@@ -88,10 +80,8 @@ class BriefKlondike(KlondikeSearch):
                 plans["bound"], is_won_yet = clock >> SPENT_SHIFT, True
             elif status != PAUSED:
                 break
-        if not is_won_yet:
-            return None, states_in(space)
-        path = [(space.links[n, MOVE], space.words[n, BROUGHT]) for n in winning_path(space)]
-        return unfold(rules, start, plans, root, path), states_in(space)
+        line = winning_line(rules, start, plans, root, space) if is_won_yet else None
+        return line, states_in(space)
 
 
 @inline

@@ -2,6 +2,7 @@
 
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, count_bits, inline, kernel
+from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.search.best_first import WINNING, best_first
 from ulam.search.frontier import MOVE
@@ -29,6 +30,7 @@ from ulam.search.workspace import (
     ROOT,
     Found,
     Limits,
+    Workspace,
     mixed,
     run_slices,
     states_in,
@@ -56,16 +58,26 @@ def search(
     rules: Rules, start: Position, limits: Limits, moves: bool, pruning: Pruning = ALL_PRUNING
 ) -> Found:
     plans, root = encode(rules, start, pruning)
-    space = workspace(limits.memory - PROBE.itemsize, NODE_WORDS)
-    space.words[ROOT], space.progress["nodes"] = (*root, 0), 0
-    probes = this_threads_probe()
+    space, probes = workspace_from(root, limits), this_threads_probe()
     _forget(probes)
     won = run_slices(lambda budget: _advance(plans, (plans, probes), *space, budget), space, limits)
     states = states_in(space) + int(probes["visits"][0])
     if not (won and moves):
         return Found(won, states)
+    return Found(True, states, winning_line(rules, start, plans, root, space))
+
+
+def workspace_from(root: State, limits: Limits) -> Workspace:
+    space = workspace(limits.memory - PROBE.itemsize, NODE_WORDS)
+    space.words[ROOT], space.progress["nodes"] = (*root, 0), 0
+    return space
+
+
+def winning_line(
+    rules: Rules, start: Position, plans: Array, root: State, space: Workspace
+) -> Line:
     path = [(space.links[node, MOVE], space.words[node, BROUGHT]) for node in winning_path(space)]
-    return Found(True, states, unfold(rules, start, plans, root, path))
+    return unfold(rules, start, plans, root, path)
 
 
 @kernel

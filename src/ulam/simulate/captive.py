@@ -4,36 +4,31 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ulam.deals.lanes import LANES, draw_swaps, lane_records
+from ulam.deals.lanes import draw_swaps, find_keys, find_places, rows_of_lanes
 from ulam.deals.shuffle import Dealer
-from ulam.deals.shuffle_kernels import STOP, at, deal_key, deck_blocks, swap_plan
-from ulam.jit import Array, Record, inline, inner, kernel
+from ulam.deals.shuffle_kernels import STOP, at, deck_blocks, swap_plan
+from ulam.jit import Array, inline, kernel
+from ulam.jit.vectors import LANES, Vector, lanes_of_8, least, load, store, where
 from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
 from ulam.rules.traits import captive_piles
 
-MASK_CARDS = 52  # The most cards whose masks fit in a float.
-_TWO_TO_THE_52 = int(np.float64(2**52).view(np.int64))
-NOWHERE = 63  # The place of the card that follows a pile's last.
-_FIELDS = [
-    *[(name, np.int64, LANES) for name in ("alive", "ready", "cursor", "passes")],
-    *[(name, np.uint8, LANES) for name in ("carried", "played", "freed")],
-    ("place_of", np.uint8, (64, LANES)),  # By a card's index in the pack.
-    ("follower", np.uint8, (64, LANES)),  # By a card's place: the place of its pile's next card.
-]
+LANE_CARDS = 64  # With more, the difference of two places could equal that from NOWHERE.
+NOWHERE = 127  # The place of a card that has gone home.
 
 
 def passes_needed(rules: Rules, dealer: Dealer, first: int, count: int) -> Array:
     pack, piles = shape_of(rules).pack, captive_piles(rules)
-    uncovers = rules.waste.uncovers
-    if dealer.is_perfect and len(pack) <= MASK_CARDS:
-        order = np.array([pack.index(card) for pile in piles for card in pile], np.int64)
-        leads = np.array([i == 0 for pile in piles for i in range(len(pile))], np.bool_)
-        passes = np.empty(-(-count // LANES) * LANES, np.int16)
-        state, plan = lane_records(1, 64, np.uint8, *_FIELDS), swap_plan(len(pack))
-        _play_in_lanes(passes, state, plan, order, leads, uncovers, dealer.seed, first)
-        return passes[:count]
-    return passes_of(rules, deck_blocks(dealer, pack, first, count), count)
+    if not dealer.is_perfect or len(pack) > LANE_CARDS:
+        return passes_of(rules, deck_blocks(dealer, pack, first, count), count)
+    order = np.array([pack.index(card) for pile in piles for card in pile], np.int64)
+    ends = np.array([card == pile[-1] for pile in piles for card in pile], np.bool_)
+    passes = np.empty(-(-count // LANES) * LANES, np.int16)
+    scratch = rows_of_lanes(2, np.int64), *(rows_of_lanes(len(pack), np.uint8) for _ in range(3))
+    game = order, ends, rules.waste.uncovers
+    numbers = np.arange(LANES) + first
+    _play_in_lanes(passes, scratch, swap_plan(len(pack)), game, dealer.seed, numbers)
+    return passes[:count]
 
 
 def passes_of(rules: Rules, blocks: Iterable[tuple[int, Array]], count: int) -> Array:
@@ -82,88 +77,54 @@ def _play_decks(
 @kernel
 def _play_in_lanes(
     passes: Array,
-    state: Array,
+    scratch: tuple[Array, Array, Array, Array],
     plan: Array,
-    order: Array,
-    leads: Array,
-    uncovers: bool,
+    game: tuple[Array, Array, bool],
     seed: int,
-    first: int,
+    numbers: Array,
 ) -> None:
-    """`order` lists the pack's indexes pile by pile, and `leads` marks each pile's first.
-
-    Cards never change their order, so a position is a cursor and two masks over the places in
-    the stock: the cards still alive, and those ready to go home.
-    """
-    lanes, size = state[0], plan[-1, STOP]
+    """`order` lists the pack's indexes pile by pile, and `ends` marks each pile's last."""
+    (words, swaps, places, queues), (order, ends, uncovers) = scratch, game
     for start in range(0, len(passes), LANES):
-        for lane in range(LANES):
-            lanes.key[lane] = deal_key(seed, first + start + lane)
-        draw_swaps(lanes, plan, len(plan), size)
-        _find_places(lanes, size)
-        _set_up(lanes, order, leads)
-        for _ in range(len(order)):
-            _play_one_card(lanes, -1 if uncovers else 0)
-        for lane in range(LANES):
-            passes[at(start + lane)] = lanes.passes[lane]
-
-
-@inner
-def _find_places(lanes: Record, size: int) -> None:
-    """The swaps in reverse order give the inverse shuffle: the place of each card."""
-    for place in range(size - 1, -1, -1):
-        # A swap in three loops runs a third quicker than in one.
-        for lane in range(LANES):
-            lanes.carried[lane] = lanes.place_of[lanes.swaps[at(place), lane], lane]
-        for lane in range(LANES):
-            lanes.place_of[at(place), lane] = lanes.carried[lane]
-        for lane in range(LANES):
-            lanes.place_of[lanes.swaps[at(place), lane], lane] = place
-
-
-@inner
-def _set_up(lanes: Record, order: Array, leads: Array) -> None:
-    for lane in range(LANES):
-        lanes.alive[lane], lanes.ready[lane], lanes.cursor[lane], lanes.passes[lane] = 0, 0, 1, 1
-        lanes.place_of[NOWHERE, lane] = NOWHERE
-    for i in range(len(order)):
-        is_last = i + 1 == len(order) or leads[i + 1]
-        card, following = at(order[i]), at(NOWHERE if is_last else order[i + 1])
-        for lane in range(LANES):
-            lanes.follower[lanes.place_of[card, lane], lane] = lanes.place_of[following, lane]
-        for lane in range(LANES):
-            lanes.alive[lane] |= 1 << lanes.place_of[card, lane]
-        if leads[i]:
-            for lane in range(LANES):
-                lanes.ready[lane] |= 1 << lanes.place_of[card, lane]
+        find_keys(words, seed, load(numbers, 0) + start)
+        draw_swaps(swaps, words, plan, len(plan), plan[-1, STOP])
+        find_places(places, swaps, plan[-1, STOP])
+        for i in range(len(order)):
+            store(queues, i, load(places, order[i]))
+        store(passes, start // LANES, _play_out(queues[: len(order)], ends, uncovers))
 
 
 @inline
-def _highest_bit(mask: int) -> int:
-    """Read from a float's exponent, as few processors count leading zeros in vectors."""
-    as_float = np.int64(mask | _TWO_TO_THE_52).view(np.float64) - 2.0**52
-    return int((np.float64(as_float).view(np.uint64) >> np.uint64(52)) - np.uint64(1023)) & 63
+def _play_out(queues: Array, ends: Array, uncovers: bool) -> Vector:
+    """Each pile is a queue of the places in the stock of the cards that it still needs.
 
-
-@inline
-def _play_one_card(lanes: Record, uncovered: int) -> None:
-    """Exactly one card leaves in each lane, without a branch.
-
-    It is the waste's top card if that is ready, else the next ready card in the stock, else the
-    first ready card of a new pass.
+    In each step exactly one card leaves in every lane: the waste's top card if it heads a queue,
+    else the next such card in the stock, else the first of a new pass. Differences of places wrap
+    around, so one that is past the end of the stock or the waste comes out large. `blocker` is the
+    distance back to the nearest card that heads no queue. Every pile has two cards or more.
     """
-    for lane in range(LANES):
-        alive, ready, cursor = lanes.alive[lane], lanes.ready[lane], lanes.cursor[lane]
-        waste, ahead = alive & (cursor - 1), ready & -cursor
-        behind = waste & ready & uncovered
-        top_is_ready = behind > waste ^ behind
-        lanes.passes[lane] += (ahead == 0) & (not top_is_ready)
-        ahead = ahead if ahead else ready
-        place = _highest_bit(behind if top_is_ready else ahead & -ahead)
-        played = 1 << place
-        lanes.alive[lane], lanes.ready[lane] = alive ^ played, ready ^ played
-        lanes.cursor[lane], lanes.played[lane] = played, place
-    for lane in range(LANES):
-        lanes.freed[lane] = lanes.follower[lanes.played[lane], lane]
-    for lane in range(LANES):
-        lanes.ready[lane] |= (1 << lanes.freed[lane]) & lanes.alive[lane]
+    played, passes = lanes_of_8(255), lanes_of_8(1)
+    for _ in range(len(queues)):
+        ahead = behind = first = blocker = lanes_of_8(255)
+        i = 0
+        while i < len(queues):
+            head, place = load(queues, i), load(queues, i + 1)
+            moves_up = head == played
+            head = where(moves_up, place, head)
+            store(queues, i, head)
+            ahead, behind = least(ahead, head - played), least(behind, played - head)
+            first, i = least(first, head), i + 1
+            while not ends[at(i)]:
+                following = load(queues, i + 1)
+                place = where(moves_up, following, place)
+                store(queues, i, place)
+                blocker, place, i = least(blocker, played - place), following, i + 1
+            place = where(moves_up, NOWHERE, place)
+            store(queues, i, place)
+            blocker, i = least(blocker, played - place), i + 1
+        is_uncovered = behind < least(blocker, lanes_of_8(LANE_CARDS * uncovers))
+        upcoming = played + ahead
+        goes_on = (upcoming < LANE_CARDS) & (ahead < LANE_CARDS + 1)
+        passes = where(is_uncovered | goes_on, passes, passes + 1)
+        played = where(is_uncovered, played - behind, where(goes_on, upcoming, first))
+    return passes

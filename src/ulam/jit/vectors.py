@@ -1,0 +1,154 @@
+"""Rows of 64 unsigned numbers that kernels treat as one value.
+
+Numba widens every small number to 64 bits, and so its loops seldom fill a vector register. These
+keep their width, and LLVM turns them into the vector instructions of any processor. Arithmetic
+wraps around, a plain number stands for itself in every lane, and a comparison gives a mask.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import types
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+from ulam.jit import inline
+
+LANES = 64
+Vector = Any
+_INSTRUCTIONS = (
+    ("add", "add"),
+    ("sub", "sub"),
+    ("mul", "mul"),
+    ("and", "and_"),
+    ("or", "or_"),
+    ("xor", "xor"),
+    ("lshift", "shl"),
+    ("rshift", "lshr"),
+)
+_COMPARISONS = (("eq", "=="), ("lt", "<"))
+
+
+class _VectorType(types.Type):
+    def __init__(self, bits: int) -> None:
+        self.bits, self.machine = bits, ir.VectorType(ir.IntType(bits), LANES)
+        super().__init__(f"vector{bits}")
+
+
+@register_model(_VectorType)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: _VectorType) -> None:
+        super().__init__(manager, kind, kind.machine)
+
+
+def _resized(builder: Any, value: Any, bits: int, target: Any) -> Any:
+    goal = getattr(target, "element", target).width
+    return (
+        value if bits == goal else (builder.trunc if bits > goal else builder.zext)(value, target)
+    )
+
+
+def _as_vector(builder: Any, value: Any, given: Any, kind: _VectorType) -> Any:
+    if isinstance(given, _VectorType):
+        return _resized(builder, value, given.bits, kind.machine)
+    number = _resized(builder, value, value.type.width, kind.machine.element)
+    first = builder.insert_element(kind.machine(None), number, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+
+
+def _common_type(*given: Any) -> _VectorType | None:
+    kind, *others = {each for each in given if not isinstance(each, types.Integer)} or {None}
+    return kind if isinstance(kind, _VectorType) and not others else None
+
+
+def _define(name: str, emit: Callable[[Any, Any, Any], Any], gives_mask: bool) -> None:
+    def typer(left: Any, right: Any) -> Any:
+        kind = _common_type(left, right)
+        return _VectorType(1) if kind and gives_mask else kind
+
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = _common_type(*signature.args)
+        assert kind
+        both = zip(args, signature.args, strict=True)
+        return emit(builder, *(_as_vector(builder, *each, kind) for each in both))
+
+    function = getattr(operator, f"__{name}__")
+    type_callable(function)(lambda context: typer)
+    for pair in (_VectorType,) * 2, (_VectorType, types.Integer), (types.Integer, _VectorType):
+        lower_builtin(function, *pair)(lower)
+
+
+def _define_operators() -> None:
+    for name, method in _INSTRUCTIONS:
+        _define(name, lambda builder, a, b, m=method: getattr(builder, m)(a, b), False)  # type: ignore[misc]
+    for name, sign in _COMPARISONS:
+        _define(name, lambda builder, a, b, s=sign: builder.icmp_unsigned(s, a, b), True)  # type: ignore[misc]
+
+
+_define_operators()
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    rows = signature.args[0]
+    data = context.make_array(rows)(context, builder, args[0]).data
+    first = builder.bitcast(data, _VectorType(rows.dtype.bitwidth).machine.as_pointer())
+    return builder.gep(first, [args[1]])
+
+
+@intrinsic
+def _load(context: Any, rows: Any, index: Any) -> Any:
+    _ = _define_operators  # Named here, so that the cache of kernels sees it change.
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, signature, args), align=1)
+
+    return _VectorType(rows.dtype.bitwidth)(rows, types.int64), emit
+
+
+@intrinsic
+def _store(context: Any, rows: Any, index: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        vector = _as_vector(builder, args[2], value, _VectorType(rows.dtype.bitwidth))
+        builder.store(vector, _address(context, builder, signature, args), align=1)
+
+    return types.void(rows, types.int64, value), emit
+
+
+def _conversion(bits: int) -> Callable[[Any], Vector]:
+    @intrinsic
+    def convert(context: Any, value: Any) -> Any:
+        kind = _VectorType(bits)
+        return kind(value), lambda _, builder, __, args: _as_vector(builder, args[0], value, kind)
+
+    return convert
+
+
+@intrinsic
+def _where(context: Any, mask: Any, chosen: Any, other: Any) -> Any:
+    kind = _common_type(chosen, other)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        assert kind
+        first = _as_vector(builder, args[1], chosen, kind)
+        return builder.select(args[0], first, _as_vector(builder, args[2], other, kind))
+
+    return kind and (kind(mask, chosen, other), emit)
+
+
+@intrinsic
+def _as_bits(context: Any, mask: Any) -> Any:
+    return types.int64(mask), lambda _, builder, __, args: builder.bitcast(args[0], ir.IntType(64))
+
+
+# These two see a contiguous array as rows of LANES items, and never check the index.
+load: Callable[[Any, int], Vector] = _load
+store: Callable[[Any, int, Any], None] = _store
+where: Callable[[Vector, Any, Any], Vector] = _where
+as_bits: Callable[[Vector], int] = _as_bits  # A mask, with lane 0 in the lowest bit.
+lanes_of_8, lanes_of_32 = _conversion(8), _conversion(32)  # From a vector or a number.
+
+
+@inline
+def least(first: Vector, second: Vector) -> Vector:
+    return where(first < second, first, second)

@@ -21,6 +21,7 @@ import numpy as np
 from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 
 
 class KernelCache(NullCache):
@@ -28,7 +29,7 @@ class KernelCache(NullCache):
         self._kernel = kernel
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        rtsys.initialize(context)  # Not `context.refresh`: only compiling needs all that it imports.
         try:
             payload = pickle.loads(self._path(signature, context.codegen()).read_bytes())
         except (OSError, EOFError, pickle.UnpicklingError):

@@ -51,7 +51,7 @@ def accepted(rules, start, moves):
 
 def test_the_compiled_replay_judges_as_the_referee_does():
     rng, verdicts = random.Random(1), []
-    while len(verdicts) < 3000:
+    while len(verdicts) < 8000:
         if not replay.can_replay(rules := random_rules(rng)):
             continue
         start = wander(rules, deal(rules, Dealer(1), len(verdicts)), rng, rng.choice([0, 5]))
@@ -60,7 +60,7 @@ def test_the_compiled_replay_judges_as_the_referee_does():
             moves = spoiled(line.moves, [*start.piles], rng)
             verdicts.append(accepted(rules, start, moves))
             assert replay.wins(rules, start, pack(start.shape, moves)) == verdicts[-1], moves
-    assert 200 < sum(verdicts) < 2800
+    assert 400 < sum(verdicts) < 7600
 
 
 def test_the_freecell_beam_wins_by_the_referees_rules():

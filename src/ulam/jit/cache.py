@@ -29,7 +29,9 @@ class KernelCache(NullCache):
         self._kernel = kernel
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        rtsys.initialize(context)  # Not `context.refresh`: only compiling needs all that it imports.
+        rtsys.initialize(
+            context
+        )  # Not `context.refresh`: only compiling needs all that it imports.
         try:
             payload = pickle.loads(self._path(signature, context.codegen()).read_bytes())
         except (OSError, EOFError, pickle.UnpicklingError):

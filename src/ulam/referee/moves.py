@@ -12,8 +12,10 @@ class Move(NamedTuple):
     partner: str = ""  # In a pair, the pile that gives the second card.
 
     def to_dict(self) -> dict[str, Any]:
-        paired = {"with": self.partner} if self.partner else {}
-        return {"cards": [*map(code, self.cards)], "from": self.source, **paired, "to": self.target}
+        cards, source, target, partner = self
+        if partner:
+            return {"cards": [*map(code, cards)], "from": source, "with": partner, "to": target}
+        return {"cards": [*map(code, cards)], "from": source, "to": target}
 
 
 REDEAL = Move((), "S", "S")  # Gather the cards that are laid out, and deal them again.

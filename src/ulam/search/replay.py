@@ -19,10 +19,13 @@ MAX_PILES = 64
 MAX_CARDS = 104
 _KINDS = Kind.TABLEAU, Kind.CELL, Kind.FOUNDATION, Kind.RESERVE, Kind.STOCK, Kind.WASTE
 TABLEAU, CELL, FOUNDATION, RESERVE, STOCK, WASTE = range(len(_KINDS))
-_NUMBERS = "piles ranks moves_runs lowest_in_space removable draw redeals"
+NO_PILE = -1
+_NUMBERS = """piles ranks base moves_runs lowest_in_space only_waste_fills removable draw redeals
+    first_tableau tableau_piles deals_rows needs_full_piles dealing"""
 BOARD = np.dtype(
     [
         *[(name, np.int64) for name in _NUMBERS.split()],
+        ("refills", np.int64, 2),  # The piles that refill a space, in turn, or NO_PILE.
         ("suits_fit", np.uint8, (4, 4)),  # By the upper card's suit, and the lower's.
         *[(name, np.int64, MAX_PILES) for name in ("kind", "height", "hidden")],
         ("cards", np.int16, (MAX_PILES, MAX_CARDS)),
@@ -30,8 +33,14 @@ BOARD = np.dtype(
     align=True,
 )
 _HONOURED = """deck.suits deck.ranks deck.copies tableau.piles tableau.depth tableau.hidden
-    tableau.build tableau.groups tableau.spaces foundations.laid_out foundations.removable stock.to
-    stock.size stock.draw stock.passes cells.count cells.filled reserve.size reserve.stacked"""
+    tableau.build tableau.groups tableau.spaces foundations.base foundations.laid_out
+    foundations.removable stock.to stock.size stock.draw stock.passes stock.needs_full_piles
+    cells.count cells.filled reserve.size reserve.stacked"""
+_REFILLS = {
+    "waste-then-stock": ["W", "S"],
+    "reserve-then-any": ["R1"],
+    "reserve-then-waste": ["R1"],
+}
 _UNLIMITED = 1 << 30
 
 
@@ -44,8 +53,7 @@ def can_replay(rules: Rules) -> bool:
         and (deck.suits <= 4 and deck.ranks <= 13 and deck.size <= MAX_CARDS)
         and len(shape_of(rules).piles) <= MAX_PILES
         and tableau.groups in ("none", "runs")
-        and tableau.spaces in ("any", "kings", "none")
-        and rules.stock.to in ("none", "waste")
+        and rules.stock.to != "hole"
     )
 
 
@@ -62,6 +70,7 @@ def board_of(rules: Rules, position: Position) -> Array:
     boards, piles = _empty_board(rules).copy(), [position.piles[n] for n in position.shape.piles]
     board, cards = boards[0], boards["cards"][0]
     board["redeals"] -= position.passes
+    board["base"], board["dealing"] = position.base, position.dealing
     board["height"][: len(piles)] = [*map(len, piles)]
     board["hidden"][: len(piles)] = [position.hidden.get(name, 0) for name in position.shape.piles]
     for index, pile in enumerate(piles):
@@ -73,9 +82,15 @@ def board_of(rules: Rules, position: Position) -> Array:
 def _empty_board(rules: Rules) -> Array:
     boards, table = np.zeros(1, BOARD), shape_of(rules).piles
     board, ranks, passes = boards[0], rules.deck.ranks, rules.stock.passes
+    spaces = rules.tableau.spaces
     board["piles"], board["ranks"], board["draw"] = len(table), ranks, rules.stock.draw
     board["moves_runs"] = rules.tableau.groups == "runs"
-    board["lowest_in_space"] = {"any": 1, "kings": ranks, "none": ranks + 1}[rules.tableau.spaces]
+    board["lowest_in_space"] = {"kings": ranks, "none": ranks + 1}.get(spaces, 1)
+    board["only_waste_fills"] = spaces == "reserve-then-waste"
+    board["refills"] = [*map([*table].index, _REFILLS.get(spaces, [])), NO_PILE, NO_PILE][:2]
+    board["first_tableau"] = [*table, "T1"].index("T1")
+    board["tableau_piles"], board["deals_rows"] = rules.tableau.piles, rules.stock.to == "tableau"
+    board["needs_full_piles"] = rules.stock.needs_full_piles
     board["removable"] = rules.foundations.removable
     board["redeals"] = _UNLIMITED if passes == "unlimited" else passes
     board["kind"][: len(table)] = [_KINDS.index(pile.kind) for pile in table.values()]
@@ -107,6 +122,8 @@ def replay(board: Record, packed: Array) -> bool:
         board.height[source], board.height[target] = left, board.height[target] + count
         board.hidden[source] = min(board.hidden[source], max(left - 1, 0))
         board.redeals -= board.kind[target] == STOCK
+        if board.deals_rows and board.kind[source] == STOCK:
+            board.dealing = (board.dealing + 1) % board.tableau_piles if left else 0
         at += CARDS + count
     in_play = 0
     for pile in range(board.piles):
@@ -117,6 +134,12 @@ def replay(board: Record, packed: Array) -> bool:
 @inline
 def _is_allowed(board: Record, source: int, target: int, moved: Array) -> bool:
     origin, goal, height = board.kind[source], board.kind[target], board.height[target]
+    refill = NO_PILE if board.dealing else _due_to_refill(board)
+    if refill != NO_PILE:
+        return bool(source == refill and goal == TABLEAU and height == 0 and len(moved) == 1)
+    if board.deals_rows and (board.dealing or origin == STOCK):
+        is_next = origin == STOCK and target == board.first_tableau + board.dealing
+        return bool(is_next and len(moved) == 1 and (board.dealing or _may_deal(board)))
     if origin == STOCK:
         return bool(goal == WASTE and len(moved) == min(board.draw, board.height[source]))
     if goal == STOCK:
@@ -130,13 +153,49 @@ def _is_allowed(board: Record, source: int, target: int, moved: Array) -> bool:
         if not _builds_on(board, moved[i], moved[i - 1]):
             return False
     card, top = moved[0], board.cards[target, max(height - 1, 0)]
+    if goal == TABLEAU and height:
+        return _builds_on(board, card, top)
     if goal == TABLEAU:
-        return _builds_on(board, card, top) if height else card >> 8 >= board.lowest_in_space
+        may_fill = origin == WASTE or not board.only_waste_fills
+        return bool(may_fill and _rank(board, card) >= board.lowest_in_space)
+    if goal == FOUNDATION and height:
+        return bool((card ^ top) & 3 == 0 and _rank(board, card) == _rank(board, top) + 1)
     if goal == FOUNDATION:
-        return bool(card == top + (1 << 8) if height else card >> 8 == 1)
+        return _rank(board, card) == 1
     return bool(goal == CELL and height == 0)
 
 
 @inline
+def _spaces_and_cards(board: Record) -> tuple[int, int]:
+    spaces = cards = 0
+    for height in board.height[board.first_tableau : board.first_tableau + board.tableau_piles]:
+        spaces, cards = spaces + (height == 0), cards + height
+    return spaces, cards
+
+
+@inline
+def _due_to_refill(board: Record) -> int:
+    """The pile whose top card must now go to a space, if any."""
+    for pile in board.refills:
+        if pile != NO_PILE and board.height[pile] and _spaces_and_cards(board)[0]:
+            return int(pile)
+    return NO_PILE
+
+
+@inline
+def _may_deal(board: Record) -> bool:
+    spaces, cards = _spaces_and_cards(board)
+    return not (board.needs_full_piles and spaces and cards >= board.tableau_piles)
+
+
+@inline
+def _rank(board: Record, card: int) -> int:
+    """From 1 for the foundations' base."""
+    above = (card >> 8) - board.base
+    return int(above + 1 + board.ranks * (above < 0))
+
+
+@inline
 def _builds_on(board: Record, upper: int, lower: int) -> bool:
-    return bool((upper >> 8) + 1 == lower >> 8 and board.suits_fit[upper & 3, lower & 3])
+    is_next = _rank(board, upper) + 1 == _rank(board, lower)
+    return bool(is_next and board.suits_fit[upper & 3, lower & 3])

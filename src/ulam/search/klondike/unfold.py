@@ -4,16 +4,25 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ulam.cards import Card
+from ulam.cards import Card, is_red, pack, rank
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, count_bits, inline, inner, kernel, lowest_bit
 from ulam.referee.line import Line
+from ulam.referee.moves import Move
 from ulam.rules.schema import Rules
 from ulam.search.klondike.masks import ACES, card_at, either, hosts_of
 from ulam.search.klondike.moves import moved, settled
 from ulam.search.klondike.plan import TO_HOME, State
 
 # A step is encoded like a move, and concerns one card.
+_HOSTS = {
+    card: {
+        host
+        for host in pack(4, 13)
+        if rank(host) == rank(card) + 1 and is_red(host) != is_red(card)
+    }
+    for card in pack(4, 13)
+}
 
 
 def unfold(
@@ -34,28 +43,36 @@ def steps_of(plans: Array, root: State, path: Array, to_the_end: bool) -> list[i
 def take_steps(line: Line, steps: Iterable[int]) -> Line:
     """Add the turns of the stock, and the shifts between twins, that the steps leave out."""
     piles, tableau = line.position.piles, line.referee.names["T"]
+    where = {card: name for name, pile in piles.items() for card in pile}
+
+    def build(source: str, count: int) -> None:
+        run = piles[source][-count:]
+        target = _host_for(piles, tableau, run[0])
+        line.play(Move(tuple(run), source, target))
+        where.update(dict.fromkeys(run, target))
+
     for step in steps:
         card = card_at(step & 63)
-        source = next(name for name, pile in piles.items() if card in pile)
+        source = where[card]
         if source in "SW":
             line.turn_to((piles["W"] + piles["S"][::-1]).index(card) + 1)
             source = "W"
         riders = len(piles[source]) - 1 - piles[source].index(card)
         if not step & TO_HOME:
-            line.move(source, _host_for(line, tableau, card), riders + 1)
+            build(source, riders + 1)
             continue
         if riders:
-            line.move(source, _host_for(line, tableau, piles[source][-riders]), riders)
-        line.move(source, "F")
+            build(source, riders)
+        where[card] = line.referee.foundation_for(line.position, card)
+        line.play(Move((card,), source, where[card]))
     return line
 
 
-def _host_for(line: Line, tableau: tuple[str, ...], card: Card) -> str:
-    position, builds_on = line.position, line.referee.builds_on
+def _host_for(piles: dict[str, list[Card]], tableau: tuple[str, ...], card: Card) -> str:
     for name in tableau:
-        if position.piles[name] and builds_on(position, card, position.piles[name][-1]):
+        if piles[name] and piles[name][-1] in _HOSTS[card]:
             return name
-    return next(name for name in tableau if not position.piles[name])
+    return next(name for name in tableau if not piles[name])
 
 
 @kernel

@@ -38,6 +38,12 @@ def small_klondike(rng):
     return ulam.load("klondike", changes | {"stock.passes": rng.choice([1, 1, 2, "unlimited"])})
 
 
+def small_canfield(rng):
+    changes = {"deck.ranks": rng.choice([4, 5, 6]), "tableau.piles": rng.choice([1, 2, 3])}
+    changes |= {"reserve.size": rng.randint(2, 7), "stock.draw": rng.choice([2, 3, 3, 4])}
+    return ulam.load("canfield", changes)
+
+
 def of_family(family):
     rules = pytest.param(lambda rng: random_family_rules(family, rng), id=family.__name__)
     return rules._replace(marks=[pytest.mark.slow])
@@ -47,6 +53,7 @@ def of_family(family):
     "some_rules",
     [
         small_klondike,
+        small_canfield,
         pytest.param(random_rules, marks=pytest.mark.slow),
         pytest.param(random_later_rules, marks=pytest.mark.slow),
         *map(of_family, FAMILIES[:3]),

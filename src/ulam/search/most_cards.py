@@ -25,8 +25,11 @@ from ulam.rules.schema import Rules
 from ulam.search import solver
 from ulam.search.best_first import WINNING, Advance, best_first, has_same_key
 from ulam.search.fair import INDEX, MOVE, Sight, quickest_sight
+from ulam.search.protocol import Enriching
+from ulam.search.roster import search_for
 from ulam.search.workspace import (
     ROOT,
+    Found,
     Limit,
     Limits,
     release_if_large,
@@ -78,7 +81,25 @@ def _replayed(rules: Rules, start: Position, moves: list[Move]) -> Line:
 
 
 def _richest(rules: Rules, start: Position, limits: Limits, moves: bool) -> MostCards:
-    sight, began = quickest_sight(rules, start), time.monotonic()
+    search, began = search_for(rules, start), time.monotonic()
+    if isinstance(search, Enriching):
+        found, cards = search.richest(rules, start, limits, moves)
+        line = _replayed(rules, start, found.line.moves) if found.line else None
+        bound = rules.deck.size
+    else:
+        found, cards, bound, line = _richest_in_sight(rules, start, limits, moves)
+    assert not line or line.referee.cards_home(line.position) == cards, "the referee disagrees"
+    if found.won is not None or cards == bound:
+        return MostCards(cards, cards, found.states, line, won=bool(found.won))
+    ran_out = limits.reached(time.monotonic() - began, found.states) or "memory"
+    return MostCards(cards, bound, found.states, line, ran_out)
+
+
+def _richest_in_sight(
+    rules: Rules, start: Position, limits: Limits, moves: bool
+) -> tuple[Found, int, int, Line | None]:
+    """How the search ended, the most cards that it found, a bound on them, and their line."""
+    sight = quickest_sight(rules, start)
     advance, find_richest, retrace = _kernels_for(sight)
     plans, root = sight.encode(rules, start, {})
     space, best = workspace(limits.memory, len(root)), np.zeros(1, np.int64)
@@ -92,11 +113,7 @@ def _richest(rules: Rules, start: Position, limits: Limits, moves: bool) -> Most
         path = np.zeros((len(nodes) - 1, 2), np.int64)
         retrace(plans, nodes, root.copy(), path)
         line = sight.line_of(rules, start, plans, root, path)
-        assert line.referee.cards_home(line.position) == cards, "the referee counts otherwise"
-    if won is not None or cards == bound:
-        return MostCards(cards, cards, states, line, won=bool(won))
-    ran_out = limits.reached(time.monotonic() - began, states) or "memory"
-    return MostCards(cards, bound, states, line, ran_out)
+    return Found(won, states), cards, bound, line
 
 
 @cache

@@ -30,6 +30,14 @@ class Shortening(Protocol):
         """A draft of the shortest win that turns up within the limits."""
 
 
+@runtime_checkable
+class Enriching(Protocol):
+    def richest(
+        self, rules: Rules, start: Position, limits: Limits, moves: bool
+    ) -> tuple[Found, int]:
+        """The line to the most cards home, and their number. A verdict proves them the most."""
+
+
 @cache
 def win_a_trivial_game(search: Search) -> None:
     """A warm-up for any search that covers Klondike."""

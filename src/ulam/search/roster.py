@@ -18,12 +18,13 @@ from ulam.search.freecell.engine import FreeCellSearch
 from ulam.search.general.engine import GeneralSearch
 from ulam.search.klondike.brief import BriefKlondike
 from ulam.search.klondike.engine import KlondikeSearch
+from ulam.search.klondike.plan import Pruning
 from ulam.search.model_search import ModelSearch
 from ulam.search.protocol import Search
 
 # The first release's searches. The player `lookahead` and the deals that a bank must hold rest on
 # what they find within a limit of states or memory, so their order of positions never changes.
-FIRST_SEARCHES: tuple[Search, ...] = (KlondikeSearch(), GeneralSearch())
+FIRST_SEARCHES: tuple[Search, ...] = (KlondikeSearch(Pruning(last_pass=False)), GeneralSearch())
 MODELS = (PAIRS, PEAKS, ACCORDION, GAPS, GRID, DISCARDS, LADDERS, GALLERY)
 SEARCHES: tuple[Search, ...] = (
     *map(ModelSearch, MODELS),

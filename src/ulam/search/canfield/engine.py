@@ -6,13 +6,15 @@ from itertools import pairwise
 from ulam.deals.layout import deal
 from ulam.deals.position import Position
 from ulam.deals.shuffle import Dealer
-from ulam.jit import Array, Record, count_bits, inline
+from ulam.jit import Array, Record, count_bits, inline, kernel
+from ulam.referee.line import Line
 from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
 from ulam.rules.sections import Deck, Reserve, Stock, Tableau
 from ulam.rules.table import Kind
 from ulam.rules.traits import uses_only
 from ulam.search.best_first import WINNING, best_first, copy_node
+from ulam.search.canfield.at_hand import easier_state, try_easier_game
 from ulam.search.canfield.moves import list_moves, settle, step
 from ulam.search.canfield.plan import (
     BOTTOMS,
@@ -24,13 +26,15 @@ from ulam.search.canfield.plan import (
     TABLE,
     encode,
 )
-from ulam.search.canfield.reserve import is_stuck
 from ulam.search.canfield.unfold import unfold
 from ulam.search.frontier import MOVE
+from ulam.search.klondike.probe import PROBE, forget, this_threads_probe
 from ulam.search.workspace import (
+    LOST,
     ROOT,
     Found,
     Limits,
+    Workspace,
     mixed,
     run_slices,
     states_in,
@@ -42,6 +46,9 @@ KEYS = """deck.ranks tableau.piles tableau.depth tableau.depths tableau.groups t
     foundations.base foundations.laid_out stock.to stock.size stock.draw stock.passes reserve.size
     reserve.stacked"""
 DECK = 52
+PROBE_BUDGET = 30_000
+# Probes that show no loss are wasted. They may take this many expansions, so a win is not held up.
+FIRST_WASTE, WASTE_PER_NODE = 100_000, 4
 # A position's score, where lower is better. It affects the speed, never a verdict.
 STOCK_COST, RESERVE_COST, PILE_COST, CARD_COST, TURN_COST = 1, 8, 6, 3, 1
 
@@ -58,16 +65,34 @@ class CanfieldSearch:
 
     def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
         plans, root = encode(rules, start)
-        space = workspace(limits.memory, NODE_WORDS)
-        space.words[ROOT], space.progress["nodes"] = root, 0
-        won = run_slices(lambda budget: _advance(plans, None, *space, budget), space, limits)
-        if not (won and moves):
-            return Found(won, states_in(space))
-        path = space.links[winning_path(space), MOVE]
-        return Found(True, states_in(space), unfold(rules, start, plans, root, path))
+        won, space = _run(plans, root, limits)
+        line = _line_to_last_node(rules, start, plans, root, space) if won and moves else None
+        return Found(won, states_in(space), line)
+
+    def richest(
+        self, rules: Rules, start: Position, limits: Limits, moves: bool
+    ) -> tuple[Found, int]:
+        plans, root = encode(rules, start)
+        plans["target"], plans["seeks_cards"] = 0, True
+        won, space = _run(plans, root, limits)
+        space.progress["last_node"], cards = _richest_node(space.words[: ROOT + states_in(space)])
+        line = _line_to_last_node(rules, start, plans, root, space) if moves else None
+        return Found(won, states_in(space), line), cards
 
     def warm_up(self, rules: Rules, start: Position) -> None:
         _win_a_trivial_game(self)
+
+
+def _run(plans: Array, root: list[int], limits: Limits) -> tuple[bool | None, Workspace]:
+    space = workspace(limits.memory - PROBE.itemsize, NODE_WORDS)
+    space.words[ROOT], space.progress["nodes"], context = root, 0, (plans, this_threads_probe())
+    return run_slices(lambda budget: _advance(plans, context, *space, budget), space, limits), space
+
+
+def _line_to_last_node(
+    rules: Rules, start: Position, plans: Array, root: list[int], space: Workspace
+) -> Line:
+    return unfold(rules, start, plans, root, space.links[winning_path(space), MOVE])
 
 
 @cache
@@ -86,6 +111,15 @@ def _holds_only_runs(rules: Rules, start: Position) -> bool:
     pairs = (pair for pile in start.of_kind(Kind.TABLEAU) for pair in pairwise(pile))
     is_built = all(referee.builds_on(start, upper, lower) for lower, upper in pairs)
     return is_built and not start.covered and referee.forced_move(start) is None
+
+
+@kernel
+def _richest_node(words: Array) -> tuple[int, int]:
+    richest = ROOT
+    for node in range(ROOT, len(words)):
+        if count_bits(words[node, HOME]) > count_bits(words[richest, HOME]):
+            richest = node
+    return richest, count_bits(words[richest, HOME])
 
 
 @inline
@@ -112,6 +146,22 @@ def _rate(plan: Record, node: Array, parent: Array, depth: int) -> tuple[int, in
 
 
 @inline
+def _refute(context: tuple[Array, Array], node: Array, nodes: int) -> tuple[bool, int]:
+    plan, probe = context[0][0], context[1][0]
+    is_richer = plan.seeks_cards and count_bits(node[HOME]) >= plan.target
+    if is_richer:
+        plan.target = count_bits(node[HOME]) + 1
+    if is_richer or nodes == ROOT + 1:
+        forget(probe)
+    visits, can_afford = probe.visits, plan.wasted < FIRST_WASTE + WASTE_PER_NODE * nodes
+    budget = PROBE_BUDGET if can_afford else 0  # With none, it still recalls what it has shown.
+    is_lost = try_easier_game(plan, probe, easier_state(plan, node), budget) == LOST
+    if can_afford and not is_lost:
+        plan.wasted += probe.visits - visits
+    return is_lost, probe.visits - visits
+
+
+@inline
 def _hash(plan: Record, node: Array) -> int:
     hashed = mixed(mixed(mixed(node[CLOCK] // RESERVED, node[TABLE]), node[BOTTOMS]), node[STOCK])
     return mixed(hashed, 0)
@@ -135,5 +185,5 @@ _advance = best_first(
     rate=_rate,
     hash_of=_hash,
     stands_for=_stands_for,
-    is_dead_end=is_stuck,
+    refute=_refute,
 )

@@ -86,11 +86,15 @@ def step(plan: Record, node: Array, move: int) -> None:
 
 
 @inline
+def safe_cards(home: int) -> int:
+    riders_can_go = other_colour(both(within(home, 2))) & twins(within(home, 3))
+    return wanted_by(home) & (riders_can_go | other_colour(both(within(home, 1))))
+
+
+@inline
 def safe_move(plan: Record, node: Array) -> int:
     """Or -1 if there is none."""
-    home = node[HOME]
-    riders_can_go = other_colour(both(within(home, 2))) & twins(within(home, 3))
-    safe = wanted_by(home) & (riders_can_go | other_colour(both(within(home, 1))))
+    safe = safe_cards(node[HOME])
     safe &= node[TABLE] & bare_classes(node) | plan.reserve[node[CLOCK] // RESERVED]
     return lowest_bit(safe) | TO_HOME << 8 | NOT_IN_STOCK << 16 if safe else -1
 

@@ -19,26 +19,26 @@ from ulam.jit import Array
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
 from ulam.search.klondike.masks import bit_of
+from ulam.search.klondike.plan import MAX_CHILDREN
 
 TABLE, BOTTOMS, HOME, STOCK, CLOCK = range(5)
 NODE_WORDS = 5
 RESERVED = 64
 MAX_MOVES = 256
-MEMO = 1 << 12
 # A move is a card's bit | its target << 8 | its place in `plan.stock` << 16, or NOT_IN_STOCK.
 TO_HOME, TO_HOST, TO_SPACE = range(3)
 NOT_IN_STOCK = 63
-_NUMBERS = "node_words deck piles draw listed from_stock"
+# `target` is how many cards home are worth finding. With `seeks_cards` it rises as they are found.
+_NUMBERS = "node_words deck piles draw listed target seeks_cards wasted"
 PLAN = np.dtype(
     [
         *[(name, np.int64) for name in _NUMBERS.split()],
         ("stock", np.int64, 64),  # The bit of each card, in the order in which they are turned.
         ("reserve", np.int64, 64),  # By the reserve's size: its top card, as a mask.
-        ("buried", np.int64, 64),  # And all its cards.
         ("moves", np.int32, MAX_MOVES),
         ("hashes", np.int64, MAX_MOVES),
-        ("stack", np.int64, (64, 3)),  # This and the memo serve `reserve.py`.
-        ("memo", np.int64, (MEMO, 3)),
+        ("options", np.int64, 64),  # This and the children serve `at_hand.py`.
+        ("children", np.int64, (MAX_CHILDREN, 5)),
     ],
     align=True,
 )
@@ -62,12 +62,10 @@ def encode(rules: Rules, position: Position) -> tuple[Array, list[int]]:
     stock, reserve = bits["W"] + bits["S"][::-1], [0, *(1 << bit for bit in bits["R1"])]
     plans = np.zeros(1, PLAN)
     plan = plans[0]
-    plan["node_words"] = NODE_WORDS
+    plan["node_words"], plan["target"] = NODE_WORDS, rules.deck.size
     plan["piles"], plan["draw"] = rules.tableau.piles, rules.stock.draw
     plan["deck"] = sum(1 << bit for pile in bits.values() for bit in pile)
     plan["stock"][: len(stock)], plan["reserve"][: len(reserve)] = stock, reserve
-    plan["buried"] = np.cumsum(plan["reserve"])
-    plan["from_stock"] = sum(1 << bit for bit in stock)
     table, bottoms, home = mask(Kind.TABLEAU), mask(Kind.TABLEAU, 1), mask(Kind.FOUNDATION)
     clock = len(bits["W"]) + RESERVED * len(bits["R1"])
     return plans, [table, bottoms, home, (1 << len(stock)) - 1, clock]

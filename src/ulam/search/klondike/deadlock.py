@@ -48,21 +48,23 @@ def _in_reach(plan: Record, state: State, playable: int) -> int:
     """The stock cards that could come up, if any of the `playable` ones may be taken out.
 
     A card comes up when the one after it is played, when it is the last, or when a pass stops at
-    it: this pass, or a later one that finds some of the playable cards before it gone.
+    it: this pass, or any later one, which may find some of the playable cards before it gone.
     """
     left, waste = state.unmoved & plan.stock, state.clock % PASS
     reached, previous, place, gone = 0, 0, 0, 0
+    may_redeal = state.clock // PASS < plan.redeals or not plan.last_pass
     for i in range(plan.stock_size):
         card = plan.stock_order[i] & left
         if not card:
             continue
         if card & playable:
             reached |= previous
-        if gone >= plan.draw - 1 and place + 1 >= plan.draw:
+        if may_redeal and gone >= plan.draw - 1 and place + 1 >= plan.draw:
             return int(reached | left)
         place, left = place + 1, left ^ card
         in_this_pass = place >= waste and (place - waste) % plan.draw == 0
-        if in_this_pass or (place >= plan.draw and place % plan.draw <= gone) or not left:
+        in_a_later_pass = may_redeal and place >= plan.draw and place % plan.draw <= gone
+        if in_this_pass or in_a_later_pass or not left:
             reached |= card
         previous, gone = card, gone + (card & playable != 0)
     return reached

@@ -44,11 +44,14 @@ PROBE_BUDGET = 3000
 
 
 class KlondikeSearch:
+    def __init__(self, pruning: Pruning = ALL_PRUNING) -> None:
+        self.pruning = pruning
+
     def covers(self, rules: Rules, start: Position) -> bool:
         return covers(rules) and covers_position(rules, start)
 
     def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
-        return search(rules, start, limits, moves)
+        return search(rules, start, limits, moves, self.pruning)
 
     def warm_up(self, rules: Rules, start: Position) -> None:
         win_a_trivial_game(self)

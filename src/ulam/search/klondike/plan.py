@@ -37,7 +37,8 @@ UNMOVED, HOME, HIDDEN, CLOCK, BROUGHT = range(5)
 NODE_WORDS = 5
 
 _NUMBERS = """deck kings stock floors piles draw redeals removable stock_size node_words
-    lazy_stock safe_moves eager_home kings_waiting deadlocks easier_games listed logged bound"""
+    lazy_stock safe_moves eager_home kings_waiting deadlocks last_pass easier_games
+    listed logged bound"""
 PLAN = np.dtype(
     [
         *[(name, np.int64) for name in _NUMBERS.split()],
@@ -63,6 +64,7 @@ class Pruning:
     eager_home: bool = True
     kings_waiting: bool = True
     deadlocks: bool = True
+    last_pass: bool = True
     easier_games: bool = True
 
 
@@ -125,6 +127,7 @@ def encode(rules: Rules, position: Position, pruning: Pruning) -> tuple[Array, S
         "eager_home": pruning.eager_home and rules.foundations.removable,
         "kings_waiting": pruning.kings_waiting,
         "deadlocks": pruning.deadlocks,
+        "last_pass": pruning.last_pass,
         "node_words": NODE_WORDS,
         "logged": -1,
         "beneath": beneath,

@@ -1,6 +1,7 @@
 """A short depth-first search with a memory, for questions asked of many related states."""
 
 import threading
+from collections.abc import Callable
 
 import numpy as np
 
@@ -62,58 +63,79 @@ def _mark(probe: Record, state: State, mark: int) -> None:
     row[0], row[1], row[2], row[MARK] = state.unmoved, state.home, state.clock, mark
 
 
-@inner
-def try_to_win(plan: Record, probe: Record, start: State, budget: int) -> int:
-    """WON, LOST, or PAUSED if `budget` expansions were not enough.
+def prober(
+    *,
+    settled: Callable[[Record, State], State],
+    is_won: Callable[[Record, State], bool],
+    is_dead_end: Callable[[Record, State], bool],
+    list_children: Callable[[Record, State], int],
+    promise: Callable[[Record, State], int],
+) -> Callable[[Record, Record, State, int], int]:
+    """For any game that fits its states in a State, and lists them in `plan.children`."""
 
-    Only states with the same unmoved cards can lead back to each other. So when the search
-    backs out of a move that changed them, all that it met since is lost for certain.
-    """
-    probe.call += 1
-    store(probe.waiting[0], settled(plan, start), 0)
-    waiting, met, depth = 1, 0, 0
-    while waiting or depth:
-        if depth and waiting == probe.path[depth - 1, 1]:
-            depth -= 1
-            row = probe.path[depth, 0]
-            if depth == 0 or probe.met[row, 0] != probe.met[probe.path[depth - 1, 0], 0]:
-                for each in range(row, met):
-                    _mark(probe, state_at(probe.met[each]), probe.deal + LOST)
-                met = row
-            continue
-        waiting -= 1
-        state = state_at(probe.waiting[waiting])
-        mark = _mark_of(probe, state)
-        if mark == probe.deal + LOST or mark == probe.call:
-            continue
-        if mark == probe.deal + WON or is_won(plan, state):
-            for step in range(depth):
-                _mark(probe, state_at(probe.met[probe.path[step, 0]]), probe.deal + WON)
-            return WON
-        if is_deadlocked(plan, state):
-            _mark(probe, state, probe.deal + LOST)
-            continue
-        count = list_children(plan, state)
-        budget -= 1
-        probe.visits += 1
-        no_room = count == MAX_CHILDREN or waiting + count > STACK or met == STACK
-        if budget < 0 or no_room or depth == MAX_PATH:
-            return PAUSED
-        _mark(probe, state, probe.call)
-        store(probe.met[met], state, 0)
-        probe.path[depth, 0], probe.path[depth, 1] = met, waiting
-        _stack_children(plan, probe, waiting, count)
-        met, depth, waiting = met + 1, depth + 1, waiting + count
-    return LOST
+    @inline
+    def stack_children(plan: Record, probe: Record, start: int, count: int) -> None:
+        """An insertion sort, with each child's score in the spare word of its row."""
+        for i in range(count):
+            child, row = state_at(plan.children[i]), start + i
+            score = promise(plan, child)
+            while row > start and probe.waiting[row - 1, -1] < score:
+                worse = probe.waiting[row - 1]
+                store(probe.waiting[row], state_at(worse), worse[-1])
+                row -= 1
+            store(probe.waiting[row], child, score)
+
+    @inner
+    def try_to_win(plan: Record, probe: Record, start: State, budget: int) -> int:
+        """WON, LOST, or PAUSED if `budget` expansions were not enough.
+
+        Only states with the same unmoved cards can lead back to each other. So when the search
+        backs out of a move that changed them, all that it met since is lost for certain.
+        """
+        probe.call += 1
+        store(probe.waiting[0], settled(plan, start), 0)
+        waiting, met, depth = 1, 0, 0
+        while waiting or depth:
+            if depth and waiting == probe.path[depth - 1, 1]:
+                depth -= 1
+                row = probe.path[depth, 0]
+                if depth == 0 or probe.met[row, 0] != probe.met[probe.path[depth - 1, 0], 0]:
+                    for each in range(row, met):
+                        _mark(probe, state_at(probe.met[each]), probe.deal + LOST)
+                    met = row
+                continue
+            waiting -= 1
+            state = state_at(probe.waiting[waiting])
+            mark = _mark_of(probe, state)
+            if mark == probe.deal + LOST or mark == probe.call:
+                continue
+            if mark == probe.deal + WON or is_won(plan, state):
+                for step in range(depth):
+                    _mark(probe, state_at(probe.met[probe.path[step, 0]]), probe.deal + WON)
+                return WON
+            if is_dead_end(plan, state):
+                _mark(probe, state, probe.deal + LOST)
+                continue
+            count = list_children(plan, state)
+            budget -= 1
+            probe.visits += 1
+            no_room = count == MAX_CHILDREN or waiting + count > STACK or met == STACK
+            if budget < 0 or no_room or depth == MAX_PATH:
+                return PAUSED
+            _mark(probe, state, probe.call)
+            store(probe.met[met], state, 0)
+            probe.path[depth, 0], probe.path[depth, 1] = met, waiting
+            stack_children(plan, probe, waiting, count)
+            met, depth, waiting = met + 1, depth + 1, waiting + count
+        return LOST
+
+    return try_to_win
 
 
-@inline
-def _stack_children(plan: Record, probe: Record, start: int, count: int) -> None:
-    """An insertion sort, with each child's score in the spare word of its row."""
-    for i in range(count):
-        child, row = state_at(plan.children[i]), start + i
-        score = promise(plan, child)
-        while row > start and probe.waiting[row - 1, -1] < score:
-            store(probe.waiting[row], state_at(probe.waiting[row - 1]), probe.waiting[row - 1, -1])
-            row -= 1
-        store(probe.waiting[row], child, score)
+try_to_win = prober(
+    settled=settled,
+    is_won=is_won,
+    is_dead_end=is_deadlocked,
+    list_children=list_children,
+    promise=promise,
+)

@@ -21,6 +21,7 @@ from ulam.search.klondike.engine import KlondikeSearch
 from ulam.search.klondike.plan import Pruning
 from ulam.search.model_search import ModelSearch
 from ulam.search.protocol import Search
+from ulam.search.yukon.engine import YukonSearch
 
 # The first release's searches. The player `lookahead` and the deals that a bank must hold rest on
 # what they find within a limit of states or memory, so their order of positions never changes.
@@ -31,6 +32,7 @@ SEARCHES: tuple[Search, ...] = (
     Relay(GeneralSearch()),
     BeamSearch(),
     CanfieldSearch(),
+    YukonSearch(GeneralSearch()),
     FreeCellSearch(GeneralSearch()),
     BriefKlondike(),
     GeneralSearch(),

@@ -30,9 +30,9 @@ def recorded(record: Record) -> tuple[str, float]:
     return record["verdict"], record.get("peer_ms", 0) / 1000
 
 
-def solvitaire(binary: str, game: str, record: Record) -> tuple[str, float]:
+def solvitaire(binary: str, game: str, seconds: int, record: Record) -> tuple[str, float]:
     arguments = f"--type {PRESETS.get(game, game)} --random {record['seed']} --classify"
-    arguments += f" --timeout {1000 * SOLVITAIRE_SECONDS}"
+    arguments += f" --timeout {1000 * seconds}"
     output = subprocess.check_output([binary, *arguments.split()], text=True)
     _, verdict, milliseconds, *_ = output.strip().splitlines()[-1].split(", ")
     verdicts = {"solved": "winnable", "unsolvable": "unwinnable"}
@@ -84,6 +84,9 @@ def main() -> None:
     parser.add_argument("games", nargs="*")
     parser.add_argument("--solvitaire", metavar="BINARY")
     parser.add_argument("--lonelybot", metavar="BINARY")
+    parser.add_argument(
+        "--seconds", type=int, default=SOLVITAIRE_SECONDS, help="for a deal, beside Solvitaire"
+    )
     options = parser.parse_intermixed_args()
     paths = sorted(options.folder.glob("*.jsonl"))
     paths = [path for path in paths if path.stem in options.games or not options.games]
@@ -94,10 +97,8 @@ def main() -> None:
             rival = partial(lonelybot, options.lonelybot, ulam.load(path.stem).stock.draw)
             race(path, rival if options.lonelybot else recorded, LONELYBOT_SECONDS)
         else:
-            rival = partial(solvitaire, options.solvitaire, path.stem)
-            general.append(
-                race(path, rival if options.solvitaire else recorded, SOLVITAIRE_SECONDS)
-            )
+            rival = partial(solvitaire, options.solvitaire, path.stem, options.seconds)
+            general.append(race(path, rival if options.solvitaire else recorded, options.seconds))
     if counted := [each for each in general if each]:
         ratios, theirs, ours = zip(*counted, strict=True)
         print(f"\nBeside Solvitaire: {geometric_mean(ratios):.1f}× as a geometric mean, ", end="")

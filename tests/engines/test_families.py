@@ -5,11 +5,14 @@ import pytest
 from family_rules import FAMILIES, random_family_rules
 from helpers import LIMITS, brute_force, rearranged, wander, wins
 
+import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.jit import kernel
 from ulam.referee.line import Line
 from ulam.referee.roster import referee_for
+from ulam.search.families.gaps import GAPS
+from ulam.search.model_search import ModelSearch
 from ulam.search.roster import MODELS
 from ulam.search.solver import solve_position
 
@@ -35,6 +38,21 @@ def test_the_search_agrees_with_brute_force(family):
             assert found.won is truth is False, (rules, start)
             confirmed.append(False)
     assert min(confirmed.count(True), confirmed.count(False)) >= 15
+
+
+def test_loose_twos_change_no_verdict_of_gaps():
+    rng, plain, verdicts = random.Random(3), ModelSearch(GAPS, prunes=False), []
+    for number in range(400):
+        suits, ranks = rng.choice([(4, 2), (4, 4), (4, 5), (4, 6), (3, 7), (2, 9)])
+        rules = ulam.load("gaps-one-deal", {"deck.suits": suits, "deck.ranks": ranks})
+        start = wander(rules, deal(rules, Dealer(3), number), rng, rng.choice([0, 0, 5, 20]))
+        found = solve_position(rules, start, LIMITS, True)
+        if found.won:
+            assert wins(rules, start, found.line.moves)
+        else:
+            assert found.won is plain.search(rules, start, LIMITS, False).won is False
+        verdicts.append(found.won)
+    assert 40 < sum(verdicts) < 360
 
 
 def probe_for(model):

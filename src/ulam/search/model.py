@@ -142,8 +142,12 @@ def _nothing_to_guess(plan: Record, node: Array, seed: int) -> None:
     pass
 
 
+def _as_it_is(plans: Array, root: Array, path: list[int]) -> list[int]:
+    return path
+
+
 class Model(NamedTuple):
-    """But for `encode` and `write`, these are kernels that take a plan and a node."""
+    """But for `encode`, `in_full` and `write`, these are kernels that take a plan and a node."""
 
     sections: tuple[type, ...]  # It covers the games that use one of these.
     encode: Callable[[Rules, Position, bool], tuple[Array, Array]]  # The last argument: prune?
@@ -161,5 +165,7 @@ class Model(NamedTuple):
     is_dead_end: Callable[[Record, Array], bool] = never  # It may look at every card.
     # Nodes with the same first `key_words` words are compared by this. See best_first.py.
     stands_for: Callable[[Record, Array, Array], bool] = has_same_key
+    # Adds to a winning path the moves that pruning left out of it.
+    in_full: Callable[[Array, Array, list[int]], list[int]] = _as_it_is
     write: Callable[[Line, int], None] = write_move  # Makes a listed move, and those it forces.
     advance: Advance | None = None  # A main loop of its own, for a plan that prunes.

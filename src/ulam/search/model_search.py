@@ -38,8 +38,8 @@ class ModelSearch:
         won = run_slices(lambda budget: self._advance(plans, None, *space, budget), space, limits)
         if not (won and moves):
             return Found(won, states_in(space))
-        line = _settled(rules, start)
-        for move in space.links[winning_path(space), MOVE].tolist():
+        line, path = _settled(rules, start), space.links[winning_path(space), MOVE].tolist()
+        for move in self.model.in_full(plans, root, path):
             self.model.write(line, move)
         return Found(True, states_in(space), line)
 

@@ -10,11 +10,10 @@ from ulam.cards import rank
 from ulam.deals.layout import deal
 from ulam.deals.position import Position
 from ulam.deals.shuffle import Dealer
-from ulam.jit import Array, Record, count_bits, inline, kernel, lowest_bit
+from ulam.jit import Array, Record, count_bits, inline, kernel
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.rules.sections import Deck, Tableau
-from ulam.rules.table import Kind
 from ulam.rules.traits import uses_only
 from ulam.search.best_first import WINNING, best_first, copy_node
 from ulam.search.frontier import MOVE

@@ -134,9 +134,8 @@ def _find_a_place(plan: Record, node: Array, card: int) -> None:
         _log(plan, card, TO_SPACE)
         return
     host = hosts_of(either(card)) & UPPER_SUITS
-    if not _is_bare(node, host):
-        host = twins(host)
-    elif _is_bare(node, twins(host)) and _look_down(plan, node, host, card)[0]:
+    has_choice = _is_bare(node, twins(host))
+    if not _is_bare(node, host) or (has_choice and _look_down(plan, node, host, card)[0]):
         host = twins(host)
     if _try_to_lay(plan, node, card, host):
         return

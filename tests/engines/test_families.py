@@ -12,6 +12,7 @@ from ulam.jit import kernel
 from ulam.referee.line import Line
 from ulam.referee.roster import referee_for
 from ulam.search.families.gaps import GAPS
+from ulam.search.families.ladders import LADDERS
 from ulam.search.model_search import ModelSearch
 from ulam.search.roster import MODELS
 from ulam.search.solver import solve_position
@@ -53,6 +54,19 @@ def test_loose_twos_change_no_verdict_of_gaps():
             assert found.won is plain.search(rules, start, LIMITS, False).won is False
         verdicts.append(found.won)
     assert 40 < sum(verdicts) < 360
+
+
+def test_safe_moves_change_no_verdict_of_ladders_from_both_ends():
+    rng, plain, verdicts = random.Random(4), ModelSearch(LADDERS, prunes=False), []
+    runs = " / ".join(f"A{suit} | 2 3 4 5 6 7 8 / 8{suit} 7 6 5 4 3 2" for suit in "CD")
+    for number in range(200):
+        changes = {"deck.suits": 2, "deck.ranks": 8, "tableau.piles": rng.choice([2, 3, 4])}
+        changes["tableau.direction"] = rng.choice(["down", "up-or-down"])
+        rules = ulam.load("bisley", changes | {"ladders.runs": runs})
+        start = deal(rules, Dealer(4), number)
+        verdicts.append(solve_position(rules, start, LIMITS, True).won)
+        assert verdicts[-1] is plain.search(rules, start, LIMITS, False).won
+    assert 20 < sum(verdicts) < 180
 
 
 def probe_for(model):

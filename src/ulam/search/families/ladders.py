@@ -2,6 +2,10 @@
 
 A node's own state is each foundation's height. Of foundations with the same run and height,
 and of empty columns that are alike, only the first is offered.
+
+Safe moves (one deck, no stock, built in suit, and each run a whole suit from its ace or its king).
+Once a card is home, so is its neighbour on one side, and the other can follow it. So a card that a
+winning line would build on it goes home instead, and any card that can go home does so at once.
 """
 
 from functools import lru_cache
@@ -17,7 +21,7 @@ from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
 from ulam.search.families import stacks
 from ulam.search.families.stacks import NO_CARD, TURNED, beneath, byte, in_stock, put, top
-from ulam.search.model import ALONE, TAP, Model, faces, move_of, offer, plan_type
+from ulam.search.model import ALONE, TAP, Model, faces, move_of, offer, only, plan_type
 
 NEVER = 60  # In place of a number of steps.
 WEIGHTS = {
@@ -29,7 +33,7 @@ WEIGHTS = {
     "used_column": 3,
 }
 PLAN = plan_type(
-    f"{stacks.NUMBERS} runs pack spaces {' '.join(WEIGHTS)}",
+    f"{stacks.NUMBERS} runs pack spaces safe_moves {' '.join(WEIGHTS)}",
     ("wants", np.int64, (MOST_RUNS, LONGEST_RUN + 1)),  # By foundation and height: the faces.
     ("length", np.int64, MOST_RUNS),
     ("twin", np.int64, MOST_RUNS),  # The last foundation before it with the same run, or itself.
@@ -61,6 +65,19 @@ def _tables(rules: Rules) -> dict[str, Array]:
     }
 
 
+@lru_cache(maxsize=64)
+def _home_is_safe(rules: Rules) -> bool:
+    runs, up = rules.ladders.each_run(), tuple(range(1, rules.deck.ranks + 1))
+    laid_out = {(run.suit, rank) for run in runs for rank in run.ranks[: run.laid_out]}
+    is_plain = (rules.deck.copies, rules.tableau.build, rules.stock.to) == (1, "same-suit", "none")
+    return (is_plain and not rules.ladders.parks) and all(
+        run.suit is not None
+        and run.ranks in (up[: len(run.ranks)], up[::-1][: len(run.ranks)])
+        and all(rank in run.ranks or (run.suit, rank) in laid_out for rank in up)
+        for run in runs
+    )
+
+
 def encode(rules: Rules, position: Position, prunes: bool) -> tuple[Array, Array]:
     heights = [*map(len, position.of_kind(Kind.FOUNDATION))]
     return stacks.encode_stacks(
@@ -73,6 +90,7 @@ def encode(rules: Rules, position: Position, prunes: bool) -> tuple[Array, Array
         pack=rules.deck.size,
         stock_shows=rules.ladders.parks,
         spaces=rules.tableau.spaces == "any",
+        safe_moves=prunes and _home_is_safe(rules),
         **WEIGHTS,
         **_tables(rules),
     )
@@ -108,6 +126,9 @@ def _list_moves(plan: Record, node: Array) -> int:
     for column in range(plan.columns):
         if top(plan, node, column) != NO_CARD:
             _offer_card(plan, node, top(plan, node, column), column)
+    for i in range(plan.listed * plan.safe_moves):
+        if plan.moves[i] >> 8 & 255 >= plan.columns:
+            return only(plan, plan.moves[i])
     if in_stock(plan, node) and plan.stock_shows:
         _offer_card(plan, node, byte(node, TURNED), plan.columns + plan.runs)
     elif in_stock(plan, node):

@@ -23,10 +23,10 @@ from ulam.search.freecell.play import (
     under,
     wanted,
 )
-from ulam.search.klondike.masks import ACES, both, within
+from ulam.search.klondike.masks import LANE, both, within
 
 MAX_LEVELS = 128
-PATIENCE = 14  # Levels without a new best score before a beam counts as stuck.
+LAST_EFFORT = 400  # What a score of nothing counts as, where the beam narrows with the score.
 BUCKETS = 256
 BUCKET_SHIFT = 1
 OFFERS_PER_NODE = 24
@@ -74,16 +74,17 @@ def sweep(plan: Record, beam: Beam, root: Record, width: int) -> tuple[int, int]
         seen_mask = 2 * seen_mask + 1
     for slot in range(seen_mask + 1):
         beam.seen[slot] = 0
-    made, record, patience, is_whole = 0, 1 << 30, PATIENCE, True
-    _empty(beam.queues[0], _score(plan, root, _urgent(plan, root.home)))
+    made, record, patience, is_whole = 0, 1 << 30, plan.patience, True
+    _empty(beam.queues[0], _score(plan, root))
     for level in range(MAX_LEVELS):
         now = level & 1
         queue, offers = beam.queues[now], beam.offers[now]
         _empty(beam.queues[1 - now], _lowest_score(queue))
         if _lowest_score(queue) < record or not level:
-            record, patience = _lowest_score(queue), PATIENCE
-        slot = now * width
-        while slot < (now + 1) * width:
+            record, patience = _lowest_score(queue), plan.patience
+        slot, effort = now * width, max(_lowest_score(queue), 0) + LAST_EFFORT
+        last = slot + min(width, 1 + width * effort // plan.full_width)
+        while slot < last:
             node = nodes[at(slot)]
             if made:
                 offer = _take(queue, offers)
@@ -104,7 +105,7 @@ def sweep(plan: Record, beam: Beam, root: Record, width: int) -> tuple[int, int]
                 return node.trail, made
             _offer_moves(plan, beam, now, slot, tops, move & 63)
             slot += 1
-        is_whole &= slot < (now + 1) * width
+        is_whole &= slot < last
         patience -= 1
         if slot == now * width or not patience:
             return (EXHAUSTED if is_whole and patience else STUCK), made
@@ -158,85 +159,71 @@ def _is_new(seen: Array, mask: int, key: int) -> bool:
 
 
 @inline
-def _urgent(plan: Record, home: int) -> tuple[int, int, int, int]:
-    """The cards wanted next and second, and those of the two lowest ranks in play."""
-    out, everywhere = plan.deck & ~home, ACES * (both(home) & both(home) >> 16 & 0xFFFF)
-    return (
-        within(home, 1) & out,
-        within(home, 2) & out,
-        within(everywhere, 1) & out,
-        within(everywhere, 2) & out,
-    )
+def _score(plan: Record, node: Record) -> int:
+    """All but the cost of the room to work in. It leaves each pile's burden in the plan.
 
-
-@inline
-def _burden(plan: Record, urgent: tuple[int, int, int, int], cards: int) -> int:
-    """The cost of each card that lies above these."""
-    cost = plan.over_next * count_bits(cards & urgent[0])
-    cost += plan.over_second * count_bits(cards & urgent[1])
-    cost += plan.over_lowest * count_bits(cards & urgent[2])
-    return int(cost + plan.over_second_lowest * count_bits(cards & urgent[3]))
-
-
-@inline
-def _score(plan: Record, node: Record, urgent: tuple[int, int, int, int]) -> int:
-    """All but the cost of the room to work in."""
-    score, buried = node.disorder + plan.out * count_bits(plan.deck & ~node.home), urgent[1]
-    buried &= ~node.cells
-    while buried:
-        card = lowest_bit(buried)
-        above = count_bits(node.held[node.pile[card]]) - 1 - node.level[card]
-        score += above * _burden(plan, urgent, 1 << card)
-        buried &= buried - 1
+    A pile's burden is what each card on it costs, for the urgent cards that it would bury.
+    """
+    home = node.home
+    score = node.disorder + plan.out * count_bits(plan.deck & ~home)
+    lowest = count_bits(both(home) & both(home) >> 16 & LANE)
+    for pile in range(16):
+        plan.burden[pile] = 0
+    for lane in range(0, 64, 16):
+        height = count_bits(home >> lane & LANE)
+        for ahead in range(2):
+            card = lane + height + ahead
+            pile, is_buried = pile_of(node, card) & 15, (plan.deck & ~node.cells) >> card & 1
+            weight = plan.urgency[ahead, at(min(height - lowest, 2))] & -is_buried
+            plan.burden[at(pile)] += weight
+            plan.own_burden[at(card)] = weight
+            score += weight * (np.int64(node.height[at(pile)]) - 1 - node.level[at(card)])
     return int(score)
 
 
 @inline
 def _offer_moves(plan: Record, beam: Beam, now: int, slot: int, tops: int, just_moved: int) -> None:
-    node = beam.nodes[at(slot)]
-    urgent, cells, spaces = _urgent(plan, node.home), plan.cells - count_bits(node.cells), 0
-    score, playable, sure = (
-        _score(plan, node, urgent),
-        wanted(plan, node.home),
-        safe(plan, node.home),
-    )
+    node, origin = beam.nodes[at(slot)], slot << MOVE_BITS
+    score, playable, sure = _score(plan, node), wanted(plan, node.home), safe(plan, node.home)
+    urgent, cells, spaces = within(node.home, 2), plan.cells - count_bits(node.cells), 0
     for pile in range(plan.piles):
-        spaces += node.held[pile] == 0
+        spaces += node.height[pile] == 0
     queue, offers = beam.queues[1 - now], beam.offers[1 - now]
     free = (tops & ~(1 << FLOOR) | node.cells) & ~(1 << just_moved & ~playable)
-    while free:
-        card = lowest_bit(free)
-        free &= free - 1
-        hosts = plan.hosts[card] & tops
-        if node.cells >> card & 1:
-            source, lifted = CELLS, score - plan.in_cell[card]
-            cells_then, spaces_then = cells + 1, spaces
-        else:
-            source, host = pile_of(node, card), under(node, card)
-            beneath = node.held[at(source)] ^ 1 << card
-            lifted = score - disorder_of(plan, card, host, beneath) - _burden(plan, urgent, beneath)
-            lifted -= plan.goes_home * (sure >> host & 1) + plan.may_go_home * (
-                playable >> host & 1
-            )
-            lifted -= plan.has_host * (plan.hosts[at(host)] & tops != 0)
-            lifted -= plan.hosts_cell * (plan.riders[at(host)] & node.cells != 0)
-            lifted -= plan.hosts_top * (plan.riders[at(host)] & tops & ~(1 << card) != 0)
-            cells_then, spaces_then = cells, spaces + (beneath == 0)
-            hosts &= ~((beneath == 0) << FLOOR)
-            if cells:
-                cost = plan.in_cell[card] + plan.room[at(cells - 1), at(spaces_then)]
-                _give(
-                    queue, offers, move_of(card, source, CELLS) | slot << MOVE_BITS, lifted + cost
-                )
+    to_cell, placeable, rest = free & ~node.cells, free & playable, node.cells
+    while rest:
+        card, rest = lowest_bit(rest), rest & rest - 1
+        plan.lifted[at(card)] = score - plan.in_cell[at(card)]
+        placeable |= (plan.hosts[at(card)] & tops != 0) << card
+    while to_cell:
+        card, to_cell = lowest_bit(to_cell), to_cell & to_cell - 1
+        source, host = pile_of(node, card), under(node, card)
+        beneath = node.held[at(source)] ^ 1 << card
+        lifted = score - disorder_of(plan, card, host, beneath) - plan.burden[at(source)]
+        lifted += plan.own_burden[at(card)] & -(urgent >> card & 1)
+        hopes = sure >> host & 1 | (playable >> host & 1) << 1
+        hopes |= (plan.hosts[at(host)] & tops != 0) << 2
+        hopes |= (plan.riders[at(host)] & node.cells != 0) << 3
+        hopes |= (plan.riders[at(host)] & tops & ~(1 << card) != 0) << 4
+        plan.lifted[at(card)] = lifted = lifted - plan.hope[at(hopes)]
+        placeable |= (plan.hosts[at(card)] & tops != 0) << card
+        if cells:
+            cost = plan.in_cell[at(card)] + plan.room[at(cells - 1), at(spaces + (beneath == 0))]
+            _give(queue, offers, move_of(card, source, CELLS) | origin, lifted + cost)
+    placeable &= free
+    while placeable:
+        card, placeable = lowest_bit(placeable), placeable & placeable - 1
+        source, lifted = pile_of(node, card), plan.lifted[at(card)]
+        is_floor = under(node, card) == FLOOR
+        cells_then, spaces_then = cells + (source == CELLS), spaces + is_floor
+        hosts = plan.hosts[at(card)] & tops & ~(is_floor << FLOOR)
         while hosts:
-            host = lowest_bit(hosts)
-            hosts &= hosts - 1
+            host, hosts = lowest_bit(hosts), hosts & hosts - 1
             target = pile_of(node, host)
-            held = node.held[at(target)]
-            cost = disorder_of(plan, card, host, held) + _burden(plan, urgent, held)
+            cost = disorder_of(plan, card, host, node.held[at(target)]) + plan.burden[at(target)]
             cost += plan.room[at(cells_then), at(spaces_then - (host == FLOOR))]
-            _give(queue, offers, move_of(card, source, target) | slot << MOVE_BITS, lifted + cost)
+            _give(queue, offers, move_of(card, source, target) | origin, lifted + cost)
         if playable >> card & 1:
             cost = plan.early_home - plan.out + plan.room[at(cells_then), at(spaces_then)]
-            offer = move_of(card, source, HOME) | slot << MOVE_BITS
+            offer = move_of(card, source, HOME) | origin
             _give(beam.queues[now], beam.offers[now], offer, lifted + cost)

@@ -11,17 +11,18 @@ from ulam.deals.position import Position
 from ulam.jit import Array, Record, inline, inner, kernel, lowest_bit
 from ulam.rules.schema import Rules
 from ulam.search.freecell.beam import BYTES_PER_WIDTH, STUCK, Beam, new_beam, sweep
-from ulam.search.freecell.plan import CELLS, HOME, MAX_STEPS, NODE, Weights, covers, plan_for
+from ulam.search.freecell.plan import CELLS, HOME, MAX_STEPS, NODE, PLAN, covers, plans_for
 from ulam.search.freecell.play import MOVE_BITS, clear, parts_of, play, put, settle
+from ulam.search.freecell.weights import BRISK, STYLES, WARY, Weights
 from ulam.search.packed import CARDS, PackedLine
 from ulam.search.protocol import Search
 from ulam.search.replay import CELL, FOUNDATION, TABLEAU, board_of, replay
 from ulam.search.workspace import Found, Limits
 
-WEIGHTS = Weights()
-LAST_WIDTH, WIDENING = 128, 4
-# A narrow first beam wins soonest, and a wider one in fewer moves.
-FOR_A_VERDICT, FOR_MOVES = (8, LAST_WIDTH), (32, LAST_WIDTH)
+Tries = tuple[tuple[int, int], ...]  # The style and width of each beam, until one wins.
+LAST_WIDTH, WIDENING = 512, 4
+FOR_A_VERDICT = tuple((WARY, width) for width in (8, 16, 32, 64, 128, 256, LAST_WIDTH))
+FOR_MOVES = (BRISK, 24), (WARY, 16), (BRISK, 48), *FOR_A_VERDICT[3:]
 MOST_BYTES = 1 << 30  # A wider beam would keep Ctrl-C waiting for seconds.
 STATES_PER_CALL = 200_000  # Some tens of milliseconds, after which Ctrl-C is heard.
 MOVE_FIELDS = CARDS + 1
@@ -41,8 +42,8 @@ class FreeCellSearch:
         return covers(rules) and not start.hidden and self.complete.covers(rules, start)
 
     def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
-        widths = FOR_MOVES if moves else FOR_A_VERDICT
-        [tried] = quick_wins(rules, start, cards_of(start), limits, widths)
+        tries = FOR_MOVES if moves else FOR_A_VERDICT
+        [tried] = quick_wins(rules, start, cards_of(start), limits, tries)
         if tried.won:
             return tried
         self.complete.warm_up(rules, start)  # Few deals get here, so it waits until one does.
@@ -51,9 +52,9 @@ class FreeCellSearch:
 
     def short_win(self, rules: Rules, start: Position, limits: Limits) -> PackedLine | None:
         """The shortest win of ever wider beams, while the next should fit the limits."""
-        began, width, lines = time.monotonic(), LAST_WIDTH, []
+        began, width, lines = time.monotonic(), LAST_WIDTH // WIDENING, []
         while width * BYTES_PER_WIDTH <= min(limits.memory, MOST_BYTES):
-            [found] = quick_wins(rules, start, cards_of(start), limits, (width, width))
+            [found] = quick_wins(rules, start, cards_of(start), limits, ((BRISK, width),))
             lines += [found.line] if isinstance(found.line, PackedLine) else []
             width *= WIDENING
             if limits.reached(time.monotonic() - began + 2 * WIDENING * found.seconds, 0):
@@ -76,17 +77,18 @@ def quick_wins(
     like: Position,
     layouts: Array,
     limits: Limits,
-    widths: tuple[int, int] = FOR_MOVES,
-    weights: Weights = WEIGHTS,
+    tries: Tries = FOR_MOVES,
+    styles: tuple[Weights, ...] = STYLES,
 ) -> Iterator[Found]:
     """A result for each row of `cards_of`, from positions whose piles are as high as in `like`.
 
     The deals of one call to the kernel share its time by their states.
     """
-    plans, names, first = plan_for(rules, weights).copy(), tuple(like.shape.piles), 0
+    plans = plans_for(rules, styles).view(np.uint8).copy().view(PLAN)
+    names, first, widest = tuple(like.shape.piles), 0, max(width for _, width in tries)
     boards, root = np.repeat(board_of(rules, like), 2), np.empty(1, NODE)
-    beam = new_beam(widths[1]) if widths[1] > LAST_WIDTH else _this_threads_beam()
-    effort = (*widths, int(min(limits.states, 1 << 60)))
+    beam = new_beam(widest) if widest > LAST_WIDTH else _this_threads_beam()
+    effort = (np.array(tries), int(min(limits.states, 1 << 60)))
     results = np.empty((len(layouts), 2), np.int64)
     packed = np.empty(len(layouts) * MAX_STEPS * MOVE_FIELDS, np.int16)
     while first < len(layouts):
@@ -117,19 +119,20 @@ def _win(
     root: Array,
     beam: Beam,
     layouts: Array,
-    effort: tuple[int, int, int],
+    effort: tuple[Array, int],
     results: Array,
     packed: Array,
 ) -> int:
     """Returns how many deals it tried. `boards[1]` has the heights of the piles."""
-    plan, board, (first_width, last_width, most_states) = plans[0], boards[0], effort
+    plan, board, (tries, most_states) = plans[0], boards[0], effort
     size = spent = 0
     for deal in range(len(layouts)):
-        _lay_out(plan, board, boards[1].height, root[0], layouts[deal])
-        winner, states, width = STUCK, 0, first_width
-        while winner == STUCK and width <= last_width and states <= most_states:
-            winner, made = sweep(plan, beam, root[0], width)
-            states, width = states + made, width * WIDENING
+        winner, states, tried = STUCK, 0, 0
+        while winner == STUCK and tried < len(tries) and states <= most_states:
+            plan = plans[tries[tried, 0]]
+            _lay_out(plan, board, boards[1].height, root[0], layouts[deal])
+            winner, made = sweep(plan, beam, root[0], tries[tried, 1])
+            states, tried = states + made, tried + 1
         results[deal, STATES], results[deal, END] = states, NOT_WON
         if winner >= 0:
             _retrace(plan, root[0], beam.trail, winner)

@@ -1,11 +1,10 @@
-"""The FreeCell search's encoding, and its weights.
+"""The FreeCell search's encoding.
 
 A card is its bit in the masks of klondike/masks.py. A node chains each pile from its top card
 down, and keeps the cells as one set, so their order never tells positions apart.
 """
 
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of, suits_fit
 from ulam.rules.table import Kind
 from ulam.rules.traits import uses_only
+from ulam.search.freecell.weights import Weights
 from ulam.search.klondike.masks import bit_of
 from ulam.search.replay import can_replay
 
@@ -23,43 +23,6 @@ MAX_CELLS = 12
 IN_CELL, FLOOR = 14, 15  # Bits of no card, for what a card lies on.
 CELLS, HOME = MAX_PILES, MAX_PILES + 1  # Like piles, as the ends of a move.
 MAX_STEPS = 256
-
-
-class Weights(NamedTuple):
-    """The costs that add up to a score. benchmarks/tune_freecell.py finds them."""
-
-    out: float = 9.0  # Each card that is not home.
-    # A card with lower ranks beneath it, as dealt and when built on its host.
-    blocks: float = 24.6
-    blocks_each: float = -6.7
-    blocks_own_suit: float = 6.0
-    built_blocks: float = 6.0
-    built_blocks_each: float = 0.4
-    built_blocks_own_suit: float = 14.8
-    blocks_rank: float = 2.3
-    unbuilt: float = 26.9
-    over_host: float = 8.8
-    floor_rank: float = 4.9  # For each rank that a pile's bottom card is below the king.
-    cell: float = 8.8
-    cell_rank: float = 0.7
-    cell_king: float = 6.3
-    # Each card above one that its foundation wants next, or after that.
-    over_next: float = 4.0
-    over_second: float = 6.0
-    over_lowest: float = 8.1
-    over_second_lowest: float = 2.0
-    # The room to work in: empty cells and piles, and the want of them.
-    space: float = 3.4
-    no_room: float = 107.2
-    room_for_one: float = 13.2
-    room_for_two: float = 3.5
-    # Hopes for the card that a move uncovers. They rank the move, and are not inherited.
-    goes_home: float = 26.2
-    may_go_home: float = 9.3
-    has_host: float = 50.9
-    hosts_cell: float = 5.3
-    hosts_top: float = 9.5
-    early_home: float = 8.9  # The cost of a card that goes home while it may be needed.
 
 
 _NUMBERS = "deck piles cells same_suit first_pile first_home logged"
@@ -71,8 +34,11 @@ PLAN = np.dtype(
         *[(name, np.int16, 64) for name in ("in_cell", "on_floor", "as_blocker")],
         ("blocking", np.int16, (2, 2, 64)),  # By built, over its own suit, and lower ranks beneath.
         ("room", np.int16, (MAX_CELLS + 1, MAX_PILES + 1)),  # By empty cells and piles.
+        ("urgency", np.int64, (2, 3)),  # By how far a card is from home, and its suit ahead.
+        ("hope", np.int64, 32),  # By which of the five hopes hold.
         ("bit", np.int64, (14, 4)),  # By rank and suit.
-        # The rest is scratch, for writing out a win.
+        # The rest is scratch: about the node in hand, and for writing out a win.
+        *[(name, np.int64, 64) for name in ("burden", "own_burden", "lifted")],
         *[(name, np.int64, MAX_STEPS) for name in ("path", "log")],
         ("cell_of", np.int64, 64),
         ("home_of", np.int64, 4),
@@ -85,6 +51,7 @@ NODE = np.dtype(
         ("level", np.uint8, 64),  # The cards beneath it.
         ("pile", np.uint8, 64),  # For FLOOR, an empty one if there is any.
         ("held", np.int64, MAX_PILES),
+        ("height", np.uint8, 16),
         ("top", np.uint8, MAX_PILES),
         ("trail", np.int32),  # Its place in the beam's trail.
         *[(name, np.int64) for name in ("home", "cells", "key", "disorder")],
@@ -108,8 +75,12 @@ def covers(rules: Rules) -> bool:
 
 
 @lru_cache(maxsize=64)
-def plan_for(rules: Rules, w: Weights) -> Array:
-    """It is shared: a search works on a copy."""
+def plans_for(rules: Rules, styles: tuple[Weights, ...]) -> Array:
+    """One for each style. They are shared: a search works on a copy."""
+    return np.concatenate([_plan_for(rules, each).view(np.uint8) for each in styles]).view(PLAN)
+
+
+def _plan_for(rules: Rules, w: Weights) -> Array:
     plans, ranks, pack = np.zeros(1, PLAN), rules.deck.ranks, cards.pack(4, rules.deck.ranks)
     plan = plans[0]
     plan["deck"], plan["logged"] = sum(1 << bit_of(card) for card in pack), -1
@@ -138,4 +109,9 @@ def plan_for(rules: Rules, w: Weights) -> Array:
     cells, spaces = np.ogrid[: MAX_CELLS + 1, : MAX_PILES + 1]
     want = np.array([w.no_room, w.room_for_one, w.room_for_two, 0])
     plan["room"] = np.rint(want[np.minimum(cells + spaces, 3)] - w.space * spaces)
+    ahead, lead = np.ogrid[:2, :3]
+    urgency = w.over_second + w.over_next * (ahead == 0) + w.over_lowest * (ahead + lead == 0)
+    plan["urgency"] = np.rint(urgency + w.over_second_lowest * (ahead + lead < 2))
+    hopes = w.goes_home, w.may_go_home, w.has_host, w.hosts_cell, w.hosts_top
+    plan["hope"] = np.rint((np.arange(32)[:, None] >> np.arange(5) & 1) @ hopes)
     return plans

@@ -75,6 +75,7 @@ def put(plan: Record, node: Record, card: int, target: int) -> None:
         host, beneath = top_of(node, target), node.held[at(target)]
         node.under[at(card)], node.level[at(card)] = host, count_bits(beneath)
         node.top[at(target)], node.held[at(target)] = card, beneath | 1 << card
+        node.height[at(target)] += 1
         node.disorder += disorder_of(plan, card, host, beneath)
     node.key ^= _key_of(card, under(node, card))
 
@@ -90,6 +91,7 @@ def play(plan: Record, node: Record, move: int) -> None:
     else:
         node.top[source] = host
         node.held[source] ^= 1 << card
+        node.height[source] -= 1
         node.disorder -= disorder_of(plan, card, host, node.held[source])
     put(plan, node, card, target)
     if plan.logged >= 0:
@@ -130,4 +132,4 @@ def settle(plan: Record, node: Record) -> int:
 def clear(plan: Record, node: Record) -> None:
     node.home = node.cells = node.key = node.disorder = node.trail = 0
     for pile in range(plan.piles):
-        node.top[pile], node.held[pile] = FLOOR, 0
+        node.top[pile], node.held[pile], node.height[pile] = FLOOR, 0, 0

@@ -41,7 +41,7 @@ def kind_of(rules: Rules) -> str:
     if rules.foundations.kind != "cards":
         return "hole" if rules.foundations.kind == "hole" else "whole-suits"
     if rules.stock.to != "waste":
-        return "no-waste"
+        return "any-groups" if rules.tableau.groups == "any" else "no-waste"
     return "endless-stock" if rules.stock.passes == "unlimited" else "limited-stock"
 
 

@@ -32,6 +32,8 @@ GAMES = {
     "whole-suits-with-stock": "spider spider-2-suits spiderette will-o-the-wisp",
     "whole-suits": "simple-simon simple-simon mrs-mop",
     "dealt-rows": "east-haven",
+    "redeals": "cruel cruel perseverance la-belle-lucie trefoil",
+    "up-or-down": "shamrocks shamrocks fortress",
     "hole": "black-hole worm-hole",
     "hole-with-stock": "golf",
 }

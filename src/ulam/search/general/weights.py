@@ -58,6 +58,8 @@ def family_of(rules: Rules) -> str:
         return "dealt-rows"
     if to == "waste":
         return "endless-stock" if rules.stock.passes == "unlimited" else "limited-stock"
+    if rules.tableau.direction != "down":
+        return "up-or-down"
     if rules.tableau.spaces != "any":
         return "narrow-spaces"
     return "cells" if rules.cells.count > 1 else "open"

@@ -29,9 +29,22 @@ GOALS = (  # The game, its changes, the effort, and the deals.
     ("spider", {}, 0, 300),
     ("spider", {}, 200, 40),
 )
-OTHERS = """canfield east-haven yukon will-o-the-wisp spider-1-suit whitehead relaxed-golf golf
-    tri-peaks pyramid aces-up klondike-vegas-draw-1""".split()
-CASINO = ("klondike-vegas", "klondike-vegas-draw-1", "canfield-casino")
+OTHERS = {  # With the deals for each: more where games are quick or wins are rare.
+    "aces-up": 1500,
+    "canfield": 300,
+    "east-haven": 200,
+    "golf": 300,
+    "klondike-vegas-draw-1": 600,
+    "pyramid": 600,
+    "relaxed-golf": 100,
+    "scorpion": 600,
+    "spider-1-suit": 100,
+    "tri-peaks": 100,
+    "whitehead": 100,
+    "will-o-the-wisp": 400,
+    "yukon": 300,
+}
+CASINO = {"klondike-vegas": 46_000, "klondike-vegas-draw-1": 36_000, "canfield-casino": 46_000}
 GRADED = ("klondike", "canfield", "east-haven")
 
 
@@ -61,7 +74,8 @@ def others() -> None:
     heading("Game", "Deals", "`lookahead`", "`expert`", "Lead, points", "Interval")
     for game in arguments.games or OTHERS:
         players = {"player": "lookahead"}, {"player": "expert", "effort": arguments.effort or 100}
-        asked = [ulam.odds(game, deals=scaled(60), workers=1, each=True, **p) for p in players]
+        same = {"deals": scaled(OTHERS.get(game, 100)), "seed": 1, "workers": 1, "each": True}
+        asked = [ulam.odds(game, **same, **player) for player in players]
         old, new = (answer.to_frame()["result"] == "won" for answer in asked)
         gained, lost, deals = (new & ~old).sum(), (old & ~new).sum(), len(old)
         interval = (100 * end for end in paired_difference(gained, lost, 0, deals, 0.05))
@@ -73,11 +87,11 @@ def casino() -> None:
     heading("Game", "Play", "Deals", "Undecided", "Mean score", "Interval", "ms a game")
     ways = {
         "`expert`, effort 0": ({"player": "expert", "effort": 0}, 40_000),
-        "every card known": ({"deal_seconds": 1}, 1000),
+        "every card known": ({"deal_seconds": 10}, None),
     }
     for name, (options, deals) in ways.items():
         for game in arguments.games or CASINO:
-            answer, took = timed(game, deals, of="score", **options)
+            answer, took = timed(game, deals or CASINO[game], of="score", **options)
             interval = "{:+.1f} to {:+.1f}".format(*answer.mean_interval)
             counts = f"{answer.deals:,}", answer.undecided
             row(game, name, *counts, f"{answer.mean:+.1f}", interval, took)

@@ -109,6 +109,25 @@ def test_tangles_rule_out_no_win():
     assert sooner > 50
 
 
+def test_an_anchored_card_rules_out_no_win():
+    rng, sooner = random.Random(6), 0
+    for number in range(600):
+        changes = {
+            "deck.suits": rng.choice([2, 2, 3]),
+            "deck.ranks": rng.randint(5, 8),
+            "tableau.piles": rng.randint(3, 5),
+            "stock.passes": rng.choice([3, "unlimited", "unlimited"]),
+        }
+        rules = ulam.load("cruel", changes)
+        start = wander(rules, deal(rules, Dealer(6), number), rng, rng.choice([0, 5]))
+        pruned, plain = (
+            search(rules, start, BRIEF, False, Pruning(dead_ends=on)) for on in (True, False)
+        )
+        assert {pruned.won, plain.won} != {True, False}, (changes, number)
+        sooner += pruned.won is False and pruned.states < plain.states
+    assert sooner > 30
+
+
 def test_every_game_is_searched_and_its_wins_replay():
     won = set()
     for name in WITH_CHOICES:

@@ -18,6 +18,9 @@ BRIEF = replace(LIMITS, seconds=math.inf, states=30_000)
 
 
 class GivesUp:
+    def warm_up(self, *given):
+        pass
+
     def search(self, *given):
         return Found(None, 0)
 

@@ -9,6 +9,7 @@ from ulam.rules.shape import is_captive
 from ulam.search.best_first import WINNING, best_first, copy_node
 from ulam.search.frontier import MOVE
 from ulam.search.general.dead_ends import is_dead_end
+from ulam.search.general.first_pile import is_anchored
 from ulam.search.general.moves import list_moves
 from ulam.search.general.nodes import byte, stock_size, top, under
 from ulam.search.general.plan import (
@@ -110,7 +111,8 @@ def _is_dead_end(plan: Record, child: Array) -> bool:
 @inline
 def _refute(context: tuple[Array, int], node: Array, nodes: int) -> tuple[bool, int]:
     plans, tries = context
-    return is_tangled(plans[0], as_bytes(node), tries), 0
+    plan, cards = plans[0], as_bytes(node)
+    return is_tangled(plan, cards, tries) or (plan.packet > 0 and is_anchored(plan, cards)), 0
 
 
 @inline

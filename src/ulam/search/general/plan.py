@@ -37,6 +37,7 @@ from ulam.search.general.weights import FEATURES, weights_for
 MAX_CARDS = 156
 MAX_FOUNDATIONS = 64
 MAX_MOVES = 1024
+MAX_PACKET = 16
 MAX_STEPS = 512  # For one move: each card may refill a space and go home, after a dealt row.
 POINTER, PASSES, EXTRA, UNDER = range(4)
 COVERED = 0x80  # In EXTRA, above the hole's rank.
@@ -67,7 +68,7 @@ UNLIMITED = 255
 _NUMBERS = """cards ranks suits copies piles cells slots stock kind stock_to groups spaces draw
     redeals removable uncovers needs_full_piles stock_at_hand safe_moves twin_shifts supermoves
     dead_ends key_words node_words tops heights costs root_score redeal dealt_ons wraps limit
-    skips_spaces waiving"""
+    skips_spaces waiving packet"""
 # Scratch space, about the node in hand. `logged` is -1 unless steps are being logged.
 _SCRATCH = "listed top_faces wanted empty_piles free_cells free_cell parent_out logged"
 PLAN = np.dtype(
@@ -145,6 +146,17 @@ def _sound_part(rules: Rules, pruning: Pruning) -> dict[str, bool]:
     }
 
 
+def _first_packet(rules: Rules) -> int:
+    """The cards that `first_pile.py` looks at, or none where its argument fails."""
+    tableau = rules.tableau
+    is_like_cruel = (
+        (rules.stock.redeal, rules.foundations.kind, rules.deck.copies) == ("in-order", "cards", 1)
+        and (tableau.build, tableau.direction, tableau.groups) == ("same-suit", "down", "none")
+        and (tableau.spaces, tableau.wraps) == ("none", False)
+    )
+    return min(shape_of(rules).depths[0], MAX_PACKET) if is_like_cruel else 0
+
+
 @lru_cache(maxsize=64)
 def _plan_for(rules: Rules, pruning: Pruning) -> Array:
     require_cover(rules)
@@ -180,6 +192,7 @@ def _plan_for(rules: Rules, pruning: Pruning) -> Array:
         "tops": tops,
         "heights": tops + slots,
         "costs": costs,
+        "packet": _first_packet(rules) * pruning.dead_ends,
         "logged": -1,
     }
     for name, value in (numbers | _sound_part(rules, pruning)).items():

@@ -69,6 +69,7 @@ class YukonSearch:
         if won is False and plans["has_hope"]:
             del space
             left = limits.after(time.monotonic() - began, states)
+            self.complete.warm_up(rules, start)  # Few deals get here, so it waits until one does.
             found = self.complete.search(rules, start, left, moves)
             return replace(found, states=states + found.states)
         if not (won and moves):
@@ -78,7 +79,6 @@ class YukonSearch:
         return Found(True, states, _unfold(rules, start, plans, root, [*steps]))
 
     def warm_up(self, rules: Rules, start: Position) -> None:
-        self.complete.warm_up(rules, start)
         _win_a_trivial_game(self)
 
 

@@ -6,6 +6,7 @@ from ulam.rules.schema import Rules
 from ulam.search.beam.engine import BeamSearch
 from ulam.search.beam.relay import Relay
 from ulam.search.canfield.engine import CanfieldSearch
+from ulam.search.eased import Eased
 from ulam.search.families.accordion import ACCORDION
 from ulam.search.families.discards import DISCARDS
 from ulam.search.families.gallery import GALLERY
@@ -35,6 +36,8 @@ SEARCHES: tuple[Search, ...] = (
     YukonSearch(GeneralSearch()),
     FreeCellSearch(GeneralSearch()),
     BriefKlondike(),
+    Eased(CanfieldSearch(), GeneralSearch()),
+    Eased(KlondikeSearch(), GeneralSearch()),
     GeneralSearch(),
 )
 

@@ -1,0 +1,36 @@
+import math
+import random
+from dataclasses import replace
+
+import pytest
+from helpers import LIMITS, wander
+
+import ulam
+from ulam.deals.layout import deal
+from ulam.deals.shuffle import Dealer
+from ulam.search.eased import Eased, eased
+from ulam.search.general.engine import GeneralSearch
+from ulam.search.roster import search_for
+
+BRIEF = replace(LIMITS, seconds=math.inf, states=30_000)
+
+
+@pytest.mark.parametrize("game", ["canfield-strict", "northwest-territory", "klondike"])
+def test_the_easier_game_loses_no_win(game):
+    rng, losses = random.Random(1), 0
+    for number in range(300):
+        changes = {"deck.ranks": (ranks := rng.randint(5, 8)), "tableau.piles": rng.randint(2, 4)}
+        changes["tableau.groups"] = rng.choice(["none", "whole-pile", "top-or-whole-pile"])
+        if game == "northwest-territory":
+            changes |= {"tableau.depth": 4, "reserve.size": 4 * (ranks - changes["tableau.piles"])}
+        elif game == "canfield-strict":
+            changes["reserve.size"] = rng.randint(2, ranks)
+        rules = ulam.load(game, changes)
+        start = wander(rules, deal(rules, Dealer(), number), rng, rng.choice([0, 0, 6]))
+        search = search_for(rules, start)
+        assert isinstance(search, Eased)
+        if search.quicker.search(*eased(rules, start), BRIEF, False).won is False:
+            won = GeneralSearch().search(rules, start, BRIEF, False).won
+            assert not won, (changes, number)
+            losses += won is False
+    assert losses > 20

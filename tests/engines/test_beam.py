@@ -1,23 +1,20 @@
-import math
 import random
 from collections import Counter
 from dataclasses import replace
 
 import pytest
-from helpers import LIMITS, brute_force, random_later_rules, random_rules, wander, wins
+from helpers import brute_force, random_later_rules, random_rules, wander, wins
+from second_opinions import BRIEF, GivesUp, general, verdicts
 
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.errors import UlamError
-from ulam.search.beam.engine import BeamSearch, can_play, honours
+from ulam.search.beam.engine import BeamSearch, can_play
 from ulam.search.beam.relay import Relay
-from ulam.search.general.engine import GeneralSearch
 from ulam.search.solver import solve_position
-from ulam.search.workspace import Found
 
 BEAM = BeamSearch()
-BRIEF = replace(LIMITS, seconds=math.inf, states=30_000)
 
 
 def small_rules(rng, decks):
@@ -54,27 +51,6 @@ def small_rules(rng, decks):
             continue
 
 
-def verdicts(rng, count, rules_from, judge):
-    """Wins must replay, and the judge must find no win where the beam claims a loss."""
-    counts = Counter()
-    for number in range(count):
-        rules = rules_from(rng)
-        start = wander(rules, deal(rules, Dealer(), number), rng, rng.choice([0, 0, 3, 8]))
-        assert honours(rules)
-        found = BEAM.search(rules, start, BRIEF, True)
-        if found.won:
-            assert wins(rules, start, found.line.moves), (rules, number)
-        elif found.won is False:
-            found.won = judge(rules, start)
-            assert not found.won, (rules, number)
-        counts[found.won] += 1
-    return counts
-
-
-def general(rules, start):
-    return GeneralSearch().search(rules, start, BRIEF, False).won
-
-
 def test_under_further_rules_its_wins_replay_and_its_losses_are_not_passed_on():
     rng, counts = random.Random(5), Counter()
     for number in range(400):
@@ -88,11 +64,6 @@ def test_under_further_rules_its_wins_replay_and_its_losses_are_not_passed_on():
     assert len(counts) == 4
 
 
-class GivesUp:
-    def search(self, *_):
-        return Found(None, 0)
-
-
 @pytest.mark.parametrize("game", ["gypsy", "black-widow", "milligan-cell"])
 def test_the_relay_wins_most_long_games(game):
     rules = ulam.load(game)
@@ -104,14 +75,14 @@ def test_the_relay_wins_most_long_games(game):
 def test_agrees_with_brute_force_on_random_rules():
     decks = [(4, 3, 1), (3, 4, 1), (2, 6, 1), (2, 3, 2), (1, 5, 2)]
     counts = verdicts(
-        random.Random(1), 250, lambda rng: small_rules(rng, decks), lambda *a: brute_force(*a, 600)
+        BEAM, 1, 250, lambda rng: small_rules(rng, decks), lambda *a: brute_force(*a, 600)
     )
     assert min(counts[True], counts[False]) > 50
 
 
 def test_agrees_with_the_general_search_on_larger_decks():
     decks = [(4, 5, 1), (3, 7, 1), (2, 5, 2), (1, 6, 3), (2, 9, 1)]
-    counts = verdicts(random.Random(2), 600, lambda rng: small_rules(rng, decks), general)
+    counts = verdicts(BEAM, 2, 600, lambda rng: small_rules(rng, decks), general)
     assert min(counts[True], counts[False]) > 100
 
 
@@ -123,7 +94,7 @@ def test_digging_loses_no_win():
             return ulam.load("mrs-mop", deck | {"tableau.piles": rng.choice([4, 5])})
         return ulam.load("spiderette", deck | {"tableau.piles": 4})
 
-    counts = verdicts(random.Random(3), 500, like_spider, general)
+    counts = verdicts(BEAM, 3, 500, like_spider, general)
     assert min(counts[True], counts[False]) > 60
 
 

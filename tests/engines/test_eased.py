@@ -1,18 +1,14 @@
-import math
 import random
-from dataclasses import replace
 
 import pytest
-from helpers import LIMITS, wander
+from helpers import wander
+from second_opinions import BRIEF, general
 
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.search.eased import Eased, eased
-from ulam.search.general.engine import GeneralSearch
 from ulam.search.roster import search_for
-
-BRIEF = replace(LIMITS, seconds=math.inf, states=30_000)
 
 
 @pytest.mark.parametrize("game", ["canfield-strict", "northwest-territory", "klondike"])
@@ -30,7 +26,7 @@ def test_the_easier_game_loses_no_win(game):
         search = search_for(rules, start)
         assert isinstance(search, Eased)
         if search.quicker.search(*eased(rules, start), BRIEF, False).won is False:
-            won = GeneralSearch().search(rules, start, BRIEF, False).won
+            won = general(rules, start)
             assert not won, (changes, number)
             losses += won is False
     assert losses > 20

@@ -1,31 +1,21 @@
-import math
-import random
-from collections import Counter
-from dataclasses import replace
+from functools import partial
 
 import pytest
-from helpers import LIMITS, brute_force, wander, wins
+from helpers import brute_force
+from second_opinions import BRIEF, GivesUp, general, verdicts
 
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.search.general.engine import GeneralSearch
 from ulam.search.roster import search_for
-from ulam.search.workspace import Found
 from ulam.search.yukon.engine import YukonSearch
 
-BRIEF = replace(LIMITS, seconds=math.inf, states=30_000)
+YUKON = YukonSearch(GivesUp())
 
 
-class GivesUp:
-    def warm_up(self, *given):
-        pass
-
-    def search(self, *given):
-        return Found(None, 0)
-
-
-def small_yukon(rng, ranks):
+def small_yukon(sizes, rng):
+    ranks = rng.choice(sizes)
     depths = [0] * rng.randint(2, max(3, ranks // 2 + 1))
     for _ in range(4 * ranks):
         depths[rng.randrange(len(depths))] += 1
@@ -35,34 +25,15 @@ def small_yukon(rng, ranks):
     return ulam.load("yukon", changes)
 
 
-def verdicts(seed, count, ranks, judge):
-    """Wins must replay, and the judge must find no win where the search claims a loss."""
-    rng, counts, search = random.Random(seed), Counter(), YukonSearch(GivesUp())
-    for number in range(count):
-        rules = small_yukon(rng, rng.choice(ranks))
-        start = wander(rules, deal(rules, Dealer(), number), rng, rng.choice([0, 0, 4, 15]))
-        assert search.covers(rules, start)
-        found = search.search(rules, start, BRIEF, True)
-        if found.won:
-            assert wins(rules, start, found.line.moves), (rules, number)
-        elif found.won is False:
-            found.won = judge(rules, start)
-            assert not found.won, (rules, number)
-        counts[found.won] += 1
-    return counts
-
-
-def general(rules, start):
-    return GeneralSearch().search(rules, start, BRIEF, False).won
-
-
 def test_agrees_with_brute_force_on_small_decks():
-    counts = verdicts(1, 150, [3, 4, 5], lambda *given: brute_force(*given, 500))
+    counts = verdicts(
+        YUKON, 1, 150, partial(small_yukon, [3, 4, 5]), lambda *given: brute_force(*given, 500)
+    )
     assert min(counts[True], counts[False]) > 20
 
 
 def test_agrees_with_the_general_search_on_larger_decks():
-    counts = verdicts(2, 600, [5, 6, 7, 9, 13], general)
+    counts = verdicts(YUKON, 2, 600, partial(small_yukon, [5, 6, 7, 9, 13]), general)
     assert min(counts[True], counts[False]) > 100
 
 
@@ -76,7 +47,7 @@ def test_a_win_of_the_easier_game_alone_goes_to_the_general_search(
     changes = {"tableau.piles": 2, "tableau.depths": depths, "tableau.face_down": face_down}
     rules = ulam.load("yukon", changes | {"deck.ranks": ranks})
     start = deal(rules, Dealer(), number)
-    assert YukonSearch(GivesUp()).search(rules, start, BRIEF, False).won is None
+    assert YUKON.search(rules, start, BRIEF, False).won is None
     assert search_for(rules, start).search(rules, start, BRIEF, False).won is won
 
 

@@ -1,0 +1,43 @@
+"""Check a special search against brute force or the general search."""
+
+import math
+import random
+from collections import Counter
+from dataclasses import replace
+
+from helpers import LIMITS, wander, wins
+
+from ulam.deals.layout import deal
+from ulam.deals.shuffle import Dealer
+from ulam.search.general.engine import GeneralSearch
+from ulam.search.workspace import Found
+
+BRIEF = replace(LIMITS, seconds=math.inf, states=30_000)
+
+
+class GivesUp:
+    def warm_up(self, *_):
+        pass
+
+    def search(self, *_):
+        return Found(None, 0)
+
+
+def general(rules, start):
+    return GeneralSearch().search(rules, start, BRIEF, False).won
+
+
+def verdicts(search, seed, count, rules_from, judge):
+    """Wins must replay, and the judge must find no win where the search claims a loss."""
+    rng, counts = random.Random(seed), Counter()
+    for number in range(count):
+        rules = rules_from(rng)
+        start = wander(rules, deal(rules, Dealer(), number), rng, rng.choice([0, 0, 4, 15]))
+        found = search.search(rules, start, BRIEF, True)
+        if found.won:
+            assert wins(rules, start, found.line.moves), (rules, number)
+        elif found.won is False:
+            found.won = judge(rules, start)
+            assert not found.won, (rules, number)
+        counts[found.won] += 1
+    return counts

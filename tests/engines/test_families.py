@@ -69,6 +69,21 @@ def test_safe_moves_change_no_verdict_of_ladders_from_both_ends():
     assert 20 < sum(verdicts) < 180
 
 
+def test_cards_out_of_order_rule_out_no_win():
+    rng, plain, sooner = random.Random(5), ModelSearch(LADDERS, prunes=False), 0
+    for number in range(200):
+        suits, ranks = rng.choice([(2, 7), (3, 5), (4, 4)])
+        runs = " / ".join([" ".join(map(str, range(1, ranks + 1)))] * suits)
+        changes = {"deck.suits": suits, "deck.ranks": ranks, "tableau.piles": rng.randint(1, 3)}
+        rules = ulam.load("sir-tommy", changes | {"ladders.runs": runs})
+        start = deal(rules, Dealer(5), number)
+        pruned = solve_position(rules, start, LIMITS, False)
+        whole = plain.search(rules, start, LIMITS, False)
+        assert pruned.won is whole.won
+        sooner += not pruned.won and pruned.states < whole.states
+    assert sooner > 30
+
+
 def probe_for(model):
     """A kernel that makes a move, guesses if asked, and then reports on the node."""
     list_moves, play, guess = model.list_moves, model.play, model.guess

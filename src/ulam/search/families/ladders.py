@@ -20,26 +20,28 @@ from ulam.rules.families.ladders import LONGEST_RUN, MOST_RUNS, Ladders
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
 from ulam.search.families import stacks
+from ulam.search.families.ladders_order import RANKS, has_one_order, is_out_of_order
 from ulam.search.families.stacks import NO_CARD, TURNED, beneath, byte, in_stock, put, top
 from ulam.search.model import ALONE, TAP, Model, faces, move_of, offer, only, plan_type
 
 NEVER = 60  # In place of a number of steps.
 WEIGHTS = {
-    "parked": 6,
-    "past_latest": 9,
+    "parked": 40,
+    "past_latest": 14,
     "past_soonest": 0,
-    "past_usual": 2,
-    "blocked": 15,
-    "used_column": 3,
+    "past_usual": 9,
+    "blocked": 7,
+    "used_column": 38,
 }
 PLAN = plan_type(
-    f"{stacks.NUMBERS} runs pack spaces safe_moves {' '.join(WEIGHTS)}",
+    f"{stacks.NUMBERS} runs pack spaces safe_moves has_one_order {' '.join(WEIGHTS)}",
     ("wants", np.int64, (MOST_RUNS, LONGEST_RUN + 1)),  # By foundation and height: the faces.
     ("length", np.int64, MOST_RUNS),
     ("twin", np.int64, MOST_RUNS),  # The last foundation before it with the same run, or itself.
     ("hosts", np.int64, 52),  # By face: the faces that it may be built on.
     ("soonest", np.int64, 52),  # By face: the fewest steps until a foundation wants it.
     ("latest", np.int64, 52),
+    *[(name, np.int64, RANKS) for name in ("gone", "ahead", "taken")],  # For ladders_order.py.
 )
 
 
@@ -91,6 +93,7 @@ def encode(rules: Rules, position: Position, prunes: bool) -> tuple[Array, Array
         stock_shows=rules.ladders.parks,
         spaces=rules.tableau.spaces == "any",
         safe_moves=prunes and _home_is_safe(rules),
+        has_one_order=prunes and has_one_order(rules),
         **WEIGHTS,
         **_tables(rules),
     )
@@ -219,4 +222,5 @@ LADDERS = Model(
     weights=WEIGHTS,
     unseen=stacks.unseen,
     guess=stacks.guess,
+    is_dead_end=is_out_of_order,
 )

@@ -11,8 +11,8 @@ from scipy.stats import chisquare
 
 import ulam
 from ulam import cards
+from ulam.deals.blocks import deck_blocks
 from ulam.deals.shuffle import Dealer, count_orders
-from ulam.deals.shuffle_kernels import deck_blocks
 
 PACK = cards.pack(4, 13)
 
@@ -61,6 +61,12 @@ def test_layouts_are_fixed():
 def test_kernels_deal_like_the_definition(suits, ranks, seed, first, riffles):
     dealer, pack = Dealer(seed, riffles), cards.pack(suits, ranks)
     assert compiled(dealer, pack, first, 3) == [dealer.deck(pack, first + i) for i in range(3)]
+
+
+@pytest.mark.parametrize("size", [(1, 1), (15, 17), (16, 16)])
+def test_the_largest_and_smallest_decks_for_lanes_deal_like_the_definition(size):
+    pack = cards.pack(*size)
+    assert compiled(Dealer(3), pack, 9, 600) == [Dealer(3).deck(pack, 9 + i) for i in range(600)]
 
 
 def test_kernels_redraw_biased_words_like_the_definition():

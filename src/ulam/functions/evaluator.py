@@ -8,8 +8,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from ulam.deals.blocks import deck_blocks
 from ulam.deals.shuffle import Dealer
-from ulam.deals.shuffle_kernels import deck_blocks
 from ulam.errors import UlamError
 from ulam.functions import tags
 from ulam.functions.compiled import CompiledLoop

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
+from ulam.deals.blocks import deck_blocks
 from ulam.deals.position import Position
 from ulam.deals.pysol import LAST_PLAIN_NUMBER, microsoft_packs
 from ulam.deals.shuffle import Dealer
-from ulam.deals.shuffle_kernels import deck_blocks
 from ulam.jit import Array
 from ulam.questions.dealing import position_of
 from ulam.questions.play_results import Solution

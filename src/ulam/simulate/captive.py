@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ulam.deals.blocks import deck_blocks
 from ulam.deals.lanes import draw_swaps, find_keys, find_places, rows_of_lanes
 from ulam.deals.shuffle import Dealer
-from ulam.deals.shuffle_kernels import STOP, at, deck_blocks, swap_plan
+from ulam.deals.shuffle_kernels import STOP, at, swap_plan
 from ulam.jit import Array, inline, kernel
 from ulam.jit.vectors import LANES, Vector, lanes_of_8, least, load, store, where
 from ulam.rules.schema import Rules

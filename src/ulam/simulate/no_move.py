@@ -4,10 +4,11 @@ import numpy as np
 
 from ulam import cards
 from ulam.cards import Card
+from ulam.deals.blocks import deck_blocks
 from ulam.deals.lanes import MOST_CARDS, card_at, draw_swaps, find_keys, rows_of_lanes
 from ulam.deals.layout import places
 from ulam.deals.shuffle import Dealer
-from ulam.deals.shuffle_kernels import START, STOP, at, deck_blocks, swap_plan
+from ulam.deals.shuffle_kernels import START, STOP, at, swap_plan
 from ulam.jit import Array, inline, kernel, lowest_bit
 from ulam.jit.vectors import LANES, Vector, as_bits, lanes_of_8, least, load, store, where
 from ulam.rules.schema import Rules

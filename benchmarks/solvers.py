@@ -31,6 +31,8 @@ def recorded(record: Record) -> tuple[str, float]:
 
 
 def solvitaire(binary: str, game: str, seconds: int, record: Record) -> tuple[str, float]:
+    if "seed" not in record:  # A game that Solvitaire doesn't have.
+        return recorded(record)
     arguments = f"--type {PRESETS.get(game, game)} --random {record['seed']} --classify"
     arguments += f" --timeout {1000 * seconds}"
     output = subprocess.check_output([binary, *arguments.split()], text=True)

@@ -47,8 +47,7 @@ def simple_players_wins(rules: Rules, start: Position, seed: int, number: int) -
 
 def _lookahead(rules: Rules, start: Position, seed: int, number: int) -> Played:
     if knows_all(rules, start):
-        win = fair.solve_as_first_released(rules, start, _OPEN_GAME_MEMORY, tidy=True)
-        return Played.of(win or Line(rules, start))
+        return Played.of(_solved(Line(rules, start), _OPEN_GAME_MEMORY, tidy=True))
     if fair.has_routes(rules, start):
         return Played.of(_by_routes(rules, start, seed, number))
     sight = fair.sight_for(rules)
@@ -61,7 +60,10 @@ def _by_routes(rules: Rules, start: Position, seed: int, number: int) -> Line:
     while line.position.hidden:
         if not fair.take_best_route(line, disguised(rules, line.position), seed, number):
             return line
-    rest = fair.solve_as_first_released(rules, line.position, _ENDGAME_MEMORY, tidy=False)
-    for move in rest.moves if rest else ():
+    return _solved(line, _ENDGAME_MEMORY, tidy=False)
+
+
+def _solved(line: Line, memory: int, tidy: bool) -> Line:
+    for move in fair.solve_as_first_released(line.referee.rules, line.position, memory, tidy):
         line.play(move)
     return line

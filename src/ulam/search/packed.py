@@ -28,6 +28,15 @@ def pack(shape: Shape, moves: Iterable[Move]) -> Array:
     return np.array(fields, np.int16)
 
 
+def unpack(names: tuple[str, ...], packed: Array) -> list[Move]:
+    fields, moves, at = tuple(packed.tolist()), [], 0
+    while at < len(fields):
+        source, target, count = fields[at : at + CARDS]
+        at += CARDS + count
+        moves.append(Move(fields[at - count : at], names[source], names[target]))
+    return moves
+
+
 class PackedLine:
     """A line that the compiled replay has accepted, with cards of the usual deck."""
 
@@ -36,12 +45,7 @@ class PackedLine:
 
     @cached_property
     def moves(self) -> list[Move]:
-        names, fields, moves, at = self.names, self.packed.tolist(), [], 0
-        while at < len(fields):
-            source, target, count = fields[at : at + CARDS]
-            at += CARDS + count
-            moves.append(Move(tuple(fields[at - count : at]), names[source], names[target]))
-        return moves
+        return unpack(self.names, self.packed)
 
 
 def moves_json(line: PackedLine) -> bytes:

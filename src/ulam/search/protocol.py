@@ -6,11 +6,10 @@ from typing import Protocol, runtime_checkable
 from ulam.deals.layout import deal
 from ulam.deals.position import Position
 from ulam.deals.shuffle import Dealer
-from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.rules.sections import Deck, Stock, Tableau
 from ulam.search.packed import PackedLine
-from ulam.search.workspace import Found, Limits
+from ulam.search.workspace import Draft, Found, Limits
 
 
 class Search(Protocol):
@@ -26,7 +25,7 @@ class Search(Protocol):
 
 @runtime_checkable
 class Shortening(Protocol):
-    def short_win(self, rules: Rules, start: Position, limits: Limits) -> Line | PackedLine | None:
+    def short_win(self, rules: Rules, start: Position, limits: Limits) -> Draft | PackedLine | None:
         """A draft of the shortest win that turns up within the limits."""
 
 

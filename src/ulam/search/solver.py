@@ -13,7 +13,7 @@ from ulam.search.packed import pack
 from ulam.search.protocol import Search
 from ulam.search.roster import SEARCHES, search_for
 from ulam.search.shorten import shorten
-from ulam.search.workspace import Found, Limits, release_if_large
+from ulam.search.workspace import Draft, Found, Limits, release_if_large
 
 
 def solve_position(
@@ -28,7 +28,7 @@ def solve_position(
     if found.won is None and found.ran_out is None:
         found.ran_out = limits.reached(time.monotonic() - began, found.states) or "memory"
     release_if_large()
-    if isinstance(found.line, Line):  # A packed line has been replayed already.
+    if isinstance(found.line, Line | Draft):  # A packed line has been replayed already.
         found.line.moves = approved(rules, start, found.line.moves)
     return found
 

@@ -11,6 +11,7 @@ import numpy as np
 from ulam.errors import UlamError
 from ulam.jit import Array, Record, inline
 from ulam.referee.line import Line
+from ulam.referee.moves import Move
 from ulam.search.frontier import FRONTIER, PARENT
 from ulam.search.packed import PackedLine
 
@@ -43,10 +44,17 @@ class Limits:
 
 
 @dataclass(slots=True)
+class Draft:
+    """Moves that no referee has seen yet."""
+
+    moves: list[Move]
+
+
+@dataclass(slots=True)
 class Found:
     won: bool | None  # None if the search gave up.
     states: int
-    line: Line | PackedLine | None = None
+    line: Line | Draft | PackedLine | None = None
     ran_out: Limit | None = None  # Why. The solver works it out where a search doesn't say.
     seconds: float = 0.0
 

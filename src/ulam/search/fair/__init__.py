@@ -4,7 +4,7 @@ import math
 from functools import cache
 
 from ulam.deals.position import Position
-from ulam.referee.line import Line
+from ulam.referee.moves import Move
 from ulam.rules.schema import Rules
 from ulam.search.best_first import copy_node, hash_of
 from ulam.search.fair import klondike
@@ -14,7 +14,6 @@ from ulam.search.fair.piles import PILES
 from ulam.search.fair.scratch import forget_all, is_new, roll, seed_dice, slot_for
 from ulam.search.fair.sight import INDEX, MOVE, Sight, copied, numbers
 from ulam.search.fair.tastes import tastes_for
-from ulam.search.packed import PackedLine
 from ulam.search.roster import FIRST_SEARCHES, MODELS, SEARCHES, search_for
 from ulam.search.solver import solve_position
 from ulam.search.workspace import Found, Limits, mixed
@@ -63,12 +62,11 @@ def solve_in_states(rules: Rules, start: Position, states: int) -> Found:
     return solve_position(rules, start, Limits(math.inf, 1 << 28, states=states), True)
 
 
-def solve_as_first_released(rules: Rules, start: Position, memory: int, tidy: bool) -> Line | None:
-    """A win, by a search that never changes. `tidy` drops needless moves."""
+def solve_as_first_released(rules: Rules, start: Position, memory: int, tidy: bool) -> list[Move]:
+    """A win if any, by a search that never changes. `tidy` drops needless moves."""
     among, limits = (*FIRST_SEARCHES, *SEARCHES), Limits(math.inf, memory)
     if tidy:
         found = solve_position(rules, start, limits, True, among)
     else:
         found = search_for(rules, start, among).search(rules, start, limits, True)
-    assert not isinstance(found.line, PackedLine)
-    return found.line
+    return found.line.moves if found.line else []

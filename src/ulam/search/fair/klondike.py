@@ -30,7 +30,7 @@ from ulam.search.klondike.plan import (
     store,
 )
 from ulam.search.klondike.probe import forget, this_threads_probe, try_to_win
-from ulam.search.klondike.unfold import in_rank_order, settle_into, spell_out, take_steps
+from ulam.search.klondike.unfold import in_rank_order, settle_into, spell_out, take_step
 from ulam.search.workspace import WON
 
 TURN = 128
@@ -72,7 +72,7 @@ def _line_of(rules: Rules, start: Position, plans: Array, root: Array, path: Arr
         if step == TURN:
             line.turn()
         else:
-            take_steps(line, [step])
+            take_step(line, step)
     return line
 
 

@@ -27,7 +27,7 @@ from ulam.search.klondike.plan import (
     store,
 )
 from ulam.search.klondike.probe import forget, this_threads_probe, try_to_win
-from ulam.search.klondike.unfold import steps_of, take_steps
+from ulam.search.klondike.unfold import steps_of, take_step
 from ulam.search.workspace import WON, mixed
 
 MAX_NODES = 4096
@@ -59,7 +59,7 @@ def take_best_route(line: Line, disguised: Position, seed: int, number: int) -> 
     if length < 0:
         return False
     for step in steps_of(plans, root, path[:length][::-1], to_the_end=False):
-        if take_steps(line, [step]).position.hidden != disguised.hidden:
+        if take_step(line, step).position.hidden != disguised.hidden:
             break
     return True
 

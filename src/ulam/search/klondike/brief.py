@@ -9,7 +9,6 @@ from dataclasses import replace
 
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, count_bits, inline
-from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.search.best_first import WINNING, best_first
 from ulam.search.klondike.deadlock import is_deadlocked
@@ -35,6 +34,7 @@ from ulam.search.workspace import (
     PAUSED,
     SLICE,
     WON,
+    Draft,
     Found,
     Limits,
     mixed,
@@ -63,10 +63,10 @@ class BriefKlondike(KlondikeSearch):
         win_a_trivial_game(self)
         win_a_trivial_game(PLAIN_SEARCH)
 
-    def short_win(self, rules: Rules, start: Position, limits: Limits) -> Line | None:
+    def short_win(self, rules: Rules, start: Position, limits: Limits) -> Draft | None:
         return self._shortest(rules, start, limits)[0]
 
-    def _shortest(self, rules: Rules, start: Position, limits: Limits) -> tuple[Line | None, int]:
+    def _shortest(self, rules: Rules, start: Position, limits: Limits) -> tuple[Draft | None, int]:
         """A draft of the shortest win that turns up within the limits, and the states that took."""
         plans, root = encode(rules, start, PLAIN)
         # With a limit on passes, a state's clock is the true place in the stock.

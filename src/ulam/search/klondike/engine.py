@@ -2,7 +2,6 @@
 
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, count_bits, inline, kernel
-from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.search.best_first import WINNING, best_first
 from ulam.search.frontier import MOVE
@@ -28,6 +27,7 @@ from ulam.search.protocol import win_a_trivial_game
 from ulam.search.workspace import (
     LOST,
     ROOT,
+    Draft,
     Found,
     Limits,
     Workspace,
@@ -78,7 +78,7 @@ def workspace_from(root: State, limits: Limits) -> Workspace:
 
 def winning_line(
     rules: Rules, start: Position, plans: Array, root: State, space: Workspace
-) -> Line:
+) -> Draft:
     path = [(space.links[node, MOVE], space.words[node, BROUGHT]) for node in winning_path(space)]
     return unfold(rules, start, plans, root, path)
 

@@ -1,78 +1,36 @@
 """From the Klondike search's moves to every real move."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
-from ulam.cards import Card, is_red, pack, rank
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, count_bits, inline, inner, kernel, lowest_bit
 from ulam.referee.line import Line
-from ulam.referee.moves import Move
 from ulam.rules.schema import Rules
-from ulam.search.klondike.masks import ACES, card_at, either, hosts_of
+from ulam.search.klondike.masks import ACES, either, hosts_of
 from ulam.search.klondike.moves import moved, settled
 from ulam.search.klondike.plan import TO_HOME, State
-
-# A step is encoded like a move, and concerns one card.
-_HOSTS = {
-    card: {
-        host
-        for host in pack(4, 13)
-        if rank(host) == rank(card) + 1 and is_red(host) != is_red(card)
-    }
-    for card in pack(4, 13)
-}
+from ulam.search.klondike.spelling import moves_for
+from ulam.search.workspace import Draft
 
 
 def unfold(
     rules: Rules, start: Position, plans: Array, root: State, path: list[tuple[int, int]]
-) -> Line:
+) -> Draft:
     """`path` has each move of a win, with the cards brought out for it."""
-    return take_steps(
-        Line(rules, start, is_draft=True), steps_of(plans, root, path, to_the_end=True)
-    )
+    return Draft(moves_for(rules, start, steps_of(plans, root, path, to_the_end=True)))
 
 
-def steps_of(plans: Array, root: State, path: Array, to_the_end: bool) -> list[int]:
+def steps_of(plans: Array, root: State, path: Array, to_the_end: bool) -> Array:
+    """A step is encoded like a move, and concerns one card."""
     steps = np.empty(110 * (len(path) + 1), np.int64)
     count = _trace(plans, root, np.array(path, np.int64).reshape(-1, 2), to_the_end, steps)
-    return steps[:count].tolist()
+    return steps[:count]
 
 
-def take_steps(line: Line, steps: Iterable[int]) -> Line:
-    """Add the turns of the stock, and the shifts between twins, that the steps leave out."""
-    piles, tableau = line.position.piles, line.referee.names["T"]
-    where = {card: name for name, pile in piles.items() for card in pile}
-
-    def build(source: str, count: int) -> None:
-        run = piles[source][-count:]
-        target = _host_for(piles, tableau, run[0])
-        line.play(Move(tuple(run), source, target))
-        where.update(dict.fromkeys(run, target))
-
-    for step in steps:
-        card = card_at(step & 63)
-        source = where[card]
-        if source in "SW":
-            line.turn_to((piles["W"] + piles["S"][::-1]).index(card) + 1)
-            source = "W"
-        riders = len(piles[source]) - 1 - piles[source].index(card)
-        if not step & TO_HOME:
-            build(source, riders + 1)
-            continue
-        if riders:
-            build(source, riders)
-        where[card] = line.referee.foundation_for(line.position, card)
-        line.play(Move((card,), source, where[card]))
+def take_step(line: Line, step: int) -> Line:
+    for move in moves_for(line.referee.rules, line.position, [step]):
+        line.play(move)
     return line
-
-
-def _host_for(piles: dict[str, list[Card]], tableau: tuple[str, ...], card: Card) -> str:
-    for name in tableau:
-        if piles[name] and piles[name][-1] in _HOSTS[card]:
-            return name
-    return next(name for name in tableau if not piles[name])
 
 
 @kernel

@@ -67,14 +67,14 @@ def new_beam(width: int) -> Beam:
 
 
 @inner
-def sweep(plan: Record, beam: Beam, root: Record, width: int) -> tuple[int, int]:
-    """The winner's place in the trail, and the number of nodes made."""
+def sweep(plan: Record, beam: Beam, root: Record, width: int) -> tuple[int, int, int]:
+    """The winner's place in the trail, the number of nodes made, and the most cards home."""
     nodes, seen_mask = beam.nodes, 1
     while seen_mask < 2 * MAX_LEVELS * width - 1:
         seen_mask = 2 * seen_mask + 1
     for slot in range(seen_mask + 1):
         beam.seen[slot] = 0
-    made, record, patience, is_whole = 0, 1 << 30, plan.patience, True
+    made, most_home, record, patience, is_whole = 0, 0, 1 << 30, plan.patience, True
     _empty(beam.queues[0], _score(plan, root))
     for level in range(MAX_LEVELS):
         now = level & 1
@@ -102,14 +102,15 @@ def sweep(plan: Record, beam: Beam, root: Record, width: int) -> tuple[int, int]
             node.trail, made = made, made + 1
             tops = settle(plan, node)
             if node.home == plan.deck:
-                return node.trail, made
+                return node.trail, made, 0
+            most_home = max(most_home, count_bits(node.home))
             _offer_moves(plan, beam, now, slot, tops, move & 63)
             slot += 1
         is_whole &= slot < last
         patience -= 1
         if slot == now * width or not patience:
-            return (EXHAUSTED if is_whole and patience else STUCK), made
-    return STUCK, made
+            return (EXHAUSTED if is_whole and patience else STUCK), made, most_home
+    return STUCK, made, most_home
 
 
 @inline

@@ -23,6 +23,8 @@ Tries = tuple[tuple[int, int], ...]  # The style and width of each beam, until o
 LAST_WIDTH, WIDENING = 512, 4
 FOR_A_VERDICT = tuple((WARY, width) for width in (8, 16, 32, 64, 128, 256, LAST_WIDTH))
 FOR_MOVES = (BRISK, 24), (WARY, 16), (BRISK, 48), *FOR_A_VERDICT[3:]
+# Where wider beams bring no more cards home the deal is likely lost, which no beam can show.
+TRIES_IN_VAIN, LEAST_TRIES = 2, 5
 MOST_BYTES = 1 << 30  # A wider beam would keep Ctrl-C waiting for seconds.
 STATES_PER_CALL = 200_000  # Some tens of milliseconds, after which Ctrl-C is heard.
 MOVE_FIELDS = CARDS + 1
@@ -127,12 +129,15 @@ def _win(
     plan, board, (tries, most_states) = plans[0], boards[0], effort
     size = spent = 0
     for deal in range(len(layouts)):
-        winner, states, tried = STUCK, 0, 0
+        winner, states, tried, record, in_vain = STUCK, 0, 0, -1, 0
         while winner == STUCK and tried < len(tries) and states <= most_states:
             plan = plans[tries[tried, 0]]
             _lay_out(plan, board, boards[1].height, root[0], layouts[deal])
-            winner, made = sweep(plan, beam, root[0], tries[tried, 1])
+            winner, made, home = sweep(plan, beam, root[0], tries[tried, 1])
             states, tried = states + made, tried + 1
+            in_vain, record = (in_vain + 1) * (home <= record), max(record, home)
+            if in_vain >= TRIES_IN_VAIN and tried >= LEAST_TRIES:
+                break
         results[deal, STATES], results[deal, END] = states, NOT_WON
         if winner >= 0:
             _retrace(plan, root[0], beam.trail, winner)

@@ -24,7 +24,7 @@ LAST_WIDTH, WIDENING = 512, 4
 FOR_A_VERDICT = tuple((WARY, width) for width in (8, 16, 32, 64, 128, 256, LAST_WIDTH))
 FOR_MOVES = (BRISK, 24), (WARY, 16), (BRISK, 48), *FOR_A_VERDICT[3:]
 # Where wider beams bring no more cards home the deal is likely lost, which no beam can show.
-TRIES_IN_VAIN, LEAST_TRIES = 2, 5
+TRIES_IN_VAIN, LEAST_TRIES = 2, 6
 MOST_BYTES = 1 << 30  # A wider beam would keep Ctrl-C waiting for seconds.
 STATES_PER_CALL = 200_000  # Some tens of milliseconds, after which Ctrl-C is heard.
 MOVE_FIELDS = CARDS + 1

@@ -43,7 +43,7 @@ from ulam.search.workspace import (
 
 SPENT_SHIFT = 16  # A node's clock word holds the moves spent too, above the clock.
 PLAIN = Pruning(lazy_stock=False, eager_home=False)  # Those two hide moves.
-STATES = 1200  # For an everyday solution.
+STATES = 1300  # For an everyday solution.
 MOVE_WEIGHT = 8
 PLAIN_SEARCH = KlondikeSearch()
 

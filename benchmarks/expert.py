@@ -23,11 +23,11 @@ from ulam.stats.intervals import paired_difference
 GOALS = (  # The game, its changes, the effort, and the deals.
     ("klondike", {}, 200, 400),
     ("klondike-draw-1", {}, 0, 2000),
-    ("klondike", {"stock.passes": 3}, 400, 500),
+    ("klondike", {"stock.passes": 3}, 200, 400),
     ("spider-2-suits", {}, 0, 300),
-    ("spider-2-suits", {}, 2000, 30),
+    ("spider-2-suits", {}, 200, 24),
     ("spider", {}, 0, 300),
-    ("spider", {}, 2000, 30),
+    ("spider", {}, 200, 40),
 )
 OTHERS = {  # With the deals for each: more where games are quick or wins are rare.
     "aces-up": 1500,

@@ -16,7 +16,7 @@ from ulam.players.seat import MAX_GAME, Ending, played_at, seat_at
 from ulam.players.view import Played
 from ulam.referee.moves import Move
 from ulam.rules.schema import Rules
-from ulam.search.fair import quickest_sight, solve_in_states, tastes_for
+from ulam.search.fair import experts_sight, solve_in_states, tastes_for
 
 SLICE = 50_000  # Positions between looks at `stop`: some ten milliseconds.
 EVERY = sys.maxsize
@@ -31,7 +31,7 @@ class Expert:
         self, rules: Rules, start: Position, effort: int, for_cards: bool, seed: int, number: int
     ) -> None:
         self.rules, self.effort, self._dice = rules, effort, (seed, number)
-        self.sight = quickest_sight(rules, start)
+        self.sight = experts_sight(rules, start)
         self.kernels, self.aid = route_kernels(self.sight), self.sight.aid()
         self.sit_at(start)
         nodes = min(SMALLEST_TREE << (effort // 4).bit_length(), LARGEST_TREE)

@@ -23,7 +23,7 @@ INSIDE, SHOWS, TAPPED = range(3)
 
 # tastes.toml says what these are.
 STYLE = np.dtype(
-    numbers("breadth patience step tap horizon win card ending hindsight trust routes")
+    numbers("breadth patience step wander tidy tap horizon win card ending hindsight trust routes")
 )
 MIND = np.dtype([("style", STYLE), *numbers("jitter salt nodes work")])
 
@@ -86,10 +86,16 @@ def _jitter(mind: Record, hashed: int) -> int:
     return int((mixed(mind.salt, hashed) >> 8 & 0xFFFF) * mind.jitter >> 16)
 
 
+@inline
+def _resting_cost(tree: Tree, node: int) -> int:
+    """Moves cost less where no card is about to show that could have changed the plan."""
+    return int(tree.links[node, COST] - tree.minds[0].style.tidy * tree.links[node, DEPTH])
+
+
 @cache
 def explorer_for(sight: Sight) -> Callable[[Record, Tree, Array, int, int], tuple[int, bool]]:
     list_moves, make_child = sight.list_moves, sight.make_child
-    shows, taps = sight.shows, sight.taps
+    shows, taps, tapping = sight.shows, sight.taps, sight.tapping
     cost_of, cards_out, cards_home = sight.cost, sight.cards_out, sight.cards_home
 
     @inline
@@ -119,7 +125,7 @@ def explorer_for(sight: Sight) -> Callable[[Record, Tree, Array, int, int], tupl
         kind = (TAPPED if is_tap else SHOWS) if shows(plan, child, before) else INSIDE
         depth = links[parent, DEPTH] + 1
         if kind == TAPPED:  # What the stock brings is luck, so only the position before it counts.
-            cost = links[parent, COST] + style.tap
+            cost = _resting_cost(tree, parent) + style.tap + tapping(plan, before)
         else:
             cost = cost_of(plan, child, before, is_tap) + style.step * depth + _jitter(mind, hashed)
         links[node, PARENT], links[node, LISTED_AT], links[node, DEPTH] = parent, index, depth
@@ -131,7 +137,8 @@ def explorer_for(sight: Sight) -> Callable[[Record, Tree, Array, int, int], tupl
         """A better position to search on from, or else the one to end in."""
         cheapest, richest, most = START, START, 0
         for node in range(tree.minds[0].nodes):
-            cheapest = node if tree.links[node, COST] < tree.links[cheapest, COST] else cheapest
+            if _resting_cost(tree, node) < _resting_cost(tree, cheapest):
+                cheapest = node
             cards = cards_home(plan, tree.words[node])
             if cards > most:
                 richest, most = node, cards
@@ -167,7 +174,8 @@ def explorer_for(sight: Sight) -> Callable[[Record, Tree, Array, int, int], tupl
                 if links[node, KIND] != INSIDE:
                     leaf = node if not leaf or links[node, COST] < links[leaf, COST] else leaf
                 elif links[node, DEPTH] < LONGEST_ROUTE:
-                    _push(heap, waiting, int(np.int64(links[node, COST])) << NODE_BITS | node)
+                    rank = links[node, COST] + mind.style.wander * links[node, DEPTH]
+                    _push(heap, waiting, int(np.int64(rank)) << NODE_BITS | node)
                     waiting += 1
         return (leaf, False) if leaf else best_without_a_leaf(plan, tree, waiting > 0)
 

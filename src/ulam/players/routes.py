@@ -86,7 +86,7 @@ def route_kernels(sight: Sight) -> RouteKernels:
     explore, list_moves, make_child = explorer_for(sight), sight.list_moves, sight.make_child
     begin, look, guess, view, masks = sight.begin, sight.look, sight.guess, sight.view, sight.masks
     cards_out, cards_home, unseen = sight.cards_out, sight.cards_home, sight.unseen
-    cost_of, hindsight = sight.cost, sight.hindsight
+    cost_of, tapping, hindsight = sight.cost, sight.tapping, sight.hindsight
 
     @inline
     def restart(seat: Seat) -> None:
@@ -99,9 +99,9 @@ def route_kernels(sight: Sight) -> RouteKernels:
         guess(imagined.plans[0], real.plans[0], imagined.nodes[ROOT], imagined.dice)
 
     @inner
-    def take_steps(seat: Seat, route: Record, made: int) -> None:
+    def take_steps(seat: Seat, route: Record, steps: int, made: int) -> None:
         plan, node = seat.plans[0], seat.nodes[NOW]
-        for step in range(route.length):
+        for step in range(steps):
             index = int(np.int64(route.steps[step]))
             list_moves(plan, node)
             seat.path[made + step, MOVE], seat.path[made + step, INDEX] = plan.moves[index], index
@@ -122,7 +122,7 @@ def route_kernels(sight: Sight) -> RouteKernels:
 
     @kernel
     def follow(seat: Seat, routes: Array, chosen: int, made: int) -> PlainEnding:
-        take_steps(seat, routes[chosen], made)
+        take_steps(seat, routes[chosen], routes[chosen].length, made)
         return ending_of(seat, made + routes[chosen].length)
 
     @inline
@@ -179,7 +179,8 @@ def route_kernels(sight: Sight) -> RouteKernels:
     def record(plan: Record, node: Array, route: Record, style: Record) -> bool:
         out, cards = cards_out(plan, node), cards_home(plan, node)
         route.games, route.cards = route.games + 1, route.cards + cards
-        route.reward += style.card * cards - (style.ending * cost_of(plan, node, node, True) >> 4)
+        cost = cost_of(plan, node, node, True) + tapping(plan, node)
+        route.reward += style.card * cards - (style.ending * cost >> 4)
         if out == 0:
             route.wins, route.reward = route.wins + 1, route.reward + style.win + style.hindsight
         else:
@@ -209,9 +210,10 @@ def route_kernels(sight: Sight) -> RouteKernels:
             mind.salt, made, is_new_guess = roll(imagined.dice, 1 << 30), made + 1, True
             for route in routes:
                 restart(imagined)
-                take_steps(imagined, route, 0)
+                is_at_horizon = route.taps and style.horizon == 1
+                take_steps(imagined, route, route.length - is_at_horizon, 0)
                 copy_node(plan, imagined.nodes[NEXT], imagined.nodes[NOW])
-                if not route.is_last:
+                if not (route.is_last or is_at_horizon):
                     play_on(imagined, tree, route.taps)
                 mind.work += SETUP_WORK
                 if not record(plan, imagined.nodes[NOW], route, style) and style.hindsight:

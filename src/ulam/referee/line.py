@@ -42,6 +42,20 @@ class Line:
             return
         self.play(Move(cards, source, target))
 
+    def move_run(self, source: str, target: str, count: int) -> None:
+        """Where only cards of one suit move together, half of the groups wait in a space."""
+        run = self.position.piles[source][-count:]
+        by_suit = self.referee.rules.tableau.groups == "same-suit"
+        cuts = [count - i for i in range(1, count) if by_suit and (run[i - 1] ^ run[i]) & 255]
+        if not cuts:
+            self.move(source, target, count)
+            return
+        space = next(name for name in self._empty("T") if name != target)
+        parked = cuts[len(cuts) // 2]
+        self.move_run(source, space, parked)
+        self.move_run(source, target, count - parked)
+        self.move_run(space, target, parked)
+
     def turn(self) -> None:
         move = self.referee.stock_move(self.position)
         if move is None:

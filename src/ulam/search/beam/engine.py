@@ -126,26 +126,11 @@ class Beam:
             elif len(names) - 1 in (source, target):
                 line.turn()
             elif count:
-                _move_run(line, names[source], names[target], count)
+                line.move_run(names[source], names[target], count)
             if move & THEN_DEAL:
                 line.turn()
                 line.play_forced()
         return line
-
-
-def _move_run(line: Line, source: str, target: str, count: int) -> None:
-    """Half of a run's groups wait in a space while the rest move."""
-    piles, by_suit = line.position.piles, line.referee.rules.tableau.groups == "same-suit"
-    run = piles[source][-count:]
-    cuts = [count - i for i in range(1, count) if by_suit and (run[i - 1] ^ run[i]) & 255]
-    if not cuts:
-        line.move(source, target, count)
-        return
-    space = next(name for name in line.referee.names["T"] if not piles[name] and name != target)
-    parked = cuts[len(cuts) // 2]
-    _move_run(line, source, space, parked)
-    _move_run(line, source, target, count - parked)
-    _move_run(line, space, target, parked)
 
 
 def one_run(

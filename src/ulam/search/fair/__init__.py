@@ -7,7 +7,7 @@ from ulam.deals.position import Position
 from ulam.referee.moves import Move
 from ulam.rules.schema import Rules
 from ulam.search.best_first import copy_node, hash_of
-from ulam.search.fair import klondike
+from ulam.search.fair import klondike, spider
 from ulam.search.fair.families import sight_of
 from ulam.search.fair.klondike_routes import has_routes, take_best_route
 from ulam.search.fair.piles import PILES
@@ -24,6 +24,7 @@ __all__ = [
     "Sight",
     "copied",
     "copy_node",
+    "experts_sight",
     "forget_all",
     "has_routes",
     "hash_of",
@@ -51,6 +52,11 @@ def sight_for(rules: Rules) -> Sight:
     """One with which every player can play."""
     section: type = type(rules.layout)
     return _family_sight(section) if rules.layout else PILES
+
+
+def experts_sight(rules: Rules, start: Position) -> Sight:
+    """It may leave out moves that seldom help."""
+    return spider.SPIDER if spider.covers(rules, start) else quickest_sight(rules, start)
 
 
 def quickest_sight(rules: Rules, start: Position) -> Sight:

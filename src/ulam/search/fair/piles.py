@@ -3,6 +3,8 @@
 An unseen card has the face UNKNOWN. Its true face waits in `plan.truth` until the card shows.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ulam.deals.position import Position
@@ -13,7 +15,7 @@ from ulam.search.best_first import copy_node
 from ulam.search.fair.pile_costs import TASTES, cost_of, kind_of
 from ulam.search.fair.priorities import priority
 from ulam.search.fair.scratch import shuffle, sort
-from ulam.search.fair.sight import MOVE, Sight, Unseen, extended, widened
+from ulam.search.fair.sight import MOVE, LineOf, Sight, Unseen, extended, widened
 from ulam.search.fair.tastes import tastes_for
 from ulam.search.general import plan as general
 from ulam.search.general.moves import list_moves
@@ -36,18 +38,16 @@ from ulam.search.general.play import flush_log, play, settle
 from ulam.search.general.score import cards_out
 from ulam.search.general.unfold import room_for_steps, take_steps
 
-PLAN = extended(
-    general.PLAN,
-    ("tastes", TASTES),
-    *[(name, np.uint8, 256) for name in ("truth", "first_face", "pool")],
-)
+MASKING = [(name, np.uint8, 256) for name in ("truth", "first_face", "pool")]
+PLAN = extended(general.PLAN, ("tastes", TASTES), *MASKING)
 
 
-def _encode(rules: Rules, start: Position, unseen: Unseen) -> tuple[Array, Array]:
+def encode(rules: Rules, start: Position, unseen: Unseen, kind: np.dtype) -> tuple[Array, Array]:
+    """With a plan of this kind, whose tastes are left to fill in."""
     plans, root = general.encode(rules, start, general.Pruning())
-    plans = widened(plans, PLAN)
+    plans = widened(plans, kind)
     plan, number = plans[0], len(start.piles.get("W", ()))
-    plan["truth"], plan["tastes"] = plan["face"], tastes_for(kind_of(rules), TASTES)
+    plan["truth"] = plan["face"]
     for name in ("S", *general.slot_names(rules)):  # The order in which cards are numbered.
         plan["face"][number : number + unseen.get(name, 0)] = UNKNOWN
         number += len(start.piles.get(name, ()))
@@ -55,25 +55,33 @@ def _encode(rules: Rules, start: Position, unseen: Unseen) -> tuple[Array, Array
     return plans, root.view(np.int64)
 
 
-def _line_of(rules: Rules, start: Position, plans: Array, root: Array, path: Array) -> Line:
-    steps = room_for_steps(rules, len(path))
-    count = _trace(plans, root.copy(), path, steps)
-    return take_steps(Line(rules, start), plans, steps[:count])
+def _encode(rules: Rules, start: Position, unseen: Unseen) -> tuple[Array, Array]:
+    plans, root = encode(rules, start, unseen, PLAN)
+    plans[0]["tastes"] = tastes_for(kind_of(rules), TASTES)
+    return plans, root
 
 
-@kernel
-def _trace(plans: Array, node: Array, path: Array, steps: Array) -> int:
-    """Play the path again with the log switched on."""
-    plan = plans[0]
-    plan.logged = 0
-    _begin(plan, node)
-    count = flush_log(plan, steps, 0)
-    for made in range(len(path)):
-        play(plan, as_bytes(node), path[made, MOVE])
-        _look(plan, node)
-        count = flush_log(plan, steps, count)
-    plan.logged = -1
-    return count
+def line_maker(play: Callable[[Record, Array, int], None]) -> LineOf:
+    @kernel
+    def trace(plans: Array, node: Array, path: Array, steps: Array) -> int:
+        """Play the path again with the log switched on."""
+        plan = plans[0]
+        plan.logged = 0
+        _begin(plan, node)
+        count = flush_log(plan, steps, 0)
+        for made in range(len(path)):
+            play(plan, as_bytes(node), path[made, MOVE])
+            _look(plan, node)
+            count = flush_log(plan, steps, count)
+        plan.logged = -1
+        return count
+
+    def line_of(rules: Rules, start: Position, plans: Array, root: Array, path: Array) -> Line:
+        steps = room_for_steps(rules, 2 * len(path))  # Spaces may be filled before a row.
+        count = trace(plans, root.copy(), path, steps)
+        return take_steps(Line(rules, start), plans, steps[:count])
+
+    return line_of
 
 
 @inline
@@ -223,7 +231,7 @@ def _liking(plan: Record, node: Array, spare: Array, index: int) -> int:
 PILES = Sight(
     kind_of=kind_of,
     encode=_encode,
-    line_of=_line_of,
+    line_of=line_maker(play),
     list_moves=_list_moves,
     make_child=_make_child,
     shows=_shows,

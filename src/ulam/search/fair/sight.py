@@ -16,6 +16,7 @@ from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 
 Measure = Callable[[Record, Array], int]
+LineOf = Callable[[Rules, Position, Array, Array, Array], Line]
 Unseen = Mapping[str, int]  # By pile: how many cards at its bottom are unknown.
 MOVE, INDEX = range(2)  # The columns of a path, which has a row for each move made.
 
@@ -23,6 +24,11 @@ MOVE, INDEX = range(2)  # The columns of a path, which has a row for each move m
 @inline
 def _nothing(plan: Record, node: Array) -> None:
     pass
+
+
+@inline
+def _zero(plan: Record, node: Array) -> int:
+    return 0
 
 
 @inline
@@ -50,7 +56,7 @@ class Sight(NamedTuple):
 
     kind_of: Callable[[Rules], str]  # The table of tastes.toml that suits these rules.
     encode: Callable[[Rules, Position, Unseen], tuple[Array, Array]]  # The plans, and the root.
-    line_of: Callable[[Rules, Position, Array, Array, Array], Line]  # Given those, and a path.
+    line_of: LineOf  # Given those, and a path.
     list_moves: Measure
     # (plan, child, parent, index). What the move uncovers stays unknown until `look`.
     make_child: Callable[[Record, Array, Array, int], None]
@@ -63,6 +69,7 @@ class Sight(NamedTuple):
     cards_home: Measure
     # (plan, child, parent, afresh): lower is better. Unless `afresh`, the parent was costed.
     cost: Callable[[Record, Array, Array, bool], int]
+    tapping: Measure = _zero  # What a position costs more when the stock is to be tapped.
     begin: Callable[[Record, Array], None] = _nothing  # Forget what has shown since the root.
     look: Callable[[Record, Array], None] = _nothing  # Turn up what the last move uncovered.
     view: Callable[[Array, Array], Record] = _own_plan

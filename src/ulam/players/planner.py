@@ -18,12 +18,15 @@ NODE_BITS = 20  # A heap entry is a cost, and a table entry is part of a hash, a
 NODE_MASK = (1 << NODE_BITS) - 1
 START = 0
 # The columns of `links`. A node's KIND is INSIDE, or one of the two kinds of leaf.
-PARENT, LISTED_AT, DEPTH, COST, KIND, SLOT, STANDS_FOR = range(7)
+PARENT, LISTED_AT, DEPTH, COST, KIND, SLOT, STANDS_FOR, MOVED = range(8)
 INSIDE, SHOWS, TAPPED = range(3)
 
 # tastes.toml says what these are.
 STYLE = np.dtype(
-    numbers("breadth patience step wander tidy tap horizon win card ending hindsight trust routes")
+    numbers(
+        """breadth patience dives step wander tidy tap horizon win card ending hindsight
+        trust routes variety"""
+    )
 )
 MIND = np.dtype([("style", STYLE), *numbers("jitter salt nodes work")])
 
@@ -92,6 +95,21 @@ def _resting_cost(tree: Tree, node: int) -> int:
     return int(tree.links[node, COST] - tree.minds[0].style.tidy * tree.links[node, DEPTH])
 
 
+@inner
+def _keep_only_below(tree: Tree, anchor: int, waiting: int) -> int:
+    """Of the positions that wait, and count those."""
+    links, kept = tree.links, 0
+    for place in range(waiting):
+        entry = tree.heap[place]
+        node = entry & NODE_MASK
+        while node > anchor:
+            node = links[node, PARENT]
+        if node == anchor:
+            _push(tree.heap, kept, entry)
+            kept += 1
+    return kept
+
+
 @cache
 def explorer_for(sight: Sight) -> Callable[[Record, Tree, Array, int, int], tuple[int, bool]]:
     list_moves, make_child = sight.list_moves, sight.make_child
@@ -130,6 +148,7 @@ def explorer_for(sight: Sight) -> Callable[[Record, Tree, Array, int, int], tupl
             cost = cost_of(plan, child, before, is_tap) + style.step * depth + _jitter(mind, hashed)
         links[node, PARENT], links[node, LISTED_AT], links[node, DEPTH] = parent, index, depth
         links[node, COST], links[node, KIND], mind.nodes = cost, kind, node + 1
+        links[node, MOVED] = plan.moves[index] & 255
         return int(node)
 
     @inline
@@ -144,18 +163,16 @@ def explorer_for(sight: Sight) -> Callable[[Record, Tree, Array, int, int], tupl
                 richest, most = node, cards
         return (cheapest, False) if is_cut_short and cheapest != START else (richest, True)
 
-    @inner
-    def explore(
-        plan: Record, tree: Tree, start: Array, breadth: int, patience: int
-    ) -> tuple[int, bool]:
-        """The best route's end, a win or a leaf if one is found, and whether to stop there.
+    @inline
+    def expand(
+        plan: Record, tree: Tree, leaf: int, waiting: int, breadth: int, patience: int
+    ) -> tuple[int, int, bool]:
+        """The best leaf or a win, how many positions still wait, and whether it is a win.
 
         It expands `breadth` positions. It goes on for a while if one that waits looks better than
         the best leaf, and up to `patience` positions if it has no leaf.
         """
-        mind, links, heap = tree.minds[0], tree.links, tree.heap
-        plant(plan, tree, start)
-        leaf, waiting, expanded = START, 1, 0
+        mind, links, heap, expanded = tree.minds[0], tree.links, tree.heap, 0
         while waiting and expanded < (4 * breadth + 8 if leaf else patience):
             parent = heap[0] & NODE_MASK
             if leaf and expanded >= breadth and links[leaf, COST] <= links[parent, COST]:
@@ -170,13 +187,31 @@ def explorer_for(sight: Sight) -> Callable[[Record, Tree, Array, int, int], tupl
                 if node == START:
                     continue
                 if links[node, KIND] != TAPPED and cards_out(plan, tree.words[node]) == 0:
-                    return node, False
+                    return node, waiting, True
                 if links[node, KIND] != INSIDE:
                     leaf = node if not leaf or links[node, COST] < links[leaf, COST] else leaf
                 elif links[node, DEPTH] < LONGEST_ROUTE:
                     rank = links[node, COST] + mind.style.wander * links[node, DEPTH]
                     _push(heap, waiting, int(np.int64(rank)) << NODE_BITS | node)
                     waiting += 1
+        return leaf, waiting, False
+
+    @inner
+    def explore(
+        plan: Record, tree: Tree, start: Array, breadth: int, patience: int
+    ) -> tuple[int, bool]:
+        """The best route's end, a win or a leaf if one is found, and whether to stop there.
+
+        Each dive searches on from just before the best leaf, for more to do on the way to it.
+        """
+        plant(plan, tree, start)
+        leaf, waiting, anchor = START, 1, START
+        for dive in range(tree.minds[0].style.dives, -1, -1):
+            leaf, waiting, is_win = expand(plan, tree, leaf, waiting, breadth, patience)
+            if is_win or not (dive and leaf) or tree.links[leaf, PARENT] == anchor:
+                break
+            anchor = tree.links[leaf, PARENT]
+            waiting = _keep_only_below(tree, anchor, waiting)
         return (leaf, False) if leaf else best_without_a_leaf(plan, tree, waiting > 0)
 
     return explore

@@ -18,6 +18,7 @@ from ulam.players.planner import (
     KIND,
     LISTED_AT,
     LONGEST_ROUTE,
+    MOVED,
     NODE_MASK,
     PARENT,
     STANDS_FOR,
@@ -60,6 +61,15 @@ def _write_route(tree: Tree, route: Record, end: int, is_last: bool) -> None:
         route.steps[links[end, DEPTH] - 1], end = links[end, LISTED_AT], links[end, PARENT]
 
 
+@inline
+def _are_alike(tree: Tree, first: int, second: int) -> bool:
+    """Do two routes end by moving the same card, and is neither `variety` percent longer?"""
+    one, other = tree.links[first], tree.links[second]
+    shorter, longer = min(one[DEPTH], other[DEPTH]), max(one[DEPTH], other[DEPTH])
+    is_near = 100 * (longer - shorter) < tree.minds[0].style.variety * shorter
+    return bool(is_near and one[KIND] == other[KIND] and one[MOVED] == other[MOVED])
+
+
 @inner
 def _write_best_leaves(tree: Tree, routes: Array) -> int:
     """Of the leaves that no other stands for. Each is worth the best that it stands for."""
@@ -78,6 +88,9 @@ def _write_best_leaves(tree: Tree, routes: Array) -> int:
             return count
         _write_route(tree, routes[count], best, False)
         links[best, STANDS_FOR] = best
+        for node in range(nodes if tree.minds[0].style.variety else 0):
+            if _are_alike(tree, node, best):
+                links[node, STANDS_FOR] = best
     return len(routes)
 
 

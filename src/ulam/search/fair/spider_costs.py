@@ -11,8 +11,8 @@ from ulam.search.general.score import COST_BIAS, cards_out
 # Each is the cost of one such thing. The functions below say what they count.
 TASTES = np.dtype(
     numbers(
-        """out group built ace long_groups long_top over_host king floor_king hidden hiding_pile
-        hiding_king hiding_groups open_groups kingless_groups unbroken space lost_space
+        """out group built ace long_groups long_top king floor_king hidden hiding_pile
+        hiding_king hiding_groups kingless_groups unbroken space lost_space
         first_space more_spaces top_ranks fitting digging"""
     )
 )
@@ -56,13 +56,11 @@ def pile_cost(plan: Record, node: Array, card: int) -> int:
     if card == NO_CARD:
         return int(tastes.space)
     cost, groups, has_king, is_unbroken = 0, 0, False, True
-    sought = 0  # The ranks on which the groups so far could be built, and are not.
     while True:
         head = head_of(plan, node, card)
         low, high, beneath = face_of(plan, card) >> 2, face_of(plan, head) >> 2, under(node, head)
         squares = tastes.long_groups + tastes.long_top * (groups == 0)
         cost += tastes.group + tastes.ace * (low == 0) + (squares * (high - low + 1) ** 2 >> 5)
-        cost += tastes.over_host * count_bits(sought & (2 << high) - (1 << low))
         if high == king:
             cost += tastes.floor_king if FLOOR <= beneath < ON_HIDDEN else tastes.king
         groups, has_king = groups + 1, has_king or high == king
@@ -70,10 +68,10 @@ def pile_cost(plan: Record, node: Array, card: int) -> int:
             break
         is_built = face_of(plan, beneath) >> 2 == high + 1
         cost, is_unbroken = cost + tastes.built * is_built, is_unbroken and is_built
-        sought, card = sought & ~((2 << high) - (1 << low)) | 2 * (not is_built) << high, beneath
+        card = beneath
     cost += 0 if has_king else tastes.kingless_groups * min(groups, 4)
     if beneath != ON_HIDDEN:
-        return int(cost + tastes.open_groups * min(groups, 6) + tastes.unbroken * is_unbroken)
+        return int(cost + tastes.unbroken * is_unbroken)
     while under(node, head) == ON_HIDDEN:
         cost, head = cost + tastes.hidden, hidden_beneath(plan, node, head)
     cost += tastes.hiding_pile + tastes.hiding_king * has_king

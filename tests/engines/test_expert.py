@@ -19,6 +19,7 @@ TEN_CARDS = {"deck.suits": 2, "deck.ranks": 5}
         ("golf", {"tableau.piles": 3, "tableau.depth": 2}),
         pytest.param("klondike", EIGHT_CARDS | {"stock.passes": 1, "stock.draw": 1}, marks=slow),
         pytest.param("klondike", EIGHT_CARDS | {"stock.passes": 2}, marks=slow),
+        pytest.param("spider", EIGHT_CARDS | {"deck.copies": 1, "stock.size": 3}, marks=slow),
     ],
 )
 def test_the_expert_is_within_two_points_of_exact_best_play(game, changes):

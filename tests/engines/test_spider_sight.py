@@ -20,6 +20,7 @@ def like_spider(rng):
     piles = rng.choice([2, 3, 5, 8])
     changes = {"deck.suits": suits, "deck.ranks": ranks, "deck.copies": copies}
     changes |= {"tableau.piles": piles, "stock.size": rng.randrange(1, suits * ranks * copies - 7)}
+    changes["tableau.groups"] = rng.choice(["same-suit", "same-suit", "runs"])
     for key in ("tableau.hidden", "stock.needs_full_piles"):
         changes[key] = rng.random() < 0.8
     return ulam.load("spider", changes)

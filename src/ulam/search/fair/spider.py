@@ -26,7 +26,16 @@ from ulam.search.general.nodes import (
     under,
 )
 from ulam.search.general.offers import offer
-from ulam.search.general.plan import FLOOR, FOUNDATION, NO_CARD, ON_HIDDEN, POINTER, STOCK, UNDER
+from ulam.search.general.plan import (
+    FLOOR,
+    FOUNDATION,
+    NO_CARD,
+    ON_HIDDEN,
+    POINTER,
+    RUNS,
+    STOCK,
+    UNDER,
+)
 from ulam.search.general.play import play
 from ulam.search.general.score import cards_out
 
@@ -35,6 +44,7 @@ KEYS = """deck.suits deck.ranks deck.copies tableau.piles tableau.depth tableau.
     stock.to stock.size stock.needs_full_piles"""
 KIND = "spider"
 MAX_PILES = 60
+NO_SPACE = -1
 PLAN = extended(general.PLAN, ("tastes", TASTES), *piles.MASKING, ("ending_in", "i8", 17))
 
 
@@ -42,7 +52,8 @@ def covers(rules: Rules, start: Position) -> bool:
     tableau = rules.tableau
     return (
         uses_only(rules, KEYS)
-        and (tableau.build, tableau.groups, tableau.spaces) == ("any-suit", "same-suit", "any")
+        and (tableau.build, tableau.spaces) == ("any-suit", "any")
+        and tableau.groups in ("same-suit", "runs")
         and rules.foundations.kind == "whole-suits"
         and rules.stock.to in ("tableau", "none")
         and tableau.piles <= MAX_PILES
@@ -58,7 +69,7 @@ def _encode(rules: Rules, start: Position, unseen: Unseen) -> tuple[Array, Array
 
 @inner
 def _list_moves(plan: Record, words: Array) -> int:
-    node, spaces, space, plan.listed = as_bytes(words), 0, 0, 0
+    node, spaces, space, plan.listed = as_bytes(words), 0, NO_SPACE, 0
     for rank in range(len(plan.ending_in)):
         plan.ending_in[rank] = 0
     for pile in range(plan.piles - 1, -1, -1):
@@ -67,9 +78,10 @@ def _list_moves(plan: Record, words: Array) -> int:
             spaces, space = spaces + 1, pile
         else:
             plan.ending_in[face_of(plan, card) >> 2] |= 1 << pile
+    most_groups = 32 if plan.groups == RUNS else 1 << min(spaces, 4)
     for pile in range(plan.piles):
         if top(plan, node, pile) != NO_CARD:
-            _offer_pile(plan, node, pile, 1 << min(spaces, 4), space)
+            _offer_pile(plan, node, pile, most_groups, space)
     if rows_to_come(plan, node) and (spaces == 0 or _may_deal(plan, node, spaces)):
         offer(plan, 0, STOCK, 0)
     return int(plan.listed)
@@ -87,7 +99,8 @@ def _offer_pile(plan: Record, node: Array, pile: int, most_groups: int, space: i
             target, targets = lowest_bit(targets), targets & targets - 1
             if is_head or face_of(plan, top(plan, node, target)) == lower:
                 offer(plan, card, pile, target)
-        if is_head and 2 * groups <= most_groups and not FLOOR <= beneath < ON_HIDDEN:
+        has_room = space != NO_SPACE and 2 * groups <= most_groups
+        if is_head and has_room and not FLOOR <= beneath < ON_HIDDEN:
             offer(plan, card, pile, space)
         if groups == 1 and (face >> 2) - (low >> 2) == plan.ranks - 1:
             offer(plan, card, pile, FOUNDATION + foundation_at(plan, node, face & 3, 0))

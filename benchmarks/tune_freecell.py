@@ -12,20 +12,20 @@ import numpy as np
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.rules.catalogue import load
-from ulam.search.freecell.engine import MOVE_FIELDS, cards_of, quick_wins
+from ulam.search.freecell.engine import MOVE_FIELDS, TRIES, cards_of, quick_wins
 from ulam.search.freecell.weights import BRISK, STYLES, WARY, Weights
 from ulam.search.workspace import Limits
 
 POPULATION, PARENTS = 16, 6
 SHARES = np.log((PARENTS + 0.5) / np.r_[1 : PARENTS + 1])
 # By style: the widths tried, the charge for a move, and that for a miss.
-AIMS = {"brisk": (BRISK, (16,), 100, 11_200), "wary": (WARY, (16, 64), 15, 7000)}
+AIMS = {"brisk": (BRISK, (32,), 200, 26_000), "wary": (WARY, (32, 64), 25, 15_000)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("style", choices=AIMS)
-    parser.add_argument("--seconds", type=float, default=120)
+    parser.add_argument("--seconds", type=float, default=500)
     parser.add_argument("--deals", type=int, default=600, help="in each generation")
     options = parser.parse_args()
     rules, random = load("freecell"), np.random.default_rng()
@@ -47,12 +47,13 @@ def main() -> None:
         dealer = Dealer(seed=int(random.integers(1 << 20, 1 << 40)))
         layouts = np.vstack([cards_of(deal(rules, dealer, n)) for n in range(options.deals)])
         if style == WARY:
-            firsts = quick_wins(rules, like, layouts, limits, ((BRISK, 16),))
+            firsts = quick_wins(rules, like, layouts, limits, TRIES[:2])
             layouts = layouts[[not found.won for found in firsts]]
-        steps = random.normal(size=(POPULATION // 2, len(mean))) * (1 + abs(mean) / 4)
-        tried = mean + np.vstack([steps, -steps]) * (0.3 + 0.7 * left)
+        steps = random.normal(size=(POPULATION // 2, len(mean))) * (0.4 + abs(mean) / 5)
+        tried = mean + np.vstack([steps, -steps])
         costs = [*map(cost, tried)]
-        mean = np.average(tried[np.argsort(costs)[:PARENTS]], axis=0, weights=SHARES)
+        best = np.average(tried[np.argsort(costs)[:PARENTS]], axis=0, weights=SHARES)
+        mean += (best - mean) * left
         print(f"{np.median(costs):,.0f}: {Weights(*mean.round(1).tolist())}", flush=True)
 
 

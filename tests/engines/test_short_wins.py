@@ -5,8 +5,10 @@ import random
 import re
 from collections import deque
 from contextlib import suppress
+from dataclasses import replace
 from statistics import median
 
+import numpy as np
 import pytest
 from family_rules import FAMILIES, random_family_rules
 from helpers import LIMITS, random_rules, wander, wins
@@ -82,6 +84,27 @@ def test_the_freecell_beam_wins_by_the_referees_rules():
         assert found.won is None or wins(rules, start, found.line.moves)
         won += bool(found.won)
     assert won > 100
+
+
+def test_the_freecell_beam_takes_the_whole_deck_in_one_pile():
+    rules = ulam.load("freecell", {"tableau.piles": 12, "cells.count": 12})
+    start = deal(rules, Dealer(), 1)
+    deck = sorted((card for pile in start.piles.values() for card in pile), reverse=True)
+    deck[-9:] = deck[:-10:-1]
+    start = replace(start, piles={name: [] for name in start.piles} | {"T12": deck})
+    [found] = quick_wins(rules, start, cards_of(start), LIMITS)
+    assert wins(rules, start, found.line.moves)
+
+
+def test_the_freecell_beams_win_does_not_depend_on_the_deals_before():
+    rules = ulam.load("freecell", {"cells.count": 2})
+    starts = [deal(rules, Dealer(3), number) for number in range(1, 61)]
+
+    def results(some):
+        found = quick_wins(rules, some[0], np.vstack([*map(cards_of, some)]), LIMITS)
+        return [(each.states, each.won and each.line.moves) for each in found]
+
+    assert results(starts) == results(starts[::-1])[::-1]
 
 
 @pytest.mark.parametrize(("game", "most"), [("freecell", 90), ("klondike", 115)])

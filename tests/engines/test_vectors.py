@@ -7,6 +7,7 @@ from ulam.deals.lanes import card_at, draw_swaps, find_keys, find_places, rows_o
 from ulam.deals.shuffle import WORD_MASK, shuffled
 from ulam.deals.shuffle_kernels import BIASED, OUTCOMES, deal_key, hashed, swap_plan
 from ulam.jit import kernel
+from ulam.jit.byte_rows import HALF, ROW, look_up, minus, plus, row_at, transpose, wide
 from ulam.jit.vectors import LANES, as_bits, least, load, store, where
 
 
@@ -29,6 +30,26 @@ def test_vectors_equal_numpy(kind):
     expected = [each(a, b) for each in (*plain, np.minimum)]
     assert (out == [*expected, np.where(a < b, 3 - a << 2, b >> 3)]).all()
     assert [equal >> lane & 1 for lane in range(LANES)] == (a == b).tolist()
+
+
+@kernel
+def every_byte_operation(out, wider, rows):
+    a, b = row_at(rows, 0), row_at(rows, 1)
+    for i, value in enumerate((plus(a, b), minus(a, b), look_up(rows[2], a & 15))):
+        store(out, i, value)
+    store(wider, 0, wide(a) * 3)
+    transpose(rows, 5, ROW, out, 3)
+    return as_bits(a < b)
+
+
+def test_rows_of_bytes_equal_numpy():
+    rows = np.random.default_rng(2).integers(0, 256, (ROW, ROW))
+    (a, b), out, wider = rows[:2], np.zeros((3 + HALF, ROW), np.uint8), np.zeros(ROW, np.uint16)
+    below = every_byte_operation(out, wider, rows.astype(np.uint8))
+    assert (out[:3] == [np.minimum(a + b, 255), np.maximum(a - b, 0), rows[2, a & 15]]).all()
+    assert (wider == 3 * a).all()
+    assert (out[3:] == rows[:, 5 : 5 + HALF].T).all()
+    assert below == sum(1 << int(lane) for lane in np.flatnonzero(a < b))
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""Rows of 64 unsigned numbers that kernels treat as one value.
+"""Rows of unsigned numbers that kernels treat as one value.
 
 Numba widens every small number to 64 bits, and so its loops seldom fill a vector register. These
 keep their width, and LLVM turns them into the vector instructions of any processor. Arithmetic
@@ -31,9 +31,9 @@ _COMPARISONS = (("eq", "=="), ("lt", "<"))
 
 
 class _VectorType(types.Type):
-    def __init__(self, bits: int) -> None:
-        self.bits, self.machine = bits, ir.VectorType(ir.IntType(bits), LANES)
-        super().__init__(f"vector{bits}")
+    def __init__(self, bits: int, lanes: int) -> None:
+        self.bits, self.lanes, self.machine = bits, lanes, ir.VectorType(ir.IntType(bits), lanes)
+        super().__init__(f"vector{bits}x{lanes}")
 
 
 @register_model(_VectorType)
@@ -54,7 +54,7 @@ def _as_vector(builder: Any, value: Any, given: Any, kind: _VectorType) -> Any:
         return _resized(builder, value, given.bits, kind.machine)
     number = _resized(builder, value, value.type.width, kind.machine.element)
     first = builder.insert_element(kind.machine(None), number, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), kind.lanes)(None))
 
 
 def _common_type(*given: Any) -> _VectorType | None:
@@ -65,7 +65,7 @@ def _common_type(*given: Any) -> _VectorType | None:
 def _define(name: str, emit: Callable[[Any, Any, Any], Any], gives_mask: bool) -> None:
     def typer(left: Any, right: Any) -> Any:
         kind = _common_type(left, right)
-        return _VectorType(1) if kind and gives_mask else kind
+        return _VectorType(1, kind.lanes) if kind and gives_mask else kind
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         kind = _common_type(*signature.args)
@@ -89,36 +89,46 @@ def _define_operators() -> None:
 _define_operators()
 
 
-def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    rows = signature.args[0]
-    data = context.make_array(rows)(context, builder, args[0]).data
-    first = builder.bitcast(data, _VectorType(rows.dtype.bitwidth).machine.as_pointer())
-    return builder.gep(first, [args[1]])
+def address(context: Any, builder: Any, kind: Any, array: Any, item: Any, index: Any) -> Any:
+    """For an intrinsic: a pointer into an array, seen as items of another machine type."""
+    data = context.make_array(kind)(context, builder, array).data
+    return builder.gep(builder.bitcast(data, item.as_pointer()), [index])
 
 
-@intrinsic
-def _load(context: Any, rows: Any, index: Any) -> Any:
-    _ = _define_operators  # Named here, so that the cache of kernels sees it change.
+def loader(lanes: int) -> Callable[[Any, int], Vector]:
+    """It sees a contiguous array as rows of so many items, and never checks the index."""
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, signature, args), align=1)
+    @intrinsic
+    def load(context: Any, rows: Any, index: Any) -> Any:
+        _ = _define_operators  # Named here, so that the cache of kernels sees it change.
+        kind = _VectorType(rows.dtype.bitwidth, lanes)
 
-    return _VectorType(rows.dtype.bitwidth)(rows, types.int64), emit
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            row = address(context, builder, rows, args[0], kind.machine, args[1])
+            return builder.load(row, align=1)
+
+        return kind(rows, types.int64), emit
+
+    return load
 
 
 @intrinsic
 def _store(context: Any, rows: Any, index: Any, value: Any) -> Any:
+    kind = _VectorType(rows.dtype.bitwidth, getattr(value, "lanes", LANES))
+
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        vector = _as_vector(builder, args[2], value, _VectorType(rows.dtype.bitwidth))
-        builder.store(vector, _address(context, builder, signature, args), align=1)
+        row = address(context, builder, rows, args[0], kind.machine, args[1])
+        builder.store(_as_vector(builder, args[2], value, kind), row, align=1)
 
     return types.void(rows, types.int64, value), emit
 
 
-def _conversion(bits: int) -> Callable[[Any], Vector]:
+def converter(bits: int, lanes: int = LANES) -> Callable[[Any], Vector]:
+    """It takes a number, or a vector of as many lanes."""
+
     @intrinsic
     def convert(context: Any, value: Any) -> Any:
-        kind = _VectorType(bits)
+        kind = _VectorType(bits, lanes)
         return kind(value), lambda _, builder, __, args: _as_vector(builder, args[0], value, kind)
 
     return convert
@@ -138,15 +148,18 @@ def _where(context: Any, mask: Any, chosen: Any, other: Any) -> Any:
 
 @intrinsic
 def _as_bits(context: Any, mask: Any) -> Any:
-    return types.int64(mask), lambda _, builder, __, args: builder.bitcast(args[0], ir.IntType(64))
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits = builder.bitcast(args[0], ir.IntType(mask.lanes))
+        return _resized(builder, bits, mask.lanes, ir.IntType(64))
+
+    return types.int64(mask), emit
 
 
-# These two see a contiguous array as rows of LANES items, and never check the index.
-load: Callable[[Any, int], Vector] = _load
+load = loader(LANES)
 store: Callable[[Any, int, Any], None] = _store
 where: Callable[[Vector, Any, Any], Vector] = _where
 as_bits: Callable[[Vector], int] = _as_bits  # A mask, with lane 0 in the lowest bit.
-lanes_of_8, lanes_of_32 = _conversion(8), _conversion(32)  # From a vector or a number.
+lanes_of_8, lanes_of_32 = converter(8), converter(32)
 
 
 @inline

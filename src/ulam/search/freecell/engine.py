@@ -9,22 +9,30 @@ import numpy as np
 
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, inline, inner, kernel, lowest_bit
+from ulam.jit.byte_rows import ROW
 from ulam.rules.schema import Rules
-from ulam.search.freecell.beam import BYTES_PER_WIDTH, STUCK, Beam, new_beam, sweep
-from ulam.search.freecell.plan import CELLS, HOME, MAX_STEPS, NODE, PLAN, covers, plans_for
-from ulam.search.freecell.play import MOVE_BITS, clear, parts_of, play, put, settle
+from ulam.search.freecell.beam import BYTES_PER_WIDTH, STUCK, Beam, new_beam, sweep, widen_seen
+from ulam.search.freecell.plan import BODY, MAX_ROWS, MAX_STEPS, NODE, PLAN, covers, plans_for
+from ulam.search.freecell.play import (
+    MOVE_BITS,
+    TO_HOME,
+    clear,
+    play,
+    put,
+    put_home,
+    settle,
+    slot_of,
+    target_of,
+)
 from ulam.search.freecell.weights import BRISK, STYLES, WARY, Weights
 from ulam.search.packed import CARDS, PackedLine
 from ulam.search.protocol import Search
-from ulam.search.replay import CELL, FOUNDATION, TABLEAU, board_of, replay
+from ulam.search.replay import FOUNDATION, board_of, replay
 from ulam.search.workspace import Found, Limits
 
 Tries = tuple[tuple[int, int], ...]  # The style and width of each beam, until one wins.
 LAST_WIDTH, WIDENING = 512, 4
-FOR_A_VERDICT = tuple((WARY, width) for width in (8, 16, 32, 64, 128, 256, LAST_WIDTH))
-FOR_MOVES = (BRISK, 24), (WARY, 16), (BRISK, 48), *FOR_A_VERDICT[3:]
-# Where wider beams bring no more cards home the deal is likely lost, which no beam can show.
-TRIES_IN_VAIN, LEAST_TRIES = 2, 6
+TRIES = (BRISK, ROW), (BRISK, ROW), *((WARY, width) for width in (ROW, 64, 128, 256, LAST_WIDTH))
 MOST_BYTES = 1 << 30  # A wider beam would keep Ctrl-C waiting for seconds.
 STATES_PER_CALL = 200_000  # Some tens of milliseconds, after which Ctrl-C is heard.
 MOVE_FIELDS = CARDS + 1
@@ -44,8 +52,7 @@ class FreeCellSearch:
         return covers(rules) and not start.hidden and self.complete.covers(rules, start)
 
     def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
-        tries = FOR_MOVES if moves else FOR_A_VERDICT
-        [tried] = quick_wins(rules, start, cards_of(start), limits, tries)
+        [tried] = quick_wins(rules, start, cards_of(start), limits)
         if tried.won:
             return tried
         self.complete.warm_up(rules, start)  # Few deals get here, so it waits until one does.
@@ -79,7 +86,7 @@ def quick_wins(
     like: Position,
     layouts: Array,
     limits: Limits,
-    tries: Tries = FOR_MOVES,
+    tries: Tries = TRIES,
     styles: tuple[Weights, ...] = STYLES,
 ) -> Iterator[Found]:
     """A result for each row of `cards_of`, from positions whose piles are as high as in `like`.
@@ -129,15 +136,13 @@ def _win(
     plan, board, (tries, most_states) = plans[0], boards[0], effort
     size = spent = 0
     for deal in range(len(layouts)):
-        winner, states, tried, record, in_vain = STUCK, 0, 0, -1, 0
+        winner, states, tried, seen_size = STUCK, 0, 0, 0
         while winner == STUCK and tried < len(tries) and states <= most_states:
-            plan = plans[tries[tried, 0]]
+            plan, width = plans[tries[tried, 0]], tries[tried, 1]
             _lay_out(plan, board, boards[1].height, root[0], layouts[deal])
-            winner, made, home = sweep(plan, beam, root[0], tries[tried, 1])
+            seen_size = widen_seen(beam.seen, seen_size, width)
+            winner, made = sweep(plan, beam, beam.seen[:seen_size], root[0], width, tried)
             states, tried = states + made, tried + 1
-            in_vain, record = (in_vain + 1) * (home <= record), max(record, home)
-            if in_vain >= TRIES_IN_VAIN and tried >= LEAST_TRIES:
-                break
         results[deal, STATES], results[deal, END] = states, NOT_WON
         if winner >= 0:
             _retrace(plan, root[0], beam.trail, winner)
@@ -154,14 +159,20 @@ def _win(
 @inline
 def _lay_out(plan: Record, board: Record, heights: Array, root: Record, layout: Array) -> None:
     clear(plan, root)
-    dealt = 0
+    dealt = tallest = 0
     for pile in range(board.piles):
-        kind, board.height[pile] = board.kind[pile], heights[pile]
-        target = pile - plan.first_pile if kind == TABLEAU else CELLS if kind == CELL else HOME
+        board.height[pile] = heights[pile]
         for height in range(heights[pile]):
             card = board.cards[pile, height] = layout[dealt + height]
-            put(plan, root, plan.bit[card >> 8, card & 3], target)
+            if board.kind[pile] == FOUNDATION:
+                put_home(root, plan.bit[card >> 8, card & 3])
         dealt += heights[pile]
+    for slot in range(plan.slots):
+        pile = plan.place[slot]
+        for card in board.cards[pile, : heights[pile]]:
+            put(plan, root, plan.bit[card >> 8, card & 3], slot)
+        tallest = max(tallest, heights[pile])
+    plan.node_rows = min((BODY + plan.piles * (tallest + plan.ranks - 1) - 1) // ROW + 1, MAX_ROWS)
 
 
 @inner
@@ -174,43 +185,28 @@ def _retrace(plan: Record, root: Record, trail: Array, winner: int) -> None:
     plan.logged = 0
     for step in range(count, -1, -1):
         if step < count:
-            play(plan, root, plan.path[step])
+            card, host = plan.path[step] & 255, plan.path[step] >> 8
+            play(plan, root, card, slot_of(root, card), target_of(root, host))
         settle(plan, root)
 
 
 @inner
 def _write_out(plan: Record, board: Record, line: Array) -> None:
-    """Pack the logged moves, with a cell or a foundation chosen for each that needs one."""
-    empty_cells = empty_homes = 0
-    for pile in range(board.piles):
-        card, is_empty = board.cards[pile, 0], board.height[pile] == 0
-        if board.kind[pile] == CELL:
-            empty_cells |= is_empty << pile
-            if not is_empty:
-                plan.cell_of[plan.bit[card >> 8, card & 3]] = pile
-        elif board.kind[pile] == FOUNDATION:
-            empty_homes |= is_empty << pile
-            if not is_empty:
-                plan.home_of[card & 3] = pile
+    """Pack the logged moves, with a foundation chosen for each suit that needs one."""
+    empty_homes = 0
+    for pile in range(plan.first_home, plan.first_home + 4):
+        if board.height[pile]:
+            plan.home_of[board.cards[pile, 0] & 3] = pile
+        else:
+            empty_homes |= 1 << pile
     for step in range(plan.logged):
-        bit, source, target = parts_of(plan.log[step])
-        card = plan.card[bit]
-        if source == CELLS:
-            source = plan.cell_of[bit]
-            empty_cells |= 1 << source
-        else:
-            source += plan.first_pile
-        if target == CELLS:
-            target = plan.cell_of[bit] = lowest_bit(empty_cells)
-            empty_cells ^= 1 << target
-        elif target == HOME:
-            if card >> 8 == 1:
-                own = empty_homes & 1 << plan.first_home + (card & 3)
-                plan.home_of[card & 3] = lowest_bit(own or empty_homes)
-                empty_homes ^= 1 << plan.home_of[card & 3]
-            target = plan.home_of[card & 3]
-        else:
-            target += plan.first_pile
+        logged = plan.log[step]
+        card, source, target = plan.card[logged & 255], logged >> 8 & 255, logged >> 16
+        if target == TO_HOME and card >> 8 == 1:
+            own = empty_homes & 1 << plan.first_home + (card & 3)
+            plan.home_of[card & 3] = lowest_bit(own or empty_homes)
+            empty_homes ^= 1 << plan.home_of[card & 3]
+        target = plan.home_of[card & 3] if target == TO_HOME else plan.place[target]
         move = line[step * MOVE_FIELDS :]
-        move[0], move[1], move[2], move[3] = source, target, 1, card
+        move[0], move[1], move[2], move[3] = plan.place[source], target, 1, card
     plan.logged = -1

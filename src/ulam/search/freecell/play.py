@@ -1,135 +1,128 @@
-"""Making moves on a node, whose key and disorder are kept up to date card by card.
+"""Making moves on one node. A move is a card, and what it goes on << 8."""
 
-A move is a card, its source << 6 and its target << 10.
-"""
+from ulam.deals.shuffle_kernels import at
+from ulam.jit import Record, inline, inner, lowest_bit
+from ulam.jit.byte_rows import narrow, row_at
+from ulam.jit.vectors import as_bits, store
+from ulam.search.freecell.plan import EARLY, FLOOR, HOME, MAX_ROWS, MOVED, WANTED
+from ulam.search.general.nodes import byte
+from ulam.search.klondike.masks import both, other_colour, twins, within
+from ulam.search.workspace import mixed
 
-import numpy as np
-
-from ulam.deals.shuffle_kernels import at, hashed
-from ulam.jit import Record, count_bits, inline, inner, lowest_bit
-from ulam.search.freecell.plan import CELLS, FLOOR, HOME, IN_CELL
-from ulam.search.klondike.masks import LANE, both, other_colour, twins, within
-
-MOVE_BITS = 14
-
-
-@inline
-def move_of(card: int, source: int, target: int) -> int:
-    return card | source << 6 | target << 10
+MOVE_BITS = 16
+TO_HOME = 255  # In the log, in place of a slot.
 
 
 @inline
-def parts_of(move: int) -> tuple[int, int, int]:
-    return move & 63, move >> 6 & 15, move >> 10 & 15
+def slot_of(node: Record, card: int) -> int:
+    return byte(node.slot, card)
 
 
 @inline
-def top_of(node: Record, pile: int) -> int:
-    return int(np.int64(node.top[at(pile)]))
-
-
-@inline
-def pile_of(node: Record, card: int) -> int:
-    return int(np.int64(node.pile[at(card)]))
-
-
-@inline
-def under(node: Record, card: int) -> int:
-    return int(np.int64(node.under[at(card)]))
-
-
-@inline
-def disorder_of(plan: Record, card: int, host: int, beneath: int) -> int:
-    """What a card costs where it lies, whatever the foundations hold."""
-    lower, hosts = beneath & plan.lower[at(card)], plan.hosts[at(card)]
-    is_built, over_own_suit = hosts >> host & 1, lower >> (card & 48) & LANE != 0
-    cost = plan.blocking[is_built, at(over_own_suit), count_bits(lower)]
-    cost += plan.as_blocker[at(card)] * (lower != 0) + plan.on_floor[at(card)] * (beneath == 0)
-    return int(cost + plan.over_host * count_bits(beneath & hosts & ~(1 << host)))
+def _beneath_top(plan: Record, node: Record, slot: int) -> int:
+    """Where in `node.cards` the card beneath a slot's top is."""
+    return int(plan.bottom[at(slot)] + plan.stride[at(slot)] * (byte(node.height, slot) - 1))
 
 
 @inline
 def _key_of(card: int, host: int) -> int:
-    return hashed(card, host)
+    return mixed(0, card << 8 | host)
 
 
 @inline
-def key_after(node: Record, move: int) -> int:
-    card, _, target = parts_of(move)
-    host = IN_CELL if target >= CELLS else top_of(node, target)
-    arrival = _key_of(card, host) if target != HOME else 0
-    return int(node.key ^ _key_of(card, under(node, card)) ^ arrival)
+def key_after(plan: Record, node: Record, card: int, source: int, host: int) -> int:
+    """It is blind to the order of the piles, and of the cells."""
+    left = byte(node.cards, _beneath_top(plan, node, source))
+    return int(node.key ^ _key_of(card, left) ^ _key_of(card, host) * (host != HOME))
 
 
 @inline
-def put(plan: Record, node: Record, card: int, target: int) -> None:
-    if target == HOME:
-        node.home |= 1 << card
-        return
-    node.pile[at(card)] = target
-    if target == CELLS:
-        node.under[at(card)] = IN_CELL
-        node.cells |= 1 << card
-        node.disorder += plan.in_cell[at(card)]
+def _copy(plan: Record, node: Record, original: Record) -> None:
+    node.home, node.exposed = original.home, original.exposed
+    store(node.height, 0, row_at(original.height, 0))
+    for row in range(2):
+        store(node.slot, row, row_at(original.slot, row))
+    for row in range(plan.node_rows):
+        store(node.cards, row, row_at(original.cards, row))
+
+
+@inline
+def put(plan: Record, node: Record, card: int, slot: int) -> None:
+    host = byte(node.cards, slot)
+    node.height[at(slot)] += 1
+    node.slot[at(card)] = slot
+    node.cards[at(_beneath_top(plan, node, slot))], node.cards[at(slot)] = host, card
+    node.exposed = node.exposed & ~(1 << host) | 1 << card
+
+
+@inline
+def put_home(node: Record, card: int) -> None:
+    node.home |= 1 << card
+    node.cards[at(WANTED + (card >> 4))] = card + 1
+
+
+@inline
+def _lift(plan: Record, node: Record, card: int, slot: int) -> None:
+    beneath = _beneath_top(plan, node, slot)
+    host = byte(node.cards, beneath)
+    node.cards[at(slot)], node.cards[at(beneath)] = host, plan.empty[at(slot)]
+    node.height[at(slot)] -= 1
+    node.exposed = node.exposed ^ 1 << card | 1 << host
+
+
+@inline
+def play(plan: Record, node: Record, card: int, source: int, target: int) -> None:
+    """The key is the caller's to set."""
+    _lift(plan, node, card, source)
+    if target == TO_HOME:
+        put_home(node, card)
     else:
-        host, beneath = top_of(node, target), node.held[at(target)]
-        node.under[at(card)], node.level[at(card)] = host, count_bits(beneath)
-        node.top[at(target)], node.held[at(target)] = card, beneath | 1 << card
-        node.height[at(target)] += 1
-        node.disorder += disorder_of(plan, card, host, beneath)
-    node.key ^= _key_of(card, under(node, card))
-
-
-@inline
-def play(plan: Record, node: Record, move: int) -> None:
-    card, source, target = parts_of(move)
-    host = under(node, card)
-    node.key ^= _key_of(card, host)
-    if source == CELLS:
-        node.cells ^= 1 << card
-        node.disorder -= plan.in_cell[at(card)]
-    else:
-        node.top[source] = host
-        node.held[source] ^= 1 << card
-        node.height[source] -= 1
-        node.disorder -= disorder_of(plan, card, host, node.held[source])
-    put(plan, node, card, target)
+        put(plan, node, card, target)
     if plan.logged >= 0:
-        plan.log[plan.logged] = move
+        plan.log[plan.logged] = card | source << 8 | target << 16
         plan.logged += 1
 
 
 @inline
-def wanted(plan: Record, home: int) -> int:
-    return int(within(home, 1) & ~home & plan.deck)
+def target_of(node: Record, host: int) -> int:
+    return TO_HOME if host == HOME else lowest_bit(as_bits(row_at(node.cards, 0) == host))
 
 
 @inline
-def safe(plan: Record, home: int) -> int:
+def _safe(plan: Record, home: int) -> int:
     """The wanted cards that are of no more use in play."""
     spent = other_colour(both(within(home, 2))) & twins(within(home, 3))
-    return wanted(plan, home) & (-1 if plan.same_suit else spent)
+    return int(within(home, 1) & ~home & plan.deck & (-1 if plan.same_suit else spent))
 
 
 @inline
-def settle(plan: Record, node: Record) -> int:
-    """Send home every safe card. The result is the top cards, with FLOOR if a pile is empty."""
-    while True:
-        tops = 0
-        for pile in range(plan.piles):
-            tops |= 1 << top_of(node, pile)
-            node.pile[node.top[pile]] = pile
-        going = safe(plan, node.home) & (tops | node.cells)
-        if not going:
-            return tops
-        while going:
-            card = lowest_bit(going)
-            play(plan, node, move_of(card, pile_of(node, card), HOME))
-            going &= going - 1
+def settle(plan: Record, node: Record) -> None:
+    """Send home every safe card."""
+    while _safe(plan, node.home) & node.exposed:
+        card = lowest_bit(_safe(plan, node.home) & node.exposed)
+        source = slot_of(node, card)
+        node.key = key_after(plan, node, card, source, HOME)
+        play(plan, node, card, source, TO_HOME)
+
+
+@inline
+def make_child(plan: Record, node: Record, parent: Record, move: int, key: int) -> None:
+    card, host = move & 255, move >> 8
+    _copy(plan, node, parent)
+    play(plan, node, card, slot_of(parent, card), target_of(parent, host))
+    node.key, node.cards[MOVED] = key, card
+    node.cards[EARLY] += host == HOME
+    settle(plan, node)
 
 
 @inner
 def clear(plan: Record, node: Record) -> None:
-    node.home = node.cells = node.key = node.disorder = node.trail = 0
-    for pile in range(plan.piles):
-        node.top[pile], node.held[pile], node.height[pile] = FLOOR, 0, 0
+    node.home = node.exposed = node.key = node.trail = 0
+    store(node.height, 0, narrow(0))
+    for row in range(MAX_ROWS):
+        store(node.cards, row, narrow(FLOOR))
+    for slot in range(plan.slots):
+        node.cards[slot] = plan.empty[slot]
+    for lane in range(4):
+        node.cards[WANTED + lane] = 16 * lane
+    node.cards[EARLY] = 0

@@ -24,10 +24,10 @@ GOALS = (  # The game, its changes, the effort, and the deals.
     ("klondike", {}, 200, 400),
     ("klondike-draw-1", {}, 0, 2000),
     ("klondike", {"stock.passes": 3}, 200, 400),
-    ("spider-2-suits", {}, 0, 300),
-    ("spider-2-suits", {}, 200, 24),
-    ("spider", {}, 0, 300),
-    ("spider", {}, 200, 40),
+    ("spider-2-suits", {}, 0, 1000),
+    ("spider-2-suits", {}, 1500, 70),
+    ("spider", {}, 0, 1000),
+    ("spider", {}, 200, 150),
 )
 OTHERS = {  # With the deals for each: more where games are quick or wins are rare.
     "aces-up": 1500,

@@ -19,7 +19,7 @@ class GivesUp:
     def warm_up(self, *_):
         pass
 
-    def search(self, *_):
+    def search(self, *_, **__):
         return Found(None, 0)
 
 

@@ -10,6 +10,7 @@ import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.errors import UlamError
+from ulam.search.beam import engine, plan
 from ulam.search.beam.engine import BeamSearch, can_play
 from ulam.search.beam.relay import Relay
 from ulam.search.solver import solve_position
@@ -115,3 +116,11 @@ def test_wins_long_games_the_same_way_each_time(game):
 def test_leaves_other_rules_alone(change):
     rules = ulam.load("josephine", change)
     assert not BEAM.covers(rules, deal(rules, Dealer(), 1))
+
+
+def test_varied_weights_win_a_deal_that_the_usual_ones_miss(monkeypatch):
+    rules, limits = ulam.load("maria"), replace(BRIEF, states=100_000)
+    start = deal(rules, Dealer(), 42)
+    assert wins(rules, start, BEAM.search(rules, start, limits, True).line.moves)
+    monkeypatch.setattr(engine, "encode", lambda *given: plan.encode(*given[:-1], run=0))
+    assert BEAM.search(rules, start, limits, False).won is None

@@ -17,6 +17,7 @@ from ulam.search.families.pairs import PAIRS
 from ulam.search.families.peaks import PEAKS
 from ulam.search.freecell.engine import FreeCellSearch
 from ulam.search.general.engine import GeneralSearch
+from ulam.search.general.restarts import Restarts
 from ulam.search.klondike.brief import BriefKlondike
 from ulam.search.klondike.engine import KlondikeSearch
 from ulam.search.klondike.plan import Pruning
@@ -38,6 +39,7 @@ SEARCHES: tuple[Search, ...] = (
     BriefKlondike(),
     Eased(CanfieldSearch(), GeneralSearch()),
     Eased(KlondikeSearch(), GeneralSearch()),
+    Restarts(),
     GeneralSearch(),
 )
 

@@ -1,6 +1,7 @@
-"""Run the beam wider and wider, until it wins or is so wide that it drops nothing."""
+"""Run the beam again and again, until it wins or is so wide that it drops nothing."""
 
-import time
+import itertools
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +15,7 @@ from ulam.search.beam.loop import BEAM, MAX_KINS, advance
 from ulam.search.beam.plan import HOME, MAX_SLOTS, THEN_DEAL, empty_layers, encode, slot_names
 from ulam.search.beam.weights import MAX_CARDS, Weights, weights_for
 from ulam.search.frontier import MOVE
+from ulam.search.turns import Budget
 from ulam.search.workspace import Found, Limits, run_slices, states_in, winning_path, workspace
 
 KEYS = """deck.suits deck.ranks deck.copies tableau.piles tableau.depth tableau.depths
@@ -51,7 +53,9 @@ def honours(rules: Rules) -> bool:
 
 def is_long(rules: Rules) -> bool:
     """Shorter games are decided sooner by the general search."""
-    return rules.tableau.groups == "same-suit" or rules.deck.size > ONE_DECK
+    groups, has_rows = rules.tableau.groups, rules.stock.to == "tableau"
+    is_wide = groups == "any" and has_rows and rules.foundations.kind == "cards"
+    return groups == "same-suit" or is_wide or rules.deck.size > ONE_DECK
 
 
 class BeamSearch:
@@ -82,11 +86,13 @@ def _can_dig(rules: Rules) -> bool:
 
 
 class Beam:
-    """The runs on one position."""
+    """One run on one position."""
 
-    def __init__(self, rules: Rules, start: Position, memory: int, weights: Weights) -> None:
+    def __init__(
+        self, rules: Rules, start: Position, memory: int, weights: Weights, run: int
+    ) -> None:
         self.rules, self.start, self.weights = rules, start, weights
-        self.plans, root = encode(rules, start, weights)
+        self.plans, root = encode(rules, start, weights, run)
         self.space = workspace(memory, len(root) + QUEUE_WORDS)
         nodes, flat = len(self.space.words), self.space.words.reshape(-1)
         self.words = flat[: nodes * len(root)].reshape(nodes, -1)
@@ -133,24 +139,37 @@ class Beam:
         return line
 
 
-def one_run(
-    rules: Rules, start: Position, limits: Limits, moves: bool, weights: Weights, width: int
-) -> tuple[Found, int]:
-    """Its result, and the width to try next. That is 0 if a wider run would do no better."""
-    beam = Beam(rules, start, limits.memory, weights)
-    won, states = beam.run(width, limits), states_in(beam.space)
-    if won is False and (dropped := beam.beams["dropped"][0]):
-        return Found(None, states), width * (3 if dropped > 2 * states else 8)
-    return Found(won, states, beam.line() if won and moves else None), 0
+def runs(
+    rules: Rules, start: Position, budget: Budget, moves: bool, weights: Weights | None = None
+) -> Iterator[Found]:
+    """Runs with varied weights, until one decides or no wider one could do better.
+
+    Narrow runs find most wins, but only a wide one proves a loss. So after each wide run, narrow
+    ones get twice its positions.
+    """
+    wide, narrow, owed, weights = FIRST_WIDTH, FIRST_WIDTH, 0, weights or weights_for(rules)
+    for run in itertools.count():
+        is_wide, left = owed <= 0 or narrow >= wide, budget.left()
+        beam = Beam(rules, start, left.memory, weights, run)
+        won, states = beam.run(wide if is_wide else narrow, left), states_in(beam.space)
+        dropped = beam.beams["dropped"][0]
+        if won is not False or not dropped:
+            yield Found(won, states, beam.line() if won and moves else None)
+            return
+        if is_wide:
+            wide, owed = wide * (3 if dropped > 2 * states else 8), owed + 2 * states
+        else:
+            narrow, owed = narrow + narrow // 4, owed - states
+        del beam  # Another search may need its memory.
+        yield Found(None, states)
 
 
 def search(
     rules: Rules, start: Position, limits: Limits, moves: bool, weights: Weights | None = None
 ) -> Found:
-    began, states, width = time.monotonic(), 0, FIRST_WIDTH
-    while True:
-        left = limits.after(time.monotonic() - began, states)
-        found, width = one_run(rules, start, left, moves, weights or weights_for(rules), width)
-        states += found.states
-        if not width or limits.reached(time.monotonic() - began, states):
-            return replace(found, states=states)
+    budget = Budget(limits)
+    for found in runs(rules, start, budget, moves, weights):
+        budget.states += found.states
+        if budget.is_spent():
+            break
+    return replace(found, states=budget.states)

@@ -67,8 +67,8 @@ def slot_names(rules: Rules) -> tuple[str, ...]:
     return *in_play, Kind.WASTE.value, Kind.STOCK.value
 
 
-@lru_cache(maxsize=16)
-def _plan_for(rules: Rules, weights: Weights) -> Array:
+@lru_cache(maxsize=64)
+def _plan_for(rules: Rules, weights: Weights, run: int) -> Array:
     plans = np.zeros(1, PLAN)
     plan, deck, tableau = plans[0], rules.deck, rules.tableau
     slots, tops = len(slot_names(rules)), UNDER + deck.size
@@ -96,7 +96,7 @@ def _plan_for(rules: Rules, weights: Weights) -> Array:
         "homes": tops + 2 * slots,
         "node_words": -(-(tops + 2 * slots + deck.suits * deck.copies) // 8),
     }
-    for name, value in (numbers | tables(rules, weights)).items():
+    for name, value in (numbers | tables(rules, weights, run)).items():
         plan[name] = value
     plan["face"], plan["link"], plan["lags"] = NO_FACE, BREAK, deck.ranks
     hosts = host_suits(rules)
@@ -119,9 +119,9 @@ def empty_layers(rules: Rules) -> Array:
     return layers
 
 
-def encode(rules: Rules, position: Position, weights: Weights) -> tuple[Array, Array]:
+def encode(rules: Rules, position: Position, weights: Weights, run: int) -> tuple[Array, Array]:
     """The plan, and the position's node without its hashes."""
-    plans = _plan_for(rules, weights).view(np.uint8).copy().view(PLAN)
+    plans = _plan_for(rules, weights, run).view(np.uint8).copy().view(PLAN)
     ranks, copies = rules.deck.ranks, rules.deck.copies
     faces, under, tops, heights = list[int](), [], [], []
     for name in slot_names(rules):

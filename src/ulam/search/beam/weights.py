@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ulam.rules.schema import Rules
+from ulam.search.variety import factors
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
 MAX_CARDS = 120
@@ -63,6 +64,14 @@ class Weights(NamedTuple):
     late_steps: float = 2
 
 
+VARIED = [
+    name
+    for name in Weights._fields
+    if name not in ("half_load", "built_load", "patience", "early_steps", "late_steps")
+]
+WHIM = 100  # About four times the usual change in one card's cost.
+
+
 def family_of(rules: Rules) -> str:
     """Games that share a set of weights."""
     to = rules.stock.to
@@ -87,8 +96,11 @@ def weights_for(rules: Rules) -> Weights:
     return weight_tables()[family_of(rules)]
 
 
-def tables(rules: Rules, w: Weights) -> dict[str, Any]:
-    """The weights, as the kernels look them up."""
+def tables(rules: Rules, weights: Weights, run: int) -> dict[str, Any]:
+    """The weights, as the kernels look them up. Each run varies them, and each card's costs."""
+    varied = np.array(factors(run, len(VARIED) + len(LINKS) * 64))
+    changes = zip(VARIED, varied, strict=False)
+    w = weights._replace(**{name: getattr(weights, name) * by for name, by in changes})
     rank, count, last = np.arange(64) >> 2, np.arange(64), rules.deck.ranks - 1
     height, is_king, some = rank / max(last, 1), rank == last, np.minimum(count, 1)
     costs = np.full((len(LINKS), 64), float(w.card))
@@ -97,6 +109,8 @@ def tables(rules: Rules, w: Weights) -> dict[str, Any]:
     costs[ON_FLOOR] += (w.floor + w.floor_rank * (1 - height)) * ~is_king
     costs[IN_WASTE] += w.waste + w.waste_rank * height
     costs[ASIDE] += w.aside
+    whims = varied[len(VARIED) :].reshape(costs.shape)
+    costs += WHIM * (whims - 1) / (whims + 1)
     blocking = np.zeros((len(LINKS), 2, 64))
     blocking[BREAK] = w.suit * some + w.suit_each * count, w.rank * some + w.rank_each * count
     blocking[IN_WASTE, 0] = w.waste_suit * some + w.waste_suit_each * count

@@ -1,0 +1,37 @@
+"""With two decks, the general search takes turns with brief runs of itself under other weights."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from ulam.deals.position import Position
+from ulam.rules.schema import Rules
+from ulam.search.general.engine import ALL_PRUNING, GeneralSearch, search, search_encoded
+from ulam.search.general.plan import encode
+from ulam.search.turns import Budget, take_turns
+from ulam.search.variety import factors
+from ulam.search.workspace import Found, Limits
+
+ONE_DECK = 52  # There, what the search leaves undecided is mostly lost, and restarts only delay it.
+FIRST_RUN = 5_000  # Positions. Each later run has so many more.
+
+
+class Restarts(GeneralSearch):
+    def covers(self, rules: Rules, start: Position) -> bool:
+        return super().covers(rules, start) and rules.deck.size > ONE_DECK
+
+    def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
+        budget, prove = Budget(limits), partial(search, rules, start, moves=moves)
+        return take_turns(prove, _runs(rules, start, budget, moves), budget)
+
+
+def _runs(rules: Rules, start: Position, budget: Budget, moves: bool) -> Iterator[Found]:
+    for run in itertools.count(1):
+        plans, root = encode(rules, start, ALL_PRUNING)
+        weights, left = plans["weights"][0], budget.left()
+        weights[:] = (weights * factors(run, len(weights))).round()
+        share = replace(left, states=min(run * FIRST_RUN, left.states))
+        yield (found := search_encoded(rules, start, plans, root, share, moves))
+        if found.states <= share.states:  # Memory or time ran out.
+            return

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -37,10 +38,11 @@ def records(path: Path) -> list[dict[str, Any]]:
 
 def measured(arguments: Iterable[object]) -> tuple[str, float, float]:
     """A command's output, its seconds from start to end, and its peak memory in MB."""
-    printed = subprocess.check_output(
-        [sys.executable, "-c", _WATCH, *map(str, arguments)], text=True
-    )
-    output, seconds, kilobytes = printed.rsplit("\n", 2)
+    with tempfile.TemporaryFile("w+") as printed:  # A pipe's reader would take a core.
+        command = [sys.executable, "-c", _WATCH, *map(str, arguments)]
+        subprocess.run(command, stdout=printed, check=True)
+        printed.seek(0)
+        output, seconds, kilobytes = printed.read().rsplit("\n", 2)
     return output, float(seconds), int(kilobytes) * 1024 / 1e6
 
 

@@ -2,6 +2,7 @@ import random
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from helpers import brute_force, random_later_rules, random_rules, wander, wins
 from second_opinions import BRIEF, GivesUp, general, verdicts
@@ -11,8 +12,10 @@ from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.errors import UlamError
 from ulam.search.beam import engine, plan
+from ulam.search.beam.blame import blamed
 from ulam.search.beam.engine import BeamSearch, can_play
 from ulam.search.beam.relay import Relay
+from ulam.search.beam.weights import weights_for
 from ulam.search.solver import solve_position
 
 BEAM = BeamSearch()
@@ -124,3 +127,14 @@ def test_varied_weights_win_a_deal_that_the_usual_ones_miss(monkeypatch):
     assert wins(rules, start, BEAM.search(rules, start, limits, True).line.moves)
     monkeypatch.setattr(engine, "encode", lambda *given: plan.encode(*given[:-1], run=0))
     assert BEAM.search(rules, start, limits, False).won is None
+
+
+def test_a_failed_run_blames_only_needed_cards_that_lie_in_the_waste():
+    rules = ulam.load("forty-thieves")
+    start = deal(rules, Dealer(), 1)
+    waste = [next(c for c in start.piles["S"] if ulam.rank(c) == rank) for rank in (1, 13)]
+    stock = [card for card in start.piles["S"] if card not in waste]
+    start = replace(start, piles=start.piles | {"W": waste, "S": stock})
+    plans, root = plan.encode(rules, start, weights_for(rules), 0)
+    blame = blamed(np.zeros(64), plans[0], root[None].view(np.uint8))
+    assert blame.nonzero()[0].tolist() == [ulam.suit(waste[0])]

@@ -10,13 +10,22 @@ from ulam.deals.position import Position
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.rules.traits import uses_only
+from ulam.search.beam.blame import blamed
 from ulam.search.beam.digging import DIG, MAX_MEMO, MAX_PILES
 from ulam.search.beam.loop import BEAM, MAX_KINS, advance
 from ulam.search.beam.plan import HOME, MAX_SLOTS, THEN_DEAL, empty_layers, encode, slot_names
-from ulam.search.beam.weights import MAX_CARDS, Weights, weights_for
+from ulam.search.beam.weights import IN_WASTE, MAX_CARDS, Weights, weights_for
 from ulam.search.frontier import MOVE
 from ulam.search.turns import Budget
-from ulam.search.workspace import Found, Limits, run_slices, states_in, winning_path, workspace
+from ulam.search.workspace import (
+    ROOT,
+    Found,
+    Limits,
+    run_slices,
+    states_in,
+    winning_path,
+    workspace,
+)
 
 KEYS = """deck.suits deck.ranks deck.copies tableau.piles tableau.depth tableau.depths
     tableau.hidden tableau.face_down tableau.build tableau.groups tableau.spaces foundations.kind
@@ -148,9 +157,11 @@ def runs(
     ones get twice its positions.
     """
     wide, narrow, owed, weights = FIRST_WIDTH, FIRST_WIDTH, 0, weights or weights_for(rules)
+    blame = np.zeros(64)
     for run in itertools.count():
         is_wide, left = owed <= 0 or narrow >= wide, budget.left()
         beam = Beam(rules, start, left.memory, weights, run)
+        beam.plans["costs"][0, IN_WASTE] += blame.astype(np.int32)
         won, states = beam.run(wide if is_wide else narrow, left), states_in(beam.space)
         dropped = beam.beams["dropped"][0]
         if won is not False or not dropped:
@@ -160,6 +171,8 @@ def runs(
             wide, owed = wide * (3 if dropped > 2 * states else 8), owed + 2 * states
         else:
             narrow, owed = narrow + narrow // 4, owed - states
+        if rules.stock.to == "waste":
+            blame = blamed(blame, beam.plans[0], beam.words[ROOT : ROOT + states].view(np.uint8))
         del beam  # Another search may need its memory.
         yield Found(None, states)
 

@@ -63,6 +63,11 @@ def keeps_its_outline(rules: Rules) -> bool:
     return builds_down and tableau.deal != "kings-start-piles" and rules.stock.redeal == "none"
 
 
+def is_over_one_deck(rules: Rules) -> bool:
+    """Are there more cards than in one full deck? Two copies of a small deck may be fewer."""
+    return rules.deck.size > 52
+
+
 def seen_cards(rules: Rules) -> tuple[int, int]:
     """How many cards show on the piles, and how many one pass turns to the top of the waste."""
     stock = shape_of(rules).stock if rules.stock.to == "waste" else 0

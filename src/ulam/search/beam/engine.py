@@ -9,7 +9,7 @@ import numpy as np
 from ulam.deals.position import Position
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
-from ulam.rules.traits import uses_only
+from ulam.rules.traits import is_over_one_deck, uses_only
 from ulam.search.beam.blame import blamed
 from ulam.search.beam.digging import DIG, MAX_MEMO, MAX_PILES
 from ulam.search.beam.loop import BEAM, MAX_KINS, advance
@@ -37,7 +37,6 @@ PLAYABLE_KEYS = f"""{KEYS} tableau.deal tableau.wraps foundations.removable cell
 FIRST_WIDTH = 8
 QUEUE_WORDS = 9  # For each node: two rows of 12 bytes in each of three queues.
 DIG_BUDGET = 200
-ONE_DECK = 52
 
 
 def can_play(rules: Rules) -> bool:
@@ -63,8 +62,8 @@ def honours(rules: Rules) -> bool:
 def is_long(rules: Rules) -> bool:
     """Shorter games are decided sooner by the general search."""
     groups, has_rows = rules.tableau.groups, rules.stock.to == "tableau"
-    is_wide = groups == "any" and has_rows and rules.foundations.kind == "cards"
-    return groups == "same-suit" or is_wide or rules.deck.size > ONE_DECK
+    is_loose = groups == "any" and has_rows and rules.foundations.kind == "cards"
+    return groups == "same-suit" or is_loose or is_over_one_deck(rules)
 
 
 class BeamSearch:

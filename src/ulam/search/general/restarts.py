@@ -7,19 +7,20 @@ from functools import partial
 
 from ulam.deals.position import Position
 from ulam.rules.schema import Rules
+from ulam.rules.traits import is_over_one_deck
 from ulam.search.general.engine import ALL_PRUNING, GeneralSearch, search, search_encoded
 from ulam.search.general.plan import encode
 from ulam.search.turns import Budget, take_turns
 from ulam.search.variety import factors
 from ulam.search.workspace import Found, Limits
 
-ONE_DECK = 52  # There, what the search leaves undecided is mostly lost, and restarts only delay it.
 FIRST_RUN = 5_000  # Positions. Each later run has so many more.
 
 
 class Restarts(GeneralSearch):
     def covers(self, rules: Rules, start: Position) -> bool:
-        return super().covers(rules, start) and rules.deck.size > ONE_DECK
+        """With one deck, undecided deals are mostly lost, and restarts only delay the proof."""
+        return super().covers(rules, start) and is_over_one_deck(rules)
 
     def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
         budget, prove = Budget(limits), partial(search, rules, start, moves=moves)

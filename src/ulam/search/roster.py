@@ -6,6 +6,7 @@ from ulam.rules.schema import Rules
 from ulam.search.beam.engine import BeamSearch
 from ulam.search.beam.relay import Relay
 from ulam.search.canfield.engine import CanfieldSearch
+from ulam.search.castle.engine import CastleSearch
 from ulam.search.eased import Eased
 from ulam.search.families.accordion import ACCORDION
 from ulam.search.families.discards import DISCARDS
@@ -35,7 +36,9 @@ SEARCHES: tuple[Search, ...] = (
     BeamSearch(),
     CanfieldSearch(),
     YukonSearch(GeneralSearch()),
+    FreeCellSearch(CastleSearch(GeneralSearch())),
     FreeCellSearch(GeneralSearch()),
+    CastleSearch(GeneralSearch()),
     BriefKlondike(),
     Eased(CanfieldSearch(), GeneralSearch()),
     Eased(KlondikeSearch(), GeneralSearch()),

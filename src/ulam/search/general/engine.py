@@ -84,7 +84,7 @@ def search_encoded(
 
 
 @inline
-def _begin(plan: Record, root: Array) -> bool:
+def begin(plan: Record, root: Array) -> bool:
     node = as_bytes(root)
     settle(plan, node)
     plan.root_score = score_of(plan, node, node, True)
@@ -116,7 +116,7 @@ def _refute(context: tuple[Array, int], node: Array, nodes: int) -> tuple[bool, 
 
 
 @inline
-def _rate(plan: Record, child: Array, parent: Array, depth: int) -> tuple[int, int]:
+def rate(plan: Record, child: Array, parent: Array, depth: int) -> tuple[int, int]:
     node, moves, extras = as_bytes(child), depth % EXTRA_MOVE, depth // EXTRA_MOVE
     out = cards_out(plan, node)
     if out == 0:
@@ -129,7 +129,7 @@ def _rate(plan: Record, child: Array, parent: Array, depth: int) -> tuple[int, i
 
 
 @inline
-def _cost(plan: Record, parent: Array, move: int) -> int:
+def cost(plan: Record, parent: Array, move: int) -> int:
     """One move, and for a supermove the cards that must be parked on the way."""
     node = as_bytes(parent)
     card, source, cost = move & 255, move >> 8 & 255, 1
@@ -153,11 +153,11 @@ def _level(plan: Record, node: Array, moves: int, out: int, score: int) -> int:
 
 
 _advance = best_first(
-    begin=_begin,
+    begin=begin,
     list_moves=_list_moves,
     make_child=_make_child,
-    rate=_rate,
+    rate=rate,
     is_dead_end=_is_dead_end,
-    cost=_cost,
+    cost=cost,
     refute=_refute,
 )

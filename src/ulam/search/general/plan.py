@@ -70,7 +70,8 @@ _NUMBERS = """cards ranks suits copies piles cells slots stock kind stock_to gro
     dead_ends key_words node_words tops heights costs root_score redeal dealt_ons wraps limit
     skips_spaces waiving packet"""
 # Scratch space, about the node in hand. `logged` is -1 unless steps are being logged.
-_SCRATCH = "listed top_faces wanted empty_piles free_cells free_cell parent_out logged"
+# No safe move takes a face that is `in_doubt`, as in `castle/twins.py`.
+_SCRATCH = "listed top_faces wanted empty_piles free_cells free_cell parent_out logged in_doubt"
 PLAN = np.dtype(
     [
         *[(name, np.int64) for name in (*_NUMBERS.split(), *_SCRATCH.split())],

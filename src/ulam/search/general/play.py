@@ -222,7 +222,7 @@ def is_safe(plan: Record, node: Array, face: int) -> bool:
 
 @inline
 def _make_safe_move(plan: Record, node: Array) -> bool:
-    wanted = wanted_faces(plan, node)
+    wanted = wanted_faces(plan, node) & ~plan.in_doubt
     waste_refills = plan.spaces == WASTE_THEN_STOCK and stock_size(plan, node) > 0
     for slot in range(plan.slots):
         card = top(plan, node, slot)

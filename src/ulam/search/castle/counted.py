@@ -1,0 +1,156 @@
+"""Show a position lost by an easier game that only counts hosts, and forgets who lies on which.
+
+A state is the cards that have never moved, and those that are home. The others are loose. Each
+loose card needs a host of its own, among the loose cards and the piles' top unmoved ones, or else
+a cell or a space. An unmoved card may come loose, and a card may go home, if there are places for
+all without it as a host. Every real move passes that test, so a loss holds in the real game.
+
+Some moves are made at once, or not at all, as the easier game is then no worse off:
+- A card goes home if no card is out that could lie on it. If cards can come back, all lower cards
+  must be home.
+- A pile's last card moves only home if no space can be filled, or it is a king and only kings can.
+- In suit, a bare card comes loose if its host is loose, or is such a last card. No other card wants
+  that host, which has no move to make before this card is home.
+
+It needs the rules that `plan.covers` allows.
+"""
+
+from ulam.jit import Array, Record, count_bits, inline, inner, lowest_bit
+from ulam.search.castle.plan import ACES
+from ulam.search.castle.twins import loose_faces
+from ulam.search.general.nodes import height
+from ulam.search.general.plan import ANY
+from ulam.search.general.score import ONE_SUIT
+from ulam.search.klondike.plan import State, store
+from ulam.search.klondike.probe import prober
+
+BYTES = 0x0101_0101_0101_0101
+
+
+@inline
+def counted_state(plan: Record, node: Array) -> State:
+    """Positions that differ by swaps of twins have the same. Its third word is the top cards."""
+    home, tops = 0, 0
+    for suit in range(plan.suits):
+        home |= ONE_SUIT << suit & (1 << 4 * height(plan, node, suit)) - 1
+    left = unmoved = plan.deck & ~(home | loose_faces(plan, node))
+    while left:
+        face, left = lowest_bit(left), left & left - 1
+        tops |= (plan.above[face] & unmoved == 0) << face
+    return State(unmoved, home, tops, 0)
+
+
+@inline
+def _by_rank(faces: int) -> int:
+    """How many of each rank, in its four bits."""
+    pairs = (faces & 5 * ONE_SUIT) + (faces >> 1 & 5 * ONE_SUIT)
+    return (pairs & 3 * ONE_SUIT) + (pairs >> 2 & 3 * ONE_SUIT)
+
+
+@inline
+def _has_room(plan: Record, loose: int, hosts: int, spaces: int) -> bool:
+    """Is there a place for each loose card?"""
+    homeless = 0
+    for kind in range(plan.kinds):
+        short = (_by_rank(loose & plan.kind_faces[kind]) | 8 * ONE_SUIT) - (
+            _by_rank(hosts & plan.kind_hosts[kind]) >> 4
+        )
+        homeless += short & 7 * (short >> 3 & ONE_SUIT)
+    pairs = (homeless & 15 * BYTES) + (homeless >> 4 & 15 * BYTES)
+    count = pairs * BYTES >> 56
+    return bool(count <= plan.cells + min(spaces, count_bits(loose & plan.space_takes)))
+
+
+@inline
+def _without(plan: Record, state: State, card: int, home: int) -> State:
+    unmoved, _, tops, _ = state
+    uncovered = plan.beneath[lowest_bit(card)] if card & unmoved else 0
+    return State(unmoved & ~card, home, tops & ~card | uncovered, 0)
+
+
+@inline
+def _safe_faces(plan: Record, home: int) -> int:
+    out, in_demand = plan.deck & ~home, 0
+    if plan.removable:
+        return (16 << (lowest_bit(out | 1 << 56) & 60)) - 1
+    for kind in range(plan.kinds):
+        riders = out & plan.kind_faces[kind]
+        riders |= riders >> 2 & 3 * ONE_SUIT
+        in_demand |= 15 * ((riders | riders >> 1) & ONE_SUIT) << 4 & plan.kind_hosts[kind]
+    return ~in_demand
+
+
+@inline
+def _wanted(plan: Record, home: int) -> int:
+    return int((home << 4 | ACES) & plan.deck & ~home)
+
+
+@inline
+def _fixed(plan: Record) -> int:
+    """The last cards of piles that gain nothing by a move."""
+    return int(plan.floors & (plan.space_takes or -1) * (plan.spaces != ANY))
+
+
+@inline
+def _settled(plan: Record, state: State) -> State:
+    while True:
+        unmoved, home, tops, _ = state
+        loose = plan.deck & ~(unmoved | home)
+        going = _wanted(plan, home) & (loose | tops) & _safe_faces(plan, home)
+        card = going & -going
+        if not card and plan.in_suit:
+            going = (loose | tops & _fixed(plan)) >> 4 & tops & ~_fixed(plan) & ~(loose << 4)
+        if not going:
+            return state
+        state = _without(plan, state, going & -going, home | card)
+
+
+@inner
+def _list_children(plan: Record, state: State) -> int:
+    unmoved, home, tops, _ = state
+    loose, wanted = plan.deck & ~(unmoved | home), _wanted(plan, home)
+    hosts, spaces = loose | tops & plan.in_piles, plan.piles - count_bits(unmoved & plan.floors)
+    plan.listed, left = 0, tops | loose & wanted
+    while left:
+        card, left = left & -left, left & left - 1
+        if card & wanted and _has_room(plan, loose & ~card, hosts & ~card, spaces):
+            _emit(plan, _without(plan, state, card, home | card))
+        if card & tops & ~_fixed(plan) and _has_room(plan, loose | card, hosts & ~card, spaces):
+            _emit(plan, _without(plan, state, card, home))
+    left = home & ~(home >> 4) & ~_safe_faces(plan, home) if plan.removable else 0
+    while left:
+        card, left = left & -left, left & left - 1
+        if _has_room(plan, loose | card, hosts, spaces):
+            _emit(plan, State(unmoved, home ^ card, tops, 0))
+    return int(plan.listed)
+
+
+@inline
+def _emit(plan: Record, state: State) -> None:
+    store(plan.children[plan.listed], _settled(plan, state), 0)
+    plan.listed += 1
+
+
+@inline
+def _is_won(plan: Record, state: State) -> bool:
+    return bool(state.home == plan.deck)
+
+
+@inline
+def _is_dead_end(plan: Record, state: State) -> bool:
+    return False
+
+
+@inline
+def _promise(plan: Record, state: State) -> int:
+    unmoved, home, _, _ = state
+    return count_bits(unmoved) + 2 * count_bits(unmoved & plan.floors) - 2 * count_bits(home)
+
+
+try_counted_game = prober(
+    settled=_settled,
+    is_won=_is_won,
+    is_dead_end=_is_dead_end,
+    list_children=_list_children,
+    promise=_promise,
+)

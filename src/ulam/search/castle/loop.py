@@ -1,0 +1,147 @@
+"""The general search's loop, with twins' keys and with the counted game to cut it short."""
+
+from ulam.jit import Array, Record, as_bytes, count_bits, inline, kernel
+from ulam.search.best_first import WINNING, best_first, copy_node
+from ulam.search.castle.counted import counted_state, try_counted_game
+from ulam.search.castle.twins import (
+    faces_in_doubt,
+    is_swap,
+    loose_faces,
+    offer_swaps,
+    swap,
+    write_key,
+)
+from ulam.search.frontier import push
+from ulam.search.general import engine as general
+from ulam.search.general.moves import list_moves
+from ulam.search.general.nodes import face_of, top, wanted_faces
+from ulam.search.general.play import flush_log, play, settle
+from ulam.search.general.score import cards_out
+from ulam.search.klondike.probe import forget
+from ulam.search.workspace import LOST, ROOT, mixed
+
+SWAP = 1 << 25  # In a node's DEPTH, above the general search's counts.
+SWAP_COST = 40  # In the score, so that a win tends to make only the swaps that it needs.
+PROBE_BUDGET = 30_000
+# Probes that show no loss are wasted. They may take this many expansions, so a win is not held up.
+FIRST_WASTE, WASTE_PER_NODE = 100_000, 4
+VISITS_PER_EXPANSION = 4
+
+
+@inline
+def _begin(plan: Record, root: Array) -> bool:
+    plan.in_doubt = 0
+    is_won = general.begin(plan, root)
+    write_key(plan, root)
+    return is_won
+
+
+@inline
+def _list_moves(plan: Record, parent: Array) -> int:
+    node = as_bytes(parent)
+    plan.parent_out = cards_out(plan, node)
+    plan.in_doubt = faces_in_doubt(plan, node)
+    list_moves(plan, node)
+    if plan.in_doubt & plan.wanted:
+        offer_swaps(plan, node)
+    return int(plan.listed)
+
+
+@inline
+def _play(plan: Record, node: Array, move: int) -> None:
+    if is_swap(plan, node, move):
+        swap(plan, node, top(plan, node, move >> 8 & 255), move & 255)
+    play(plan, node, move)
+
+
+@inline
+def _make_child(plan: Record, child: Array, parent: Array, index: int) -> None:
+    copy_node(plan, child, parent)
+    _play(plan, as_bytes(child), plan.moves[index])
+    write_key(plan, child)
+
+
+@inline
+def _cost(plan: Record, parent: Array, move: int) -> int:
+    return general.cost(plan, parent, move) + SWAP * is_swap(plan, as_bytes(parent), move)
+
+
+@inline
+def _rate(plan: Record, child: Array, parent: Array, depth: int) -> tuple[int, int]:
+    """Levels follow the counted game, in which every position that is expanded has some hope."""
+    level, score = general.rate(plan, child, parent, depth % SWAP)
+    if level != WINNING:
+        node = as_bytes(child)
+        level = count_bits(loose_faces(plan, node)) + plan.cards - cards_out(plan, node)
+    return level, score + SWAP_COST * (depth // SWAP)
+
+
+@inline
+def _hash_of(plan: Record, node: Array) -> int:
+    state = 0
+    for word in range(plan.key, plan.node_words):
+        state = mixed(state, node[word])
+    return mixed(state, 0)
+
+
+@inline
+def _has_same_key(plan: Record, known: Array, node: Array) -> bool:
+    differences = 0
+    for word in range(plan.key, plan.node_words):
+        differences |= known[word] ^ node[word]
+    return differences == 0
+
+
+@inline
+def _refute(context: tuple[Array, Array], node: Array, nodes: int) -> tuple[bool, int]:
+    plan, probe = context[0][0], context[1][0]
+    if (
+        nodes == ROOT + 1 and not plan.swaps
+    ):  # Later runs on this deal use what the first has shown.
+        forget(probe)
+    visits, can_afford = probe.visits, plan.wasted < FIRST_WASTE + WASTE_PER_NODE * nodes
+    budget = PROBE_BUDGET if can_afford else 0  # With none, it still recalls what it has shown.
+    is_lost = try_counted_game(plan, probe, counted_state(plan, as_bytes(node)), budget) == LOST
+    if can_afford and not is_lost:
+        plan.wasted += probe.visits - visits
+    return is_lost, (probe.visits - visits) // VISITS_PER_EXPANSION
+
+
+advance = best_first(
+    begin=_begin,
+    list_moves=_list_moves,
+    make_child=_make_child,
+    rate=_rate,
+    hash_of=_hash_of,
+    stands_for=_has_same_key,
+    cost=_cost,
+    refute=_refute,
+)
+
+
+@kernel
+def allow_swaps(plans: Array, frontiers: Array, links: Array, words: Array) -> None:
+    """Put every position that has a swap back in the frontier."""
+    plan = plans[0]
+    plan.swaps = True
+    for number in range(ROOT, len(words)):
+        node = as_bytes(words[number])
+        if faces_in_doubt(plan, node) & wanted_faces(plan, node):
+            push(frontiers[0], links, number, 0, 0)
+
+
+@kernel
+def trace(plans: Array, node: Array, path: Array, steps: Array) -> tuple[int, int]:
+    """Play a path again, and log its steps. Gives their number, and the faces swapped."""
+    plan, swapped = plans[0], 0
+    plan.logged = plan.in_doubt = 0
+    settle(plan, node)
+    count = flush_log(plan, steps, 0)
+    for move in path:
+        plan.in_doubt = faces_in_doubt(plan, node)
+        if is_swap(plan, node, move):
+            swapped |= 1 << face_of(plan, move & 255)
+        _play(plan, node, move)
+        count = flush_log(plan, steps, count)
+    plan.logged = -1
+    return count, swapped

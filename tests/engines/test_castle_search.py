@@ -1,0 +1,92 @@
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+from helpers import LIMITS, brute_force, wins
+from second_opinions import general, verdicts
+
+import ulam
+from ulam.deals.layout import deal
+from ulam.deals.shuffle import Dealer
+from ulam.search.castle import engine
+from ulam.search.castle.plan import covers
+from ulam.search.general.engine import GeneralSearch
+from ulam.search.solver import solve_position
+from ulam.search.turns import Budget
+
+
+class WithoutAFirstTurn:
+    def search(self, rules, start, limits, moves):
+        assert covers(rules)
+        return engine.search(rules, start, Budget(limits), moves)
+
+
+def rules_with(ranks, piles):
+    def rules_from(rng):
+        pick = rng.choice
+        while True:
+            changes = {
+                "deck.suits": pick([2, 3, 4, 4]),
+                "deck.ranks": pick(ranks),
+                "tableau.piles": pick(piles),
+                "tableau.build": pick(
+                    [*["any-suit"] * 3, "red-black", "same-colour", "same-suit", "none"]
+                ),
+                "tableau.spaces": pick(["any", "kings", "none"]),
+                "tableau.hidden": pick([False, False, True]),
+                "tableau.limit": pick([0] * 7 + [6]),
+                "foundations.laid_out": pick(["", "A", "AC"]),
+                "foundations.removable": pick([False, False, True]),
+                "cells.count": pick([0, 0, 0, 1]),
+                "reserve.size": pick([0, 0, 0, 3]),
+                **pick([{}] * 5 + [{"foundations.laid_out": "", "foundations.base": "dealt"}]),
+            }
+            with suppress(ulam.UlamError):
+                return ulam.load("beleaguered-castle", changes)
+
+    return rules_from
+
+
+def test_agrees_with_brute_force_on_small_decks():
+    def judge(rules, start):
+        return brute_force(rules, start, 1000)
+
+    counts = verdicts(WithoutAFirstTurn(), 1, 300, rules_with([3, 4, 5], [2, 3, 4]), judge)
+    assert min(counts[True], counts[False]) > 60
+
+
+@pytest.mark.parametrize("count", [600, pytest.param(10_000, marks=pytest.mark.slow)])
+def test_agrees_with_the_general_search_where_twins_are_swapped_and_told_apart(count, monkeypatch):
+    calls, tell_apart = Counter(), engine.tell_apart
+
+    def counted(*arguments):
+        calls["told apart"] += 1
+        tell_apart(*arguments)
+
+    monkeypatch.setattr(engine, "tell_apart", counted)
+    counts = verdicts(WithoutAFirstTurn(), count, count, rules_with([7, 9], [4, 5, 6]), general)
+    assert min(counts[True], counts[False]) > count / 5
+    assert calls["told apart"] > 0
+
+
+@pytest.mark.parametrize(
+    ("game", "number", "won"),
+    [("fan", 12, False), ("beleaguered-castle", 41, False), ("good-measure", 2, True)],
+)
+def test_decides_deals_that_the_general_search_does_not(game, number, won):
+    rules, limits = ulam.load(game), replace(LIMITS, states=100_000)
+    start = deal(rules, Dealer(7001), number)
+    assert GeneralSearch().search(rules, start, limits, False).won is None
+    found = solve_position(rules, start, limits, True)
+    assert found.won is won
+    assert not won or wins(rules, start, found.line.moves)
+
+
+@pytest.mark.parametrize(("game", "number"), [("exiled-kings", 437), ("king-albert", 136)])
+def test_a_win_that_the_first_run_drops_is_found(game, number, monkeypatch):
+    rules = ulam.load(game)
+    start = deal(rules, Dealer(7002), number)
+    assert wins(rules, start, WithoutAFirstTurn().search(rules, start, LIMITS, True).line.moves)
+    monkeypatch.setattr(engine, "allow_swaps", lambda *_: None)
+    assert not WithoutAFirstTurn().search(rules, start, LIMITS, False).won

@@ -128,6 +128,27 @@ def test_an_anchored_card_rules_out_no_win():
     assert sooner > 30
 
 
+def test_safe_builds_rule_out_no_win():
+    rng, sooner = random.Random(7), 0
+    for number in range(600):
+        changes = {
+            "deck.suits": rng.choice([2, 3, 4]),
+            "deck.ranks": rng.randint(5, 8),
+            "tableau.piles": rng.randint(4, 9),
+            "tableau.depth": "rest",
+            "tableau.spaces": rng.choice(["none", "kings"]),
+            **rng.choice([{"stock.passes": 2}, {"stock.passes": 1, "stock.redeal": "none"}]),
+        }
+        rules = ulam.load("la-belle-lucie", changes)
+        start = wander(rules, deal(rules, Dealer(7), number), rng, rng.choice([0, 5]))
+        pruned, plain = (
+            search(rules, start, BRIEF, False, Pruning(safe_builds=on)) for on in (True, False)
+        )
+        assert {pruned.won, plain.won} != {True, False}, (changes, number)
+        sooner += pruned.won is False and pruned.states < plain.states
+    assert sooner > 30
+
+
 def test_every_game_is_searched_and_its_wins_replay():
     won = set()
     for name in WITH_CHOICES:

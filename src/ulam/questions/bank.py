@@ -136,13 +136,12 @@ class BankMaker:
         after: Mapping[str, Any] | None = None,
     ) -> Iterator[BankDeal]:
         """`after` is the last row of a bank that was stopped."""
-        from ulam.search.model_search import ModelSearch
-        from ulam.search.roster import FIRST_SEARCHES, MODELS
+        from ulam.search.roster import FIRST_SEARCHES
 
-        searches = (*map(ModelSearch, MODELS), *FIRST_SEARCHES)  # Stronger ones would add deals.
         patience = _Patience(self.keeps, seconds, is_proven=bool(after))
         threads = inputs.worker_count(workers)
-        solver = Solver(self.rules, UNTIMED, _MEMORY, among=searches)
+        # Stronger searches would add deals.
+        solver = Solver(self.rules, UNTIMED, _MEMORY, among=FIRST_SEARCHES)
         entries = replace(self, first=after["number"] if after else self.first).entries()
         if after:
             last = next(entries, None)

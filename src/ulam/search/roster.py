@@ -14,9 +14,11 @@ from ulam.search.families.gallery import GALLERY
 from ulam.search.families.gaps import GAPS
 from ulam.search.families.grid import GRID
 from ulam.search.families.ladders import LADDERS
+from ulam.search.families.ladders_timetable import Timetabled
 from ulam.search.families.pairs import PAIRS
 from ulam.search.families.peaks import PEAKS
 from ulam.search.freecell.engine import FreeCellSearch
+from ulam.search.general import plan as general
 from ulam.search.general.engine import GeneralSearch
 from ulam.search.general.restarts import Restarts
 from ulam.search.klondike.brief import BriefKlondike
@@ -26,12 +28,18 @@ from ulam.search.model_search import ModelSearch
 from ulam.search.protocol import Search
 from ulam.search.yukon.engine import YukonSearch
 
-# The first release's searches. The player `lookahead` and the deals that a bank must hold rest on
-# what they find within a limit of states or memory, so their order of positions never changes.
-FIRST_SEARCHES: tuple[Search, ...] = (KlondikeSearch(Pruning(last_pass=False)), GeneralSearch())
 MODELS = (PAIRS, PEAKS, ACCORDION, GAPS, GRID, DISCARDS, LADDERS, GALLERY)
+_OF_FAMILIES = {model.sections: ModelSearch(model) for model in MODELS}
+# Each game's first search. The player `lookahead` and the deals that a bank must hold rest on
+# what they find within a limit of states or memory, so their order of positions never changes.
+FIRST_SEARCHES: tuple[Search, ...] = (
+    *_OF_FAMILIES.values(),
+    KlondikeSearch(Pruning(last_pass=False)),
+    GeneralSearch(general.Pruning(safe_builds=False)),
+)
 SEARCHES: tuple[Search, ...] = (
-    *map(ModelSearch, MODELS),
+    Timetabled(_OF_FAMILIES[LADDERS.sections]),
+    *_OF_FAMILIES.values(),
     Relay(GeneralSearch()),
     BeamSearch(),
     CanfieldSearch(),

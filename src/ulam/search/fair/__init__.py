@@ -14,7 +14,7 @@ from ulam.search.fair.piles import PILES
 from ulam.search.fair.scratch import forget_all, is_new, roll, seed_dice, slot_for
 from ulam.search.fair.sight import INDEX, MOVE, Sight, copied, numbers
 from ulam.search.fair.tastes import tastes_for
-from ulam.search.roster import FIRST_SEARCHES, MODELS, SEARCHES, search_for
+from ulam.search.roster import FIRST_SEARCHES, MODELS, search_for
 from ulam.search.solver import solve_position
 from ulam.search.workspace import Found, Limits, mixed
 
@@ -70,9 +70,9 @@ def solve_in_states(rules: Rules, start: Position, states: int) -> Found:
 
 def solve_as_first_released(rules: Rules, start: Position, memory: int, tidy: bool) -> list[Move]:
     """A win if any, by a search that never changes. `tidy` drops needless moves."""
-    among, limits = (*FIRST_SEARCHES, *SEARCHES), Limits(math.inf, memory)
+    limits = Limits(math.inf, memory)
     if tidy:
-        found = solve_position(rules, start, limits, True, among)
+        found = solve_position(rules, start, limits, True, FIRST_SEARCHES)
     else:
-        found = search_for(rules, start, among).search(rules, start, limits, True)
+        found = search_for(rules, start, FIRST_SEARCHES).search(rules, start, limits, True)
     return found.line.moves if found.line else []

@@ -23,6 +23,7 @@ from ulam.search.general.plan import (
     encode,
 )
 from ulam.search.general.play import play, settle
+from ulam.search.general.safe_builds import keep_a_safe_build
 from ulam.search.general.score import cards_out, score_of
 from ulam.search.general.tangles import is_tangled
 from ulam.search.general.unfold import unfold
@@ -53,11 +54,14 @@ ROOT_BUCKET = 1500  # Scores are filed relative to the root's, and mostly fall.
 
 
 class GeneralSearch:
+    def __init__(self, pruning: Pruning = ALL_PRUNING) -> None:
+        self.pruning = pruning
+
     def covers(self, rules: Rules, start: Position) -> bool:
         return rules.layout is None and not is_captive(rules)
 
     def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
-        return search(rules, start, limits, moves)
+        return search(rules, start, limits, moves, self.pruning)
 
     def warm_up(self, rules: Rules, start: Position) -> None:
         win_a_trivial_game(self)
@@ -94,7 +98,10 @@ def begin(plan: Record, root: Array) -> bool:
 @inline
 def _list_moves(plan: Record, parent: Array) -> int:
     plan.parent_out = cards_out(plan, as_bytes(parent))
-    return list_moves(plan, as_bytes(parent))
+    list_moves(plan, as_bytes(parent))
+    if plan.safe_builds:
+        keep_a_safe_build(plan, as_bytes(parent))
+    return int(plan.listed)
 
 
 @inline

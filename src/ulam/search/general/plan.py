@@ -68,7 +68,7 @@ UNLIMITED = 255
 _NUMBERS = """cards ranks suits copies piles cells slots stock kind stock_to groups spaces draw
     redeals removable uncovers needs_full_piles stock_at_hand safe_moves twin_shifts supermoves
     dead_ends key_words node_words tops heights costs root_score redeal dealt_ons wraps limit
-    skips_spaces waiving packet"""
+    skips_spaces waiving packet safe_builds"""
 # Scratch space, about the node in hand. `logged` is -1 unless steps are being logged.
 # No safe move takes a face that is `in_doubt`, as in `castle/twins.py`.
 _SCRATCH = "listed top_faces wanted empty_piles free_cells free_cell parent_out logged in_doubt"
@@ -98,13 +98,14 @@ PLAN = np.dtype(
 
 @dataclass(frozen=True)
 class Pruning:
-    """For the rules of `moves.py`, `play.py` and `dead_ends.py`. None changes a verdict."""
+    """For the rules of `moves.py`, `play.py` and others. None changes a verdict."""
 
     stock_at_hand: bool = True
     safe_moves: bool = True
     twin_shifts: bool = True
     supermoves: bool = True
     dead_ends: bool = True
+    safe_builds: bool = True
 
 
 def require_cover(rules: Rules) -> None:
@@ -144,6 +145,14 @@ def _sound_part(rules: Rules, pruning: Pruning) -> dict[str, bool]:
         and "then" not in tableau.spaces
         and not tableau.limit,
         "dead_ends": pruning.dead_ends,
+        "safe_builds": pruning.safe_builds
+        and by_cards
+        and follows_suit
+        and builds_down
+        and (stock.to, tableau.spaces) in (("none", "none"), ("none", "kings"))
+        and stock.redeal in ("none", "shuffled")
+        and not (tableau.wraps or tableau.limit or rules.cells.count)
+        and not rules.foundations.removable,
     }
 
 

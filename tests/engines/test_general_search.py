@@ -128,25 +128,55 @@ def test_an_anchored_card_rules_out_no_win():
     assert sooner > 30
 
 
-def test_safe_builds_rule_out_no_win():
-    rng, sooner = random.Random(7), 0
-    for number in range(600):
-        changes = {
-            "deck.suits": rng.choice([2, 3, 4]),
-            "deck.ranks": rng.randint(5, 8),
-            "tableau.piles": rng.randint(4, 9),
-            "tableau.depth": "rest",
-            "tableau.spaces": rng.choice(["none", "kings"]),
-            **rng.choice([{"stock.passes": 2}, {"stock.passes": 1, "stock.redeal": "none"}]),
-        }
-        rules = ulam.load("la-belle-lucie", changes)
+def like_la_belle_lucie(rng):
+    changes = {
+        "deck.suits": rng.choice([2, 3, 4]),
+        "deck.ranks": rng.randint(5, 8),
+        "tableau.piles": rng.randint(4, 9),
+        "tableau.depth": "rest",
+        "tableau.spaces": rng.choice(["none", "kings"]),
+        **rng.choice([{"stock.passes": 2}, {"stock.passes": 1, "stock.redeal": "none"}]),
+    }
+    return ulam.load("la-belle-lucie", changes)
+
+
+def like_scorpion(rng):
+    piles, pick = rng.randint(3, 6), rng.choice
+    waste = {"stock.to": "waste", "stock.draw": pick([1, 1, 3]), "stock.passes": pick([1, 2])}
+    changes = {
+        "deck.suits": pick([2, 3, 4]),
+        "deck.ranks": rng.randint(5, 9),
+        "tableau.piles": piles,
+        "tableau.depths": "",
+        "tableau.face_down": [rng.randrange(2) for _ in range(piles)],
+        "tableau.build": "same-suit",
+        "tableau.spaces": pick(["kings", "kings", "none"]),
+        "foundations.kind": pick(["cards", "whole-suits", "whole-piles"]),
+        "foundations.removable": pick([False, False, True]),
+        "reserve.size": pick([0, 0, 2]),
+        "tableau.depth": "rest",
+    }
+    stock = pick([{}, {}, {"stock.to": "tableau"}, waste])
+    try:
+        return ulam.load("yukon", changes | stock | ({"tableau.depth": 3} if stock else {}))
+    except ulam.UlamError:
+        return like_scorpion(rng)
+
+
+@pytest.mark.parametrize("count", [600, pytest.param(20_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("make_rules", [like_la_belle_lucie, like_scorpion])
+def test_safe_builds_rule_out_no_win(make_rules, count):
+    rng, sooner, won = random.Random(7), 0, 0
+    for number in range(count):
+        rules = make_rules(rng)
         start = wander(rules, deal(rules, Dealer(7), number), rng, rng.choice([0, 5]))
         pruned, plain = (
             search(rules, start, BRIEF, False, Pruning(safe_builds=on)) for on in (True, False)
         )
-        assert {pruned.won, plain.won} != {True, False}, (changes, number)
+        assert {pruned.won, plain.won} != {True, False}, (rules, number)
         sooner += pruned.won is False and pruned.states < plain.states
-    assert sooner > 30
+        won += pruned.won is True
+    assert min(sooner, won) > count / 30
 
 
 def test_every_game_is_searched_and_its_wins_replay():

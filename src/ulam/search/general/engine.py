@@ -23,7 +23,7 @@ from ulam.search.general.plan import (
     encode,
 )
 from ulam.search.general.play import play, settle
-from ulam.search.general.safe_builds import keep_a_safe_build
+from ulam.search.general.safe_builds import keep_safe_builds
 from ulam.search.general.score import cards_out, score_of
 from ulam.search.general.tangles import is_tangled
 from ulam.search.general.unfold import unfold
@@ -100,7 +100,7 @@ def _list_moves(plan: Record, parent: Array) -> int:
     plan.parent_out = cards_out(plan, as_bytes(parent))
     list_moves(plan, as_bytes(parent))
     if plan.safe_builds:
-        keep_a_safe_build(plan, as_bytes(parent))
+        keep_safe_builds(plan, as_bytes(parent))
     return int(plan.listed)
 
 

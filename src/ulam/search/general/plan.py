@@ -145,15 +145,22 @@ def _sound_part(rules: Rules, pruning: Pruning) -> dict[str, bool]:
         and "then" not in tableau.spaces
         and not tableau.limit,
         "dead_ends": pruning.dead_ends,
-        "safe_builds": pruning.safe_builds
-        and by_cards
-        and follows_suit
-        and builds_down
-        and (stock.to, tableau.spaces) in (("none", "none"), ("none", "kings"))
-        and stock.redeal in ("none", "shuffled")
-        and not (tableau.wraps or tableau.limit or rules.cells.count)
-        and not rules.foundations.removable,
+        "safe_builds": pruning.safe_builds and _has_safe_builds(rules),
     }
+
+
+def _has_safe_builds(rules: Rules) -> bool:
+    """Does the argument of `safe_builds.py` hold?"""
+    tableau, stock, homes = rules.tableau, rules.stock, rules.foundations
+    is_like_fan = (tableau.groups, stock.to, homes.kind) == ("none", "none", "cards")
+    is_like_fan &= not homes.removable
+    is_like_scorpion = (tableau.groups, stock.redeal) == ("any", "none") and homes.kind != "hole"
+    return (
+        (rules.deck.copies, tableau.build, tableau.direction) == (1, "same-suit", "down")
+        and tableau.spaces in ("none", "kings")
+        and not (tableau.wraps or tableau.limit or rules.cells.count)
+        and (is_like_scorpion or (is_like_fan and stock.redeal in ("none", "shuffled")))
+    )
 
 
 def _first_packet(rules: Rules) -> int:

@@ -1,36 +1,117 @@
-"""A build that no win can regret, in a game like La Belle Lucie.
+"""Builds that no win can regret, where one deck is built down in suit.
 
-With one deck built down in suit, card by card, no other card wants this host. If the host has no
-use for any move but home, it can't leave before this card is home. So the card hinders nothing
-there, goes home just as soon, and bares the card that it leaves. Any line can be copied, with the
-same cards home at each redeal.
+No other card wants a build's host, which can't go home first. So a winning line can be copied with
+the build made at once, if that hinders no move that the line makes before the card's own. Where
+there is a redeal, the copy has the same cards home by then.
 
-That holds of a host that lies on its own host, and of a king that is last in its pile. Where no
-space can be filled, it holds of any king and any last card. It needs no cell, no stock, no limit,
-spaces for kings at most, and a redeal that doesn't depend on where the cards lie.
+Single cards (La Belle Lucie). The build could only stop the host from moving. A host has no use for
+that if it lies on its own host, or is a king and its pile's last card. Where no space can be
+filled, nor has any king or any last card.
+
+Cards with their loads (Scorpion). The build could only stop a card from moving onto its own load.
+In the line, that same move would have put the host into this card's load. Take a set of cards that
+can be built now, none of which can come to carry its host while they all stay, as `tangles.py`
+reckons it. The first of them that the line moves may as well move now, so only their builds are
+tried. A card outside the tableau has no load, and is such a set alone. The waste's card needs draw
+1, and no row may be still to come.
+
+It needs no cell and no limit, spaces for kings at most, and no redeal that keeps the cards' order.
 """
 
-from ulam.jit import Array, Record, inline
-from ulam.search.general.nodes import face_of, is_built, top, under
-from ulam.search.general.plan import FLOOR, NEVER
+from ulam.jit import Array, Record, inline, inner, lowest_bit
+from ulam.search.general.nodes import byte, face_of, is_built, rows_to_come, top, under
+from ulam.search.general.plan import FLOOR, FOUNDATION, KINGS, NEVER, SINGLES, WASTE
+from ulam.search.general.tangles import ABOVE, NO_FACE, Table, going_home, survey
 
 
-@inline
-def keep_a_safe_build(plan: Record, node: Array) -> None:
-    """If the list has one, strike out all other moves."""
+@inner
+def keep_safe_builds(plan: Record, node: Array) -> None:
+    """If the list has some that are enough, strike out all other moves."""
+    if rows_to_come(plan, node):
+        return
+    carriers = 0
     for i in range(plan.listed):
-        target = plan.moves[i] >> 16
-        if target < plan.piles and _is_settled(plan, node, top(plan, node, target)):
-            plan.moves[0], plan.listed = plan.moves[i], 1
+        move = plan.moves[i]
+        if not _is_build(plan, node, move):
+            continue
+        if _is_safe_alone(plan, node, move):
+            plan.moves[0], plan.listed = move, 1
             return
+        if plan.groups != SINGLES and move >> 8 & 255 < plan.piles:
+            carriers |= 1 << face_of(plan, move & 255)
+    enough, kept = _few_that_are_enough(plan, node, carriers) if carriers else 0, 0
+    if enough:
+        for i in range(plan.listed):
+            plan.moves[kept] = move = plan.moves[i]
+            kept += _is_build(plan, node, move) and enough >> face_of(plan, move & 255) & 1 != 0
+        plan.listed = kept
 
 
 @inline
-def _is_settled(plan: Record, node: Array, host: int) -> bool:
-    if host >= FLOOR:
-        return False
+def _is_build(plan: Record, node: Array, move: int) -> bool:
+    return move >> 16 < plan.piles and top(plan, node, move >> 16) < FLOOR
+
+
+@inline
+def _is_safe_alone(plan: Record, node: Array, move: int) -> bool:
+    source, host = move >> 8 & 255, top(plan, node, move >> 16)
+    if plan.groups != SINGLES:
+        waste_is_plain = plan.draw == 1 and plan.uncovers != 0
+        return bool(plan.piles <= source < FOUNDATION or (source == WASTE and waste_is_plain))
     beneath = under(node, host)
     if beneath < FLOOR and is_built(plan, host, beneath):
         return True
     is_king, is_last = face_of(plan, host) >> 2 == plan.ranks - 1, beneath == FLOOR
     return bool(is_king or is_last if plan.spaces == NEVER else is_king and is_last)
+
+
+@inline
+def _few_that_are_enough(plan: Record, node: Array, faces: int) -> int:
+    """Leave out one face after another, while some of the rest are still enough."""
+    table, outside, bare = survey(plan, node)
+    untried = faces = _that_can_stay(plan, table, outside, bare, faces)
+    while untried and faces & faces - 1:
+        face, untried = untried & -untried, untried & untried - 1
+        faces = _that_can_stay(plan, table, outside, bare, faces ^ face) or faces
+        untried &= faces
+    return faces
+
+
+@inner
+def _that_can_stay(plan: Record, table: Table, outside: int, bare: int, faces: int) -> int:
+    """The most of these of which none can come to carry its host while they all stay."""
+    cut, before = outside, 0
+    while faces and faces != before:
+        cut, bare = _cut_all_but(plan, table, cut, bare, faces)
+        left = before = faces
+        while left:
+            face, left = lowest_bit(left), left & left - 1
+            faces ^= (_most_load(plan, face, outside, cut, bare) >> face + 4 & 1) << face
+    return faces
+
+
+@inline
+def _cut_all_but(plan: Record, table: Table, cut: int, bare: int, staying: int) -> tuple[int, int]:
+    """The cards that may move or go home, and those that may come to be bare."""
+    kings = (plan.spaces == KINGS) * (15 << 4 * (plan.ranks - 1)) & ~table.floors
+    while True:
+        placed = bare >> 4 | kings * (table.spaces > 0 or cut & table.floors != 0)
+        going = placed & (table.face_up | bare) | going_home(plan, table, cut, bare & ~staying)
+        going &= table.deck & ~(cut | staying)
+        if not going:
+            return cut, bare
+        cut |= going
+        while going:
+            bare, going = bare | 1 << byte(plan.gathered, lowest_bit(going)), going & going - 1
+
+
+@inline
+def _most_load(plan: Record, face: int, outside: int, cut: int, bare: int) -> int:
+    load, joining = 0, 1 << face
+    while joining:
+        rider = lowest_bit(joining)
+        while rider != NO_FACE:
+            load |= 1 << rider
+            rider = NO_FACE if outside >> rider & 1 else byte(plan.gathered, ABOVE + rider)
+        joining = (load & bare) >> 4 & cut & ~load
+    return load

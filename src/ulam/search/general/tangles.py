@@ -57,7 +57,7 @@ def is_tangled(plan: Record, node: Array, tries: int) -> bool:
 @inner
 def _stays_tangled(plan: Record, node: Array, tries: int) -> bool:
     """Depth first. `plan.hashes` is free between expansions, and holds the choices left to try."""
-    table, cut, bare = _survey(plan, node)
+    table, cut, bare = survey(plan, node)
     if not _has_hope(plan, table, cut, bare, 0):
         return True
     moved, barred, depth, stack, has_failed = 0, 0, 0, plan.hashes, False
@@ -86,7 +86,7 @@ def _has_hope(plan: Record, table: Table, cut: int, bare: int, moved: int) -> bo
 
 
 @inline
-def _survey(plan: Record, node: Array) -> tuple[Table, int, int]:
+def survey(plan: Record, node: Array) -> tuple[Table, int, int]:
     """The table, and the cards that begin cut off and bare."""
     deck = ((1 << plan.suits) - 1) * ONE_SUIT & (1 << 4 * plan.ranks) - 1
     outside, tops, gone, face_up, in_order, floors, spaces = deck, 0, 0, 0, 0, 0, 0
@@ -112,7 +112,7 @@ def _cut_freely(
     """Make every cut that robs no rival, or with `shares` every cut. Also gives the contested."""
     before, contested = -1, 0
     while cut != before:
-        before, contested, leaving = cut, 0, _leaving(plan, table, cut, bare)
+        before, contested, leaving = cut, 0, going_home(plan, table, cut, bare)
         left = (table.face_up | bare | leaving) & table.deck & ~cut
         while left:
             face, left = lowest_bit(left), left & left - 1
@@ -164,7 +164,7 @@ def _rivals(plan: Record, face: int) -> int:
 
 
 @inline
-def _leaving(plan: Record, table: Table, cut: int, bare: int) -> int:
+def going_home(plan: Record, table: Table, cut: int, bare: int) -> int:
     """The cards that can go to the foundations."""
     if plan.kind == CARDS:
         return _from_the_ace(bare & table.deck)

@@ -21,6 +21,8 @@ def small_canfield(sizes, rng):
         "reserve.size": rng.randint(1, size + 3),
         "stock.draw": rng.choice([1, 2, 3, 3, 4, 5]),
         "foundations.base": rng.choice(["ace", "dealt"]),
+        "tableau.groups": rng.choice(["runs", "whole-pile"]),
+        "tableau.spaces": rng.choice(["reserve-then-any", "reserve-then-waste"]),
     }
     return ulam.load("canfield", changes)
 
@@ -29,7 +31,7 @@ def test_agrees_with_brute_force_on_small_decks():
     counts = verdicts(
         CANFIELD,
         1,
-        150,
+        250,
         partial(small_canfield, [3, 4, 5]),
         lambda *given: brute_force(*given, 500),
     )
@@ -37,7 +39,7 @@ def test_agrees_with_brute_force_on_small_decks():
 
 
 def test_agrees_with_the_general_search_on_larger_decks():
-    counts = verdicts(CANFIELD, 2, 400, partial(small_canfield, [6, 7, 9, 13]), general)
+    counts = verdicts(CANFIELD, 2, 700, partial(small_canfield, [6, 7, 9, 13]), general)
     assert min(counts[True], counts[False]) > 100
 
 

@@ -72,7 +72,7 @@ def test_agrees_with_the_general_search_where_twins_are_swapped_and_told_apart(c
 
 @pytest.mark.parametrize(
     ("game", "number", "won"),
-    [("fan", 12, False), ("beleaguered-castle", 41, False), ("good-measure", 2, True)],
+    [("exiled-kings", 27, False), ("beleaguered-castle", 41, False), ("good-measure", 2, True)],
 )
 def test_decides_deals_that_the_general_search_does_not(game, number, won):
     rules, limits = ulam.load(game), replace(LIMITS, states=100_000)

@@ -21,6 +21,7 @@ def test_the_easier_game_loses_no_win(game):
             changes |= {"tableau.depth": 4, "reserve.size": 4 * (ranks - changes["tableau.piles"])}
         elif game == "canfield-strict":
             changes["reserve.size"] = rng.randint(2, ranks)
+            changes["tableau.groups"] = rng.choice(["none", "top-or-whole-pile"])
         rules = ulam.load(game, changes)
         start = wander(rules, deal(rules, Dealer(), number), rng, rng.choice([0, 0, 6]))
         search = search_for(rules, start)

@@ -3,7 +3,6 @@
 Each change only allows more, so a line of the real game is a line of the easier one:
 - Any run moves, where only single cards or whole piles did. The quicker searches take only
   positions whose open cards are runs, so a whole pile is one.
-- A space that the reserve doesn't refill takes any card, not just the waste's.
 - A loose reserve becomes a stock that is turned one card at a time, without end.
 """
 
@@ -21,16 +20,11 @@ from ulam.search.workspace import Found, Limits
 
 MOST_STATES = 200_000  # Of the easier game.
 EASIER_GROUPS = dict.fromkeys(("none", "whole-pile", "top-or-whole-pile"), "runs")
-EASIER_SPACES = {"reserve-then-waste": "reserve-then-any"}
 
 
 def eased(rules: Rules, start: Position) -> tuple[Rules, Position]:
-    groups, spaces = rules.tableau.groups, rules.tableau.spaces
-    tableau = structs.replace(
-        rules.tableau,
-        groups=EASIER_GROUPS.get(groups, groups),
-        spaces=EASIER_SPACES.get(spaces, spaces),
-    )
+    groups = rules.tableau.groups
+    tableau = structs.replace(rules.tableau, groups=EASIER_GROUPS.get(groups, groups))
     rules = structs.replace(rules, tableau=tableau)
     if rules.reserve.size and not rules.reserve.stacked and rules.stock.to == "none":
         stock = [card for pile in start.of_kind(Kind.RESERVE) for card in pile]

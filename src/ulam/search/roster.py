@@ -46,10 +46,11 @@ SEARCHES: tuple[Search, ...] = (
     YukonSearch(GeneralSearch()),
     FreeCellSearch(CastleSearch(GeneralSearch())),
     FreeCellSearch(GeneralSearch()),
-    CastleSearch(GeneralSearch()),
     BriefKlondike(),
     Eased(CanfieldSearch(), GeneralSearch()),
+    Eased(KlondikeSearch(), CastleSearch(GeneralSearch())),
     Eased(KlondikeSearch(), GeneralSearch()),
+    CastleSearch(GeneralSearch()),
     Restarts(),
     GeneralSearch(),
 )

@@ -19,8 +19,8 @@ from ulam.search.canfield.moves import list_moves, settle, step
 from ulam.search.canfield.plan import (
     BOTTOMS,
     CLOCK,
+    CROSSED,
     HOME,
-    NODE_WORDS,
     RESERVED,
     STOCK,
     TABLE,
@@ -57,7 +57,8 @@ class CanfieldSearch:
     def covers(self, rules: Rules, start: Position) -> bool:
         tableau, stock = rules.tableau, rules.stock
         return (
-            (tableau.groups, tableau.spaces) == ("runs", "reserve-then-any")
+            tableau.groups in ("runs", "whole-pile")
+            and tableau.spaces in ("reserve-then-any", "reserve-then-waste")
             and (stock.to, stock.passes) == ("waste", "unlimited")
             and uses_only(rules, KEYS)
             and _holds_only_runs(rules, start)
@@ -84,7 +85,7 @@ class CanfieldSearch:
 
 
 def _run(plans: Array, root: list[int], limits: Limits) -> tuple[bool | None, Workspace]:
-    space = workspace(limits.memory - PROBE.itemsize, NODE_WORDS)
+    space = workspace(limits.memory - PROBE.itemsize, len(root))
     space.words[ROOT], space.progress["nodes"], context = root, 0, (plans, this_threads_probe())
     return run_slices(lambda budget: _advance(plans, context, *space, budget), space, limits), space
 
@@ -164,7 +165,7 @@ def _refute(context: tuple[Array, Array], node: Array, nodes: int) -> tuple[bool
 @inline
 def _hash(plan: Record, node: Array) -> int:
     hashed = mixed(mixed(mixed(node[CLOCK] // RESERVED, node[TABLE]), node[BOTTOMS]), node[STOCK])
-    return mixed(hashed, 0)
+    return mixed(mixed(hashed, node[CROSSED]) if plan.is_strict else hashed, 0)
 
 
 @inline
@@ -173,6 +174,8 @@ def _stands_for(plan: Record, known: Array, node: Array) -> bool:
     differences = known[CLOCK] // RESERVED ^ node[CLOCK] // RESERVED
     for word in (TABLE, BOTTOMS, STOCK):
         differences |= known[word] ^ node[word]
+    if plan.is_strict:
+        differences |= known[CROSSED] ^ node[CROSSED]
     ahead = node[CLOCK] - known[CLOCK]
     is_no_later = node[CLOCK] % RESERVED == 0 or (ahead >= 0 and ahead % plan.draw == 0)
     return bool(differences == 0 and is_no_later)

@@ -11,21 +11,27 @@ from ulam.jit import Array, Record, count_bits, inline, inner, lowest_bit
 from ulam.search.canfield.plan import (
     BOTTOMS,
     CLOCK,
+    CROSSED,
     HOME,
     NOT_IN_STOCK,
     RESERVED,
     STOCK,
     TABLE,
+    TO_CROSSED_HOST,
     TO_HOME,
     TO_HOST,
     TO_SPACE,
 )
-from ulam.search.klondike.masks import bare, both, other_colour, riders_of, twins, within
+from ulam.search.klondike.masks import bare, both, hosts_of, other_colour, riders_of, twins, within
 
 
 @inline
-def bare_classes(node: Array) -> int:
-    return bare(node[TABLE], node[TABLE] & ~node[BOTTOMS])
+def bare_cards(plan: Record, node: Array) -> int:
+    """Where runs can cross, the twin of a bare card counts too."""
+    riders = node[TABLE] & ~node[BOTTOMS]
+    if not plan.is_strict:
+        return bare(node[TABLE], riders)
+    return int(node[TABLE] & ~hosts_of(riders & ~node[CROSSED] | twins(node[CROSSED])))
 
 
 @inline
@@ -44,12 +50,14 @@ def _offer(plan: Record, cards: int, target: int, place: int) -> None:
 @inner
 def list_moves(plan: Record, node: Array) -> int:
     table, bottoms, reserve = node[TABLE], node[BOTTOMS], plan.reserve[node[CLOCK] // RESERVED]
-    hosts, wanted = bare_classes(node), wanted_by(node[HOME])
-    riders, to_space = riders_of(hosts), -(count_bits(bottoms) < plan.piles)
+    hosts, wanted = bare_cards(plan, node), wanted_by(node[HOME])
+    riders, crossed = twins(riders_of(hosts)), riders_of(hosts) * plan.is_strict
+    to_space = -(count_bits(bottoms) < plan.piles)
     plan.listed = 0
     _offer(plan, wanted & (table & hosts | reserve), TO_HOME, NOT_IN_STOCK)
     _offer(plan, riders & (bottoms | reserve), TO_HOST, NOT_IN_STOCK)
-    _offer(plan, to_space & table & ~bottoms & ~riders, TO_SPACE, NOT_IN_STOCK)
+    _offer(plan, crossed & (bottoms | reserve), TO_CROSSED_HOST, NOT_IN_STOCK)
+    _offer(plan, to_space * plan.splits & table & ~bottoms & ~riders, TO_SPACE, NOT_IN_STOCK)
     left, waste = node[STOCK], node[CLOCK] % RESERVED
     count, next_pass = 0, plan.draw
     while left:
@@ -58,6 +66,7 @@ def list_moves(plan: Record, node: Array) -> int:
         if count == waste or count == next_pass or left == 0:
             _offer(plan, card & wanted, TO_HOME, place)
             _offer(plan, card & riders, TO_HOST, place)
+            _offer(plan, card & crossed, TO_CROSSED_HOST, place)
             _offer(plan, card & to_space, TO_SPACE, place)
         waste += plan.draw * (count == waste)
         next_pass += plan.draw * (count == next_pass)
@@ -79,6 +88,8 @@ def step(plan: Record, node: Array, move: int) -> None:
     node[TABLE] = node[TABLE] & ~card | card * (target != TO_HOME)
     node[BOTTOMS] = node[BOTTOMS] & ~card | card * (target == TO_SPACE)
     node[HOME] |= card * (target == TO_HOME)
+    if plan.is_strict:
+        node[CROSSED] = node[CROSSED] & ~card | card * (target == TO_CROSSED_HOST)
     if node[CLOCK] >= RESERVED and count_bits(node[BOTTOMS]) < plan.piles:
         refill = plan.reserve[node[CLOCK] // RESERVED]
         node[TABLE], node[BOTTOMS] = node[TABLE] | refill, node[BOTTOMS] | refill
@@ -95,7 +106,7 @@ def safe_cards(home: int) -> int:
 def safe_move(plan: Record, node: Array) -> int:
     """Or -1 if there is none."""
     safe = safe_cards(node[HOME])
-    safe &= node[TABLE] & bare_classes(node) | plan.reserve[node[CLOCK] // RESERVED]
+    safe &= node[TABLE] & bare_cards(plan, node) | plan.reserve[node[CLOCK] // RESERVED]
     return lowest_bit(safe) | TO_HOME << 8 | NOT_IN_STOCK << 16 if safe else -1
 
 

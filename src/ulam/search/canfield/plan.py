@@ -7,8 +7,13 @@ A node is five words:
     CLOCK                   the waste's size, plus RESERVED for each card in the reserve
 
 A node doesn't say which of two twins a card lies on. If one twin is bare, the run can cross to it
-at any time. If neither is, the same moves are open either way.
+at any time. If neither is, the same moves are open either way. Where only whole piles move, no run
+can cross, and a sixth word says it:
+
+    CROSSED                 the cards that lie on the twin of the host that `hosts_of` gives
 """
+
+from itertools import pairwise
 
 import numpy as np
 
@@ -21,15 +26,14 @@ from ulam.rules.table import Kind
 from ulam.search.klondike.masks import bit_of
 from ulam.search.klondike.plan import MAX_CHILDREN
 
-TABLE, BOTTOMS, HOME, STOCK, CLOCK = range(5)
-NODE_WORDS = 5
+TABLE, BOTTOMS, HOME, STOCK, CLOCK, CROSSED = range(6)
 RESERVED = 64
 MAX_MOVES = 256
 # A move is a card's bit | its target << 8 | its place in `plan.stock` << 16, or NOT_IN_STOCK.
-TO_HOME, TO_HOST, TO_SPACE = range(3)
+TO_HOME, TO_HOST, TO_SPACE, TO_CROSSED_HOST = range(4)
 NOT_IN_STOCK = 63
 # `target` is how many cards home are worth finding. With `seeks_cards` it rises as they are found.
-_NUMBERS = "node_words deck piles draw listed target seeks_cards wasted"
+_NUMBERS = "node_words deck piles draw is_strict splits listed target seeks_cards wasted"
 PLAN = np.dtype(
     [
         *[(name, np.int64) for name in _NUMBERS.split()],
@@ -62,10 +66,14 @@ def encode(rules: Rules, position: Position) -> tuple[Array, list[int]]:
     stock, reserve = bits["W"] + bits["S"][::-1], [0, *(1 << bit for bit in bits["R1"])]
     plans = np.zeros(1, PLAN)
     plan = plans[0]
-    plan["node_words"], plan["target"] = NODE_WORDS, rules.deck.size
+    plan["is_strict"] = is_strict = rules.tableau.groups == "whole-pile"
+    plan["node_words"], plan["target"] = CROSSED + is_strict, rules.deck.size
     plan["piles"], plan["draw"] = rules.tableau.piles, rules.stock.draw
+    plan["splits"] = rules.tableau.spaces == "reserve-then-any" and not is_strict
     plan["deck"] = sum(1 << bit for pile in bits.values() for bit in pile)
     plan["stock"][: len(stock)], plan["reserve"][: len(reserve)] = stock, reserve
     table, bottoms, home = mask(Kind.TABLEAU), mask(Kind.TABLEAU, 1), mask(Kind.FOUNDATION)
     clock = len(bits["W"]) + RESERVED * len(bits["R1"])
-    return plans, [table, bottoms, home, (1 << len(stock)) - 1, clock]
+    pairs = (pair for name in position.shape.names[Kind.TABLEAU] for pair in pairwise(bits[name]))
+    crossed = sum(1 << upper for lower, upper in pairs if lower != (upper + 17) % 64)
+    return plans, [table, bottoms, home, (1 << len(stock)) - 1, clock, *[crossed] * is_strict]

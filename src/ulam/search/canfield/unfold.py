@@ -8,7 +8,13 @@ from ulam.jit import Array, kernel
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.search.canfield.moves import safe_move, step
-from ulam.search.canfield.plan import NOT_IN_STOCK, TO_HOME, TO_SPACE, bit_from_base
+from ulam.search.canfield.plan import (
+    NOT_IN_STOCK,
+    TO_CROSSED_HOST,
+    TO_HOME,
+    TO_SPACE,
+    bit_from_base,
+)
 
 
 def unfold(rules: Rules, start: Position, plans: Array, root: list[int], path: Array) -> Line:
@@ -31,6 +37,9 @@ def unfold(rules: Rules, start: Position, plans: Array, root: list[int], path: A
         elif target == TO_SPACE:
             space = next(name for name in line.referee.names["T"] if not piles[name])
             line.move(source, space, riders + 1)
+        elif plans["is_strict"][0]:
+            host = card_at[((move & 63) + 17 + 32 * (target == TO_CROSSED_HOST)) % 64]
+            line.move(source, next(name for name in piles if host in piles[name]), riders + 1)
         else:
             line.move(source, _host_for(line, card), riders + 1)
         line.play_forced()

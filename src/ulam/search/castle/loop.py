@@ -3,6 +3,7 @@
 from ulam.jit import Array, Record, as_bytes, count_bits, inline, kernel
 from ulam.search.best_first import WINNING, best_first, copy_node
 from ulam.search.castle.counted import counted_state, try_counted_game
+from ulam.search.castle.late_hosts import keep_moves_to_the_late_host, note_a_late_host
 from ulam.search.castle.twins import (
     faces_in_doubt,
     is_swap,
@@ -14,7 +15,8 @@ from ulam.search.castle.twins import (
 from ulam.search.frontier import push
 from ulam.search.general import engine as general
 from ulam.search.general.moves import list_moves
-from ulam.search.general.nodes import face_of, top, wanted_faces
+from ulam.search.general.nodes import byte, face_of, top, wanted_faces
+from ulam.search.general.plan import EXTRA
 from ulam.search.general.play import flush_log, play, settle
 from ulam.search.general.score import cards_out
 from ulam.search.klondike.probe import forget
@@ -42,7 +44,9 @@ def _list_moves(plan: Record, parent: Array) -> int:
     plan.parent_out = cards_out(plan, node)
     plan.in_doubt = faces_in_doubt(plan, node)
     list_moves(plan, node)
-    if plan.in_doubt & plan.wanted:
+    if byte(node, EXTRA):
+        keep_moves_to_the_late_host(plan, node)
+    elif plan.in_doubt & plan.wanted:
         offer_swaps(plan, node)
     return int(plan.listed)
 
@@ -51,6 +55,7 @@ def _list_moves(plan: Record, parent: Array) -> int:
 def _play(plan: Record, node: Array, move: int) -> None:
     if is_swap(plan, node, move):
         swap(plan, node, top(plan, node, move >> 8 & 255), move & 255)
+    note_a_late_host(plan, node, move)
     play(plan, node, move)
 
 

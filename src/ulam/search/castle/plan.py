@@ -68,7 +68,7 @@ def encode(rules: Rules, start: Position) -> tuple[Array, Array]:
     plans.view(np.uint8)[-known.itemsize :] = known.view(np.uint8)
     plan, deck = plans[0], rules.deck
     plan["key"] = plan["node_words"]
-    plan["node_words"] += 2 + -(-(deck.suits + deck.size + plan["piles"]) // 8)
+    plan["node_words"] += 2 + -(-(deck.suits + deck.size + plan["piles"] + 1) // 8)
     plan["deck"] = ((1 << deck.suits) - 1) * ONE_SUIT & (1 << 4 * deck.ranks) - 1
     kings = ACES << 4 * (deck.ranks - 1)
     plan["space_takes"] = {"any": -1, "kings": kings, "none": 0}[rules.tableau.spaces]

@@ -13,11 +13,12 @@ no doubt. If every face that a card could have is safe, only its moves home are 
 from ulam.jit import Array, Record, as_bytes, inline, inner, lowest_bit
 from ulam.search.general.nodes import byte, face_of, height, is_built, put, top, under
 from ulam.search.general.offers import offer
-from ulam.search.general.plan import FLOOR, FOUNDATION, IN_CELL, NO_CARD, UNDER
+from ulam.search.general.plan import EXTRA, FLOOR, FOUNDATION, IN_CELL, NO_CARD, UNDER
 from ulam.search.general.play import is_safe
 from ulam.search.workspace import mixed
 
 LOOSE = 64  # In a key, plus the first face of the twins.
+WAITING = 128  # In a key, before the pile of `late_hosts.py`.
 PILE_BITS = 6
 
 
@@ -90,6 +91,8 @@ def _write_piles(plan: Record, node: Array, at: int) -> None:
 def _write_pile(plan: Record, node: Array, at: int, pile: int) -> int:
     """The loose cards, and the first other one. That has never moved, so it implies the rest."""
     card = top(plan, node, pile)
+    put(node, at, WAITING)
+    at += byte(node, EXTRA) == pile + 1
     while card < FLOOR and _lies_loose(plan, node, card):
         put(node, at, LOOSE + lowest_bit(plan.twins[face_of(plan, card)]))
         card, at = under(node, card), at + 1

@@ -1,5 +1,7 @@
 """The `ulam` command."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -20,6 +22,7 @@ from ulam.errors import UlamError
 from ulam.version import __version__
 
 BAD_INPUT = 2
+YOUNG_OBJECTS = 100_000
 
 app = typer.Typer(
     help="What are the odds? Exact counts, simulation and solvers for solitaire games.",
@@ -61,6 +64,9 @@ def _before_any_command(version: Annotated[bool, _VERSION] = False) -> None:
 
 
 def main() -> None:
+    # Numba's import leaves much that lives on. Scanning it for cycles slows the start and the end.
+    gc.set_threshold(YOUNG_OBJECTS)
+    atexit.register(gc.freeze)
     logging.getLogger("ulam").addHandler(status)
     try:
         app(prog_name="ulam")

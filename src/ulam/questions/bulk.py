@@ -23,7 +23,7 @@ from ulam.search.freecell import engine as freecell
 from ulam.search.freecell.plan import covers
 from ulam.search.packed import PackedLine, moves_json
 
-BATCH = 512
+BATCH = 128
 
 
 def can_solve_in_bulk(rules: Rules, numbering: str | None, ranges: list[range]) -> bool:

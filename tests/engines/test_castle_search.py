@@ -38,7 +38,7 @@ def rules_with(ranks, piles):
                 "tableau.limit": pick([0] * 7 + [6]),
                 "foundations.laid_out": pick(["", "A", "AC"]),
                 "foundations.removable": pick([False, False, True]),
-                "cells.count": pick([0, 0, 0, 1]),
+                "cells.count": pick([0, 0, 0, 1, 1, 2]),
                 "reserve.size": pick([0, 0, 0, 3]),
                 **pick([{}] * 5 + [{"foundations.laid_out": "", "foundations.base": "dealt"}]),
             }
@@ -72,7 +72,12 @@ def test_agrees_with_the_general_search_where_twins_are_swapped_and_told_apart(c
 
 @pytest.mark.parametrize(
     ("game", "number", "won"),
-    [("exiled-kings", 27, False), ("beleaguered-castle", 41, False), ("good-measure", 2, True)],
+    [
+        ("exiled-kings", 27, False),
+        ("beleaguered-castle", 41, False),
+        ("good-measure", 2, True),
+        ("alina", 3, False),
+    ],
 )
 def test_decides_deals_that_the_general_search_does_not(game, number, won):
     rules, limits = ulam.load(game), replace(LIMITS, states=100_000)

@@ -6,17 +6,18 @@ a cell or a space. An unmoved card may come loose, and a card may go home, if th
 all without it as a host. Every real move passes that test, so a loss holds in the real game.
 
 Some moves are made at once, or not at all, as the easier game is then no worse off:
-- A card goes home if no card is out that could lie on it. If cards can come back, all lower cards
-  must be home.
+- A card goes home if no card is out that could lie on it. If cards can come back, any card goes,
+  and counts as a host there.
 - A pile's last card moves only home if no space can be filled, or it is a king and only kings can.
-- In suit, a bare card comes loose if its host is loose, or is such a last card. No other card wants
-  that host, which has no move to make before this card is home.
+- In suit, with no cell and no card coming back, a bare card comes loose if its host is loose or is
+  such a last card. No other card wants that host, which has no move to make until this one is home.
 
 It needs the rules that `plan.covers` allows.
 """
 
 from ulam.jit import Array, Record, count_bits, inline, inner, lowest_bit
 from ulam.search.castle.plan import ACES
+from ulam.search.castle.stuck import is_stuck, whole_ranks
 from ulam.search.castle.twins import loose_faces
 from ulam.search.general.nodes import height
 from ulam.search.general.plan import ANY
@@ -49,16 +50,22 @@ def _by_rank(faces: int) -> int:
 
 @inline
 def _has_room(plan: Record, loose: int, hosts: int, spaces: int) -> bool:
-    """Is there a place for each loose card?"""
-    homeless = 0
-    for kind in range(plan.kinds):
-        short = (_by_rank(loose & plan.kind_faces[kind]) | 8 * ONE_SUIT) - (
-            _by_rank(hosts & plan.kind_hosts[kind]) >> 4
-        )
-        homeless += short & 7 * (short >> 3 & ONE_SUIT)
-    pairs = (homeless & 15 * BYTES) + (homeless >> 4 & 15 * BYTES)
-    count = pairs * BYTES >> 56
-    return bool(count <= plan.cells + min(spaces, count_bits(loose & plan.space_takes)))
+    """Is there a place for each loose card? One in a space is still a host, but not in a cell."""
+    spaces = min(spaces, count_bits(loose & plan.space_takes))
+    for cells in range(plan.cells, -1, -1):
+        homeless, one_of_them = 0, 0
+        for kind in range(plan.kinds):
+            riders = loose & plan.kind_faces[kind]
+            places = _by_rank(hosts & plan.kind_hosts[kind]) >> 4
+            short = (_by_rank(riders) | 8 * ONE_SUIT) - places  # The 8 stays unless hosts abound.
+            short &= 7 * (short >> 3 & ONE_SUIT)
+            homeless, one_of_them = homeless + short, one_of_them | riders & whole_ranks(short)
+        count = ((homeless & 15 * BYTES) + (homeless >> 4 & 15 * BYTES)) * BYTES >> 56
+        if spaces or not 0 < count <= cells:
+            break
+        one_of_them = one_of_them & ~hosts or one_of_them & -one_of_them  # The moving card first.
+        loose, hosts = loose ^ one_of_them, hosts & ~one_of_them
+    return bool(count <= cells + spaces)
 
 
 @inline
@@ -72,11 +79,9 @@ def _without(plan: Record, state: State, card: int, home: int) -> State:
 def _safe_faces(plan: Record, home: int) -> int:
     out, in_demand = plan.deck & ~home, 0
     if plan.removable:
-        return (16 << (lowest_bit(out | 1 << 56) & 60)) - 1
+        return -1
     for kind in range(plan.kinds):
-        riders = out & plan.kind_faces[kind]
-        riders |= riders >> 2 & 3 * ONE_SUIT
-        in_demand |= 15 * ((riders | riders >> 1) & ONE_SUIT) << 4 & plan.kind_hosts[kind]
+        in_demand |= whole_ranks(out & plan.kind_faces[kind]) << 4 & plan.kind_hosts[kind]
     return ~in_demand
 
 
@@ -109,7 +114,8 @@ def _settled(plan: Record, state: State) -> State:
 def _list_children(plan: Record, state: State) -> int:
     unmoved, home, tops, _ = state
     loose, wanted = plan.deck & ~(unmoved | home), _wanted(plan, home)
-    hosts, spaces = loose | tops & plan.in_piles, plan.piles - count_bits(unmoved & plan.floors)
+    hosts = loose | tops & plan.in_piles | home * plan.removable
+    spaces = plan.piles - count_bits(unmoved & plan.floors)
     plan.listed, left = 0, tops | loose & wanted
     while left:
         card, left = left & -left, left & left - 1
@@ -117,11 +123,6 @@ def _list_children(plan: Record, state: State) -> int:
             _emit(plan, _without(plan, state, card, home | card))
         if card & tops & ~_fixed(plan) and _has_room(plan, loose | card, hosts & ~card, spaces):
             _emit(plan, _without(plan, state, card, home))
-    left = home & ~(home >> 4) & ~_safe_faces(plan, home) if plan.removable else 0
-    while left:
-        card, left = left & -left, left & left - 1
-        if _has_room(plan, loose | card, hosts, spaces):
-            _emit(plan, State(unmoved, home ^ card, tops, 0))
     return int(plan.listed)
 
 
@@ -137,11 +138,6 @@ def _is_won(plan: Record, state: State) -> bool:
 
 
 @inline
-def _is_dead_end(plan: Record, state: State) -> bool:
-    return False
-
-
-@inline
 def _promise(plan: Record, state: State) -> int:
     unmoved, home, _, _ = state
     return count_bits(unmoved) + 2 * count_bits(unmoved & plan.floors) - 2 * count_bits(home)
@@ -150,7 +146,7 @@ def _promise(plan: Record, state: State) -> int:
 try_counted_game = prober(
     settled=_settled,
     is_won=_is_won,
-    is_dead_end=_is_dead_end,
+    is_dead_end=is_stuck,
     list_children=_list_children,
     promise=_promise,
 )

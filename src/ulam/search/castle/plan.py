@@ -28,7 +28,7 @@ PLAN = np.dtype(
         ("above", np.int64, 64),  # By face, in the first position: the face on it, and beneath it.
         ("beneath", np.int64, 64),
         ("card_with", np.uint8, 64),  # By face.
-        ("signs", np.int64, 64),  # Scratch space for sorting piles.
+        ("signs", np.int64, 64),  # Scratch space for sorting piles, and for `stuck.py`.
         ("children", np.int64, (MAX_CHILDREN, NODE_WORDS)),
         # These come last, or Numba would take the record for a subtype, which it warns of.
         *[(name, general.PLAN[name]) for name in general.PLAN.fields or ()],
@@ -72,7 +72,8 @@ def encode(rules: Rules, start: Position) -> tuple[Array, Array]:
     plan["deck"] = ((1 << deck.suits) - 1) * ONE_SUIT & (1 << 4 * deck.ranks) - 1
     kings = ACES << 4 * (deck.ranks - 1)
     plan["space_takes"] = {"any": -1, "kings": kings, "none": 0}[rules.tableau.spaces]
-    plan["in_suit"] = rules.tableau.build == "same-suit" and not rules.foundations.removable
+    is_plain = not (rules.cells.count or rules.foundations.removable)
+    plan["in_suit"] = rules.tableau.build == "same-suit" and is_plain
     plan["kinds"] = len(kinds)
     for kind, (faces, hosts) in enumerate(kinds):
         plan["kind_faces"][kind], plan["kind_hosts"][kind] = faces, hosts

@@ -167,14 +167,14 @@ def _rivals(plan: Record, face: int) -> int:
 def going_home(plan: Record, table: Table, cut: int, bare: int) -> int:
     """The cards that can go to the foundations."""
     if plan.kind == CARDS:
-        return _from_the_ace(bare & table.deck)
+        return from_the_ace(bare & table.deck)
     kings = 4 * (plan.ranks - 1)
-    suits = _from_the_ace(cut | table.in_order | ACES << kings) >> kings & bare & ACES
+    suits = from_the_ace(cut | table.in_order | ACES << kings) >> kings & bare & ACES
     return int(suits * ONE_SUIT)
 
 
 @inline
-def _from_the_ace(faces: int) -> int:
+def from_the_ace(faces: int) -> int:
     """In each suit, the unbroken run of these faces that starts at the ace."""
     for ranks in (1, 2, 4, 8):
         faces &= faces << 4 * ranks | (1 << 4 * ranks) - 1

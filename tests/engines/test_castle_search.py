@@ -22,7 +22,7 @@ class WithoutAFirstTurn:
         return engine.search(rules, start, Budget(limits), moves)
 
 
-def rules_with(ranks, piles):
+def rules_with(ranks, piles, cells=(0, 0, 0, 1, 1, 2)):
     def rules_from(rng):
         pick = rng.choice
         while True:
@@ -38,7 +38,7 @@ def rules_with(ranks, piles):
                 "tableau.limit": pick([0] * 7 + [6]),
                 "foundations.laid_out": pick(["", "A", "AC"]),
                 "foundations.removable": pick([False, False, True]),
-                "cells.count": pick([0, 0, 0, 1, 1, 2]),
+                "cells.count": pick(cells),
                 "reserve.size": pick([0, 0, 0, 3]),
                 **pick([{}] * 5 + [{"foundations.laid_out": "", "foundations.base": "dealt"}]),
             }
@@ -54,6 +54,19 @@ def test_agrees_with_brute_force_on_small_decks():
 
     counts = verdicts(WithoutAFirstTurn(), 1, 300, rules_with([3, 4, 5], [2, 3, 4]), judge)
     assert min(counts[True], counts[False]) > 60
+
+
+@pytest.mark.parametrize("count", [1500, pytest.param(40_000, marks=pytest.mark.slow)])
+def test_agrees_with_the_general_search_where_cells_are_the_only_room(count):
+    rules_from = rules_with([4, 5, 6, 7], [2, 3, 4], [1, 2, 3])
+    counts = verdicts(WithoutAFirstTurn(), count, count, rules_from, general)
+    assert min(counts[True], counts[False]) > count / 5
+
+
+def test_a_king_may_give_up_its_space_for_a_cell():
+    changes = {"deck.ranks": 5, "tableau.piles": 2, "tableau.spaces": "kings", "cells.count": 3}
+    start = deal(rules := ulam.load("free-cell", changes), Dealer(7002), 561)
+    assert wins(rules, start, WithoutAFirstTurn().search(rules, start, LIMITS, True).line.moves)
 
 
 @pytest.mark.parametrize("count", [600, pytest.param(10_000, marks=pytest.mark.slow)])

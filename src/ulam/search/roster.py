@@ -30,7 +30,7 @@ from ulam.search.yukon.engine import YukonSearch
 
 MODELS = (PAIRS, PEAKS, ACCORDION, GAPS, GRID, DISCARDS, LADDERS, GALLERY)
 _OF_FAMILIES = {model.sections: ModelSearch(model) for model in MODELS}
-# Each game's first search. The player `lookahead` and the deals that a bank must hold rest on
+# The searches as first released. The player `lookahead` and the deals that a bank must hold rest on
 # what they find within a limit of states or memory, so their order of positions never changes.
 FIRST_SEARCHES: tuple[Search, ...] = (
     *_OF_FAMILIES.values(),

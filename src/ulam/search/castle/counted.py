@@ -8,7 +8,8 @@ all without it as a host. Every real move passes that test, so a loss holds in t
 Some moves are made at once, or not at all, as the easier game is then no worse off:
 - A card goes home if no card is out that could lie on it. If cards can come back, any card goes,
   and counts as a host there.
-- A pile's last card moves only home if no space can be filled, or it is a king and only kings can.
+- A pile's last card moves only home if no space can be filled. So does a king that is last, if only
+  kings fill spaces and there is no cell.
 - In suit, with no cell and no card coming back, a bare card comes loose if its host is loose or is
   such a last card. No other card wants that host, which has no move to make until this one is home.
 
@@ -20,7 +21,7 @@ from ulam.search.castle.plan import ACES
 from ulam.search.castle.stuck import is_stuck, whole_ranks
 from ulam.search.castle.twins import loose_faces
 from ulam.search.general.nodes import height
-from ulam.search.general.plan import ANY
+from ulam.search.general.plan import KINGS, NEVER
 from ulam.search.general.score import ONE_SUIT
 from ulam.search.klondike.plan import State, store
 from ulam.search.klondike.probe import prober
@@ -93,7 +94,9 @@ def _wanted(plan: Record, home: int) -> int:
 @inline
 def _fixed(plan: Record) -> int:
     """The last cards of piles that gain nothing by a move."""
-    return int(plan.floors & (plan.space_takes or -1) * (plan.spaces != ANY))
+    if plan.spaces == NEVER:
+        return int(plan.floors)
+    return int(plan.floors & plan.space_takes * (plan.spaces == KINGS and plan.cells == 0))
 
 
 @inline

@@ -100,9 +100,7 @@ def _has_same_key(plan: Record, known: Array, node: Array) -> bool:
 @inline
 def _refute(context: tuple[Array, Array], node: Array, nodes: int) -> tuple[bool, int]:
     plan, probe = context[0][0], context[1][0]
-    if (
-        nodes == ROOT + 1 and not plan.swaps
-    ):  # Later runs on this deal use what the first has shown.
+    if nodes == ROOT + 1 and not plan.swaps:  # Later runs keep what the first has shown.
         forget(probe)
     visits, can_afford = probe.visits, plan.wasted < FIRST_WASTE + WASTE_PER_NODE * nodes
     budget = PROBE_BUDGET if can_afford else 0  # With none, it still recalls what it has shown.

@@ -160,3 +160,12 @@ def test_a_guess_keeps_nothing_of_what_is_hidden(family):
             probe(plans, node, -1, 7)
             guessed.append(plans["face"][0])
         assert np.array_equal(*guessed), (rules, start)
+
+
+@pytest.mark.parametrize("numbering", [None, "pysol"])
+def test_a_run_may_have_several_cards_laid_out(numbering):
+    runs = ["A 2 | 3 4 5 6 7 8 9 10 J Q K", *["A 2 3 4 5 6 7 8 9 10 J Q K"] * 3]
+    rules = ulam.load("sir-tommy", {"ladders.runs": " / ".join(runs)})
+    dealt = ulam.deal(rules, 1, numbering=numbering)
+    assert [*map(ulam.rank, dealt.dealt[1].piles["F1"])] == [1, 2]
+    assert ulam.verify(rules, dealt, ulam.solve(rules, dealt)).valid

@@ -79,14 +79,21 @@ def _from_the_bottom(order: tuple[Place, ...]) -> list[tuple[str, int]]:
     return [(name, turn) for (name, _), turn in sorted((p, turn) for turn, p in enumerate(order))]
 
 
+def pile_laid_on(rules: Rules, position: Position, index: int) -> str:
+    """Where a laid-out card goes, once the earlier ones are in place."""
+    shape = shape_of(rules)
+    if shape.laid_on:
+        return shape.laid_on[index]
+    return next(n for n in home_piles(rules, shape.laid_out[index]) if not position.piles[n])
+
+
 def lay_out(rules: Rules, deck: Sequence[Card], order: Sequence[Place]) -> Position:
     """Put out the laid-out cards, and deal the others to their places."""
     shape, position, deck = shape_of(rules), Position.empty(rules), list(deck)
     piles = position.piles
     for index, card in enumerate(shape.laid_out):
         deck.remove(card)
-        homes = shape.laid_on[index : index + 1] or home_piles(rules, card)
-        piles[next(name for name in homes if not piles[name])].append(card)
+        piles[pile_laid_on(rules, position, index)].append(card)
     if rules.foundations.beak:
         put_out_the_beaks_equals(rules, position, deck, order.index(("T1", 0)))
     for name, index in _from_the_bottom(tuple(order)):

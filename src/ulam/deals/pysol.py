@@ -139,8 +139,9 @@ def _with_first_of_each_rank(rules: Rules, pack: list[Card]) -> Position:
     for card in firsts:
         pack.remove(card)
     position = lay_out(rules, [*shape.laid_out, *pack[::-1]], shape.dealt)
-    for name, card in zip(shape.laid_on, firsts, strict=True):
-        position.piles[name] = [card]
+    first_of = dict(zip(shape.laid_out, firsts, strict=True))
+    for name in set(shape.laid_on):
+        position.piles[name] = [first_of[card] for card in position.piles[name]]
     return position
 
 

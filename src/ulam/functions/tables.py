@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ulam.cards import Card, rank
-from ulam.deals.layout import STARTER, lay_out, places
+from ulam.deals.layout import STARTER, lay_out, pile_laid_on, places
 from ulam.deals.position import Position, home_piles
 from ulam.deals.shuffle import Dealer
 from ulam.jit import Array
@@ -61,8 +61,7 @@ def pattern_of(rules: Rules, by_hand: bool, fields: set[str]) -> tuple[Table, tu
     shape, position = shape_of(rules), Position.empty(rules)
     piles = position.piles
     for index, card in enumerate(shape.laid_out):
-        homes = shape.laid_on[index : index + 1] or home_piles(rules, card)
-        piles[next(name for name in homes if not piles[name])].append(-card)
+        piles[pile_laid_on(rules, position, index)].append(-card)
     for (name, _), index in sorted((p, i) for i, p in enumerate(places(rules, by_hand))):
         name = home_piles(rules, shape.pack[0])[0] if name == STARTER[0] else name
         piles[name].append(index + MAY_GO * (bool(shape.taken_out) and name != Kind.STOCK))

@@ -1,17 +1,17 @@
 """Show a position lost by an easier game that only counts hosts, and forgets who lies on which.
 
-A state is the cards that have never moved, and those that are home. The others are loose. Each
-loose card needs a host of its own, among the loose cards and the piles' top unmoved ones, or else
-a cell or a space. An unmoved card may come loose, and a card may go home, if there are places for
-all without it as a host. Every real move passes that test, so a loss holds in the real game.
+A state says only which cards are home, which are loose as in `twins.py`, and which are unmoved.
+Each loose card needs a host of its own, among the loose cards and the piles' top unmoved ones, or
+else a cell or a space. An unmoved card may come loose, and a card may go home, if there are places
+for all without it as a host. Every real move passes that test, so a loss holds in the real game.
 
 Some moves are made at once, or not at all, as the easier game is then no worse off:
 - A card goes home if no card is out that could lie on it. If cards can come back, any card goes,
   and counts as a host there.
 - A pile's last card moves only home if no space can be filled. So does a king that is last, if only
   kings fill spaces and there is no cell.
-- In suit, with no cell and no card coming back, a bare card comes loose if its host is loose or is
-  such a last card. No other card wants that host, which has no move to make until this one is home.
+- In suit, with no cell, a bare card comes loose if its host is loose or is such a last card. No
+  other card wants that host, which has no move to make until this one is home.
 
 It needs the rules that `plan.covers` allows.
 """

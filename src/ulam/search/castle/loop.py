@@ -1,9 +1,12 @@
 """The general search's loop, with twins' keys and with the counted game to cut it short."""
 
+import math
+
 from ulam.jit import Array, Record, as_bytes, count_bits, inline, kernel
 from ulam.search.best_first import WINNING, best_first, copy_node
 from ulam.search.castle.counted import counted_state, try_counted_game
 from ulam.search.castle.late_hosts import keep_moves_to_the_late_host, note_a_late_host
+from ulam.search.castle.plan import KINS
 from ulam.search.castle.twins import (
     faces_in_doubt,
     is_swap,
@@ -15,8 +18,8 @@ from ulam.search.castle.twins import (
 from ulam.search.frontier import push
 from ulam.search.general import engine as general
 from ulam.search.general.moves import list_moves
-from ulam.search.general.nodes import byte, face_of, top, wanted_faces
-from ulam.search.general.plan import EXTRA
+from ulam.search.general.nodes import byte, face_of, height, top, wanted_faces
+from ulam.search.general.plan import ANY, EXTRA
 from ulam.search.general.play import flush_log, play, settle
 from ulam.search.general.score import cards_out
 from ulam.search.klondike.probe import forget
@@ -24,6 +27,9 @@ from ulam.search.workspace import LOST, ROOT, mixed
 
 SWAP = 1 << 25  # In a node's DEPTH, above the general search's counts.
 SWAP_COST = 40  # In the score, so that a win tends to make only the swaps that it needs.
+# In the score, so that one dead end's many arrangements don't fill a level. With spaces for any
+# card, rearranging is more often the way on.
+KIN_COST, KIN_COST_WITH_SPACES = 30, 8
 PROBE_BUDGET = 30_000
 # Probes that show no loss are wasted. They may take this many expansions, so a win is not held up.
 FIRST_WASTE, WASTE_PER_NODE = 100_000, 4
@@ -75,10 +81,24 @@ def _cost(plan: Record, parent: Array, move: int) -> int:
 def _rate(plan: Record, child: Array, parent: Array, depth: int) -> tuple[int, int]:
     """Levels follow the counted game, in which every position that is expanded has some hope."""
     level, score = general.rate(plan, child, parent, depth % SWAP)
-    if level != WINNING:
-        node = as_bytes(child)
-        level = count_bits(loose_faces(plan, node)) + plan.cards - cards_out(plan, node)
-    return level, score + SWAP_COST * (depth // SWAP)
+    if level == WINNING:
+        return level, 0
+    node = as_bytes(child)
+    loose = loose_faces(plan, node)
+    kin_cost = KIN_COST_WITH_SPACES if plan.spaces == ANY else KIN_COST
+    score += SWAP_COST * (depth // SWAP) + int(kin_cost * math.sqrt(_meet_kin(plan, node, loose)))
+    return count_bits(loose) + plan.cards - cards_out(plan, node), score
+
+
+@inline
+def _meet_kin(plan: Record, node: Array, loose: int) -> int:
+    """About how many earlier positions the counted game takes for the same as this one."""
+    kin = mixed(0, loose)
+    for suit in range(plan.suits):
+        kin = mixed(kin, height(plan, node, suit))
+    met = byte(plan.kins, kin & KINS - 1)
+    plan.kins[kin & KINS - 1] = min(met + 1, 255)
+    return met
 
 
 @inline

@@ -18,6 +18,7 @@ from ulam.search.general.score import ONE_SUIT
 from ulam.search.klondike.plan import MAX_CHILDREN, NODE_WORDS
 
 ACES = 15
+KINS = 1 << 18
 _NUMBERS = "key swaps kinds in_suit deck space_takes in_piles floors wasted"
 PLAN = np.dtype(
     [
@@ -29,6 +30,7 @@ PLAN = np.dtype(
         ("beneath", np.int64, 64),
         ("card_with", np.uint8, 64),  # By face.
         ("signs", np.int64, 64),  # Scratch space for sorting piles, and for `stuck.py`.
+        ("kins", np.uint8, KINS),  # By a hash of the counted game's state: the positions met.
         ("children", np.int64, (MAX_CHILDREN, NODE_WORDS)),
         # These come last, or Numba would take the record for a subtype, which it warns of.
         *[(name, general.PLAN[name]) for name in general.PLAN.fields or ()],
@@ -72,8 +74,9 @@ def encode(rules: Rules, start: Position) -> tuple[Array, Array]:
     plan["deck"] = ((1 << deck.suits) - 1) * ONE_SUIT & (1 << 4 * deck.ranks) - 1
     kings = ACES << 4 * (deck.ranks - 1)
     plan["space_takes"] = {"any": -1, "kings": kings, "none": 0}[rules.tableau.spaces]
-    is_plain = not (rules.cells.count or rules.foundations.removable)
-    plan["in_suit"] = rules.tableau.build == "same-suit" and is_plain
+    in_suit = rules.tableau.build == "same-suit"
+    plan["in_suit"] = in_suit and not rules.cells.count
+    plan["removable"] *= not in_suit  # There, what could lie on a card is home before it.
     plan["kinds"] = len(kinds)
     for kind, (faces, hosts) in enumerate(kinds):
         plan["kind_faces"][kind], plan["kind_hosts"][kind] = faces, hosts

@@ -73,7 +73,7 @@ def runs(rules: Rules, start: Position, moves: bool) -> Iterator[Found]:
 
 
 def _encode(rules: Rules, start: Position) -> Array | None:
-    """The first timetable builds all foundations in step. There is none if a card has no place."""
+    """The first timetable builds all foundations in step. Cards and places must pair off."""
     piles = start.of_kind(Kind.TABLEAU)
     cards = [*itertools.chain(*piles), *start.piles[Kind.STOCK][::-1]]
     each_run = [*zip(rules.ladders.each_run(), start.of_kind(Kind.FOUNDATION), strict=True)]

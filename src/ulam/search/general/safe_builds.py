@@ -15,7 +15,8 @@ reckons it. The first of them that the line moves may as well move now, so only 
 tried. A card outside the tableau has no load, and is such a set alone. The waste's card needs draw
 1, and no row may be still to come.
 
-It needs no cell and no limit, spaces for kings at most, and no redeal that keeps the cards' order.
+Both need foundations, spaces for kings at most, and no cell, limit or wrapping. The first needs no
+stock, no card coming back, and no redeal but a shuffled one. The second needs no redeal.
 """
 
 from ulam.jit import Array, Record, inline, inner, lowest_bit

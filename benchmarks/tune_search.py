@@ -1,4 +1,4 @@
-"""Tune the general search's weights by an evolution strategy, and rewrite weights.toml.
+"""Tune the general and castle searches' weights by an evolution strategy, and rewrite weights.toml.
 
 Each generation plays fresh deals of a seed that no benchmark uses. The cost is the logarithm of
 the positions searched, plus a little for the solution's length.
@@ -8,7 +8,7 @@ import argparse
 import itertools
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -17,10 +17,12 @@ from ulam.deals.position import Position
 from ulam.deals.shuffle import Dealer
 from ulam.rules.catalogue import load
 from ulam.rules.schema import Rules
+from ulam.search.castle import engine as castle
 from ulam.search.frontier import DEPTH
 from ulam.search.general.engine import EXTRA_MOVE, search_encoded
 from ulam.search.general.plan import Pruning, encode
 from ulam.search.general.weights import FEATURES, LEVEL_MOVES, WEIGHTS_FILE, weight_tables
+from ulam.search.turns import Budget
 from ulam.search.workspace import Limits, workspace
 
 GAMES = {
@@ -36,6 +38,8 @@ GAMES = {
     "up-or-down": "shamrocks shamrocks fortress",
     "hole": "black-hole worm-hole",
     "hole-with-stock": "golf",
+    "castle": "good-measure good-measure bakers-dozen exiled-kings alina",
+    "castle-with-spaces": "flower-garden flower-garden streets-and-alleys free-cell-6-pile",
 }
 POPULATION, PARENTS = 14, 5
 MEMORY = 1 << 28
@@ -52,13 +56,28 @@ def cost(rules: Rules, position: Position, weights: np.ndarray, states: int) -> 
     return math.log(found.states + 1500) + (moves + 2 * parked) / 150, False
 
 
+def castle_cost(
+    rules: Rules, position: Position, weights: np.ndarray, states: int
+) -> tuple[float, bool]:
+    """It gets only the hard deals, so a quick win tells as little as a loss."""
+    plans, root = castle.encode(rules, position)
+    plans["weights"], budget = np.round(weights), Budget(Limits(5, MEMORY, states=states))
+    found = castle.search_encoded(rules, position, plans, root, budget, False)
+    is_telling = found.won is not False and found.states > castle.FIRST_TURN
+    return math.log(found.states + 1500 if found.won else 4 * states), not is_telling
+
+
+def cost_for(family: str) -> Callable[..., tuple[float, bool]]:
+    return castle_cost if family.startswith("castle") else cost
+
+
 def open_deals(family: str, mean: np.ndarray, states: int) -> Iterator[tuple[Rules, Position]]:
     """Deals that are not quickly proved lost, as the order of search matters little to those."""
     dealer = Dealer(seed=int(time.time()))
     for number, name in enumerate(itertools.cycle(GAMES[family].split())):
         rules = load(name)
         position = deal(rules, dealer, number)
-        if not cost(rules, position, mean, states)[1]:
+        if not cost_for(family)(rules, position, mean, states)[1]:
             yield rules, position
 
 
@@ -90,6 +109,7 @@ def tune(family: str, seconds: float, states: int, sample_size: int) -> dict[str
         open_deals(family, mean, states),
         np.log((PARENTS + 0.5) / np.r_[1 : PARENTS + 1]),
     )
+    cost = cost_for(family)
     idle = [FEATURES.index(name) for name in idle_features(family)]
     while (left := deadline - time.monotonic()) > 0:
         sample = list(itertools.islice(deals, sample_size))

@@ -13,6 +13,7 @@ import numpy as np
 from ulam.deals.layout import deal
 from ulam.deals.position import Position
 from ulam.deals.shuffle import Dealer
+from ulam.jit import Array
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.rules.sections import Deck, Tableau
@@ -58,7 +59,12 @@ class CastleSearch:
 
 
 def search(rules: Rules, start: Position, budget: Budget, moves: bool) -> Found:
-    plans, root = encode(rules, start)
+    return search_encoded(rules, start, *encode(rules, start), budget, moves)
+
+
+def search_encoded(
+    rules: Rules, start: Position, plans: Array, root: Array, budget: Budget, moves: bool
+) -> Found:
     space = workspace(budget.left().memory - PROBE.itemsize, len(root) // 8)
     slices = partial(advance, plans, (plans, this_threads_probe()), *space)
     while not budget.is_spent():

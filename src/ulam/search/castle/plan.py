@@ -15,6 +15,7 @@ from ulam.search.general import plan as general
 from ulam.search.general.nodes import card_beneath, face_of, top
 from ulam.search.general.plan import NO_CARD
 from ulam.search.general.score import ONE_SUIT
+from ulam.search.general.weights import weights_of
 from ulam.search.klondike.plan import MAX_CHILDREN, NODE_WORDS
 
 ACES = 15
@@ -69,6 +70,7 @@ def encode(rules: Rules, start: Position) -> tuple[Array, Array]:
     plans, kinds = np.zeros(1, PLAN), _kinds(rules)
     plans.view(np.uint8)[-known.itemsize :] = known.view(np.uint8)
     plan, deck = plans[0], rules.deck
+    plan["weights"] = weights_of("castle" + "-with-spaces" * (rules.tableau.spaces == "any"))
     plan["key"] = plan["node_words"]
     plan["node_words"] += 2 + -(-(deck.suits + deck.size + plan["piles"] + 1) // 8)
     plan["deck"] = ((1 << deck.suits) - 1) * ONE_SUIT & (1 << 4 * deck.ranks) - 1

@@ -70,6 +70,9 @@ def weight_tables() -> dict[str, dict[str, int]]:
     return tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
 
 
+def weights_of(family: str) -> list[int]:
+    return [weight_tables()[family].get(feature, 0) for feature in FEATURES]
+
+
 def weights_for(rules: Rules) -> list[int]:
-    table = weight_tables()[family_of(rules)]
-    return [table.get(feature, 0) for feature in FEATURES]
+    return weights_of(family_of(rules))

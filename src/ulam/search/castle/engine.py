@@ -35,6 +35,7 @@ from ulam.search.workspace import (
 )
 
 FIRST_TURN = 10_000  # Positions.
+LEAST_MEMORY = PROBE.itemsize * 3 // 2
 
 
 class CastleSearch:
@@ -47,6 +48,8 @@ class CastleSearch:
         return self.general.covers(rules, start) and covers(rules)
 
     def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
+        if limits.memory < LEAST_MEMORY:
+            return self.general.search(rules, start, limits, moves)
         budget = Budget(limits)
         share = replace(limits, states=min(limits.states, FIRST_TURN))
         found = self.general.search(rules, start, share, moves)

@@ -33,20 +33,30 @@ def copy_node(plan: Record, target: Array, source: Array) -> None:
 
 
 @inline
-def hash_of(plan: Record, node: Array) -> int:
-    """For a plan whose nodes begin with `key_words` words that tell positions apart."""
+def hash_words(node: Array, first: int, end: int) -> int:
     state = 0
-    for word in range(plan.key_words):
+    for word in range(first, end):
         state = mixed(state, node[word])
     return mixed(state, 0)
 
 
 @inline
-def has_same_key(plan: Record, known: Array, node: Array) -> bool:
+def has_same_words(known: Array, node: Array, first: int, end: int) -> bool:
     differences = 0
-    for word in range(plan.key_words):
+    for word in range(first, end):
         differences |= known[word] ^ node[word]
     return differences == 0
+
+
+@inline
+def hash_of(plan: Record, node: Array) -> int:
+    """For a plan whose nodes begin with `key_words` words that tell positions apart."""
+    return hash_words(node, 0, plan.key_words)
+
+
+@inline
+def has_same_key(plan: Record, known: Array, node: Array) -> bool:
+    return has_same_words(known, node, 0, plan.key_words)
 
 
 @inline

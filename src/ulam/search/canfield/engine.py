@@ -28,9 +28,8 @@ from ulam.search.canfield.plan import (
 )
 from ulam.search.canfield.unfold import unfold
 from ulam.search.frontier import MOVE
-from ulam.search.klondike.probe import PROBE, forget, this_threads_probe
+from ulam.search.klondike.probe import PROBE, forget, this_threads_probe, thrifty
 from ulam.search.workspace import (
-    LOST,
     ROOT,
     Found,
     Limits,
@@ -46,11 +45,9 @@ KEYS = """deck.ranks tableau.piles tableau.depth tableau.depths tableau.groups t
     foundations.base foundations.laid_out stock.to stock.size stock.draw stock.passes reserve.size
     reserve.stacked"""
 DECK = 52
-PROBE_BUDGET = 30_000
-# Probes that show no loss are wasted. They may take this many expansions, so a win is not held up.
-FIRST_WASTE, WASTE_PER_NODE = 100_000, 4
 # A position's score, where lower is better. It affects the speed, never a verdict.
 STOCK_COST, RESERVE_COST, PILE_COST, CARD_COST, TURN_COST = 1, 8, 6, 3, 1
+_probe = thrifty(try_easier_game)
 
 
 class CanfieldSearch:
@@ -154,12 +151,7 @@ def _refute(context: tuple[Array, Array], node: Array, nodes: int) -> tuple[bool
         plan.target = count_bits(node[HOME]) + 1
     if is_richer or nodes == ROOT + 1:
         forget(probe)
-    visits, can_afford = probe.visits, plan.wasted < FIRST_WASTE + WASTE_PER_NODE * nodes
-    budget = PROBE_BUDGET if can_afford else 0  # With none, it still recalls what it has shown.
-    is_lost = try_easier_game(plan, probe, easier_state(plan, node), budget) == LOST
-    if can_afford and not is_lost:
-        plan.wasted += probe.visits - visits
-    return is_lost, probe.visits - visits
+    return _probe(plan, probe, easier_state(plan, node), nodes)
 
 
 @inline

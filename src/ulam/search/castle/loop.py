@@ -3,7 +3,7 @@
 import math
 
 from ulam.jit import Array, Record, as_bytes, count_bits, inline, kernel
-from ulam.search.best_first import WINNING, best_first, copy_node
+from ulam.search.best_first import WINNING, best_first, copy_node, has_same_words, hash_words
 from ulam.search.castle.counted import counted_state, try_counted_game
 from ulam.search.castle.late_hosts import keep_moves_to_the_late_host, note_a_late_host
 from ulam.search.castle.plan import KINS
@@ -22,18 +22,16 @@ from ulam.search.general.nodes import byte, face_of, height, top, wanted_faces
 from ulam.search.general.plan import ANY, EXTRA
 from ulam.search.general.play import flush_log, play, settle
 from ulam.search.general.score import cards_out
-from ulam.search.klondike.probe import forget
-from ulam.search.workspace import LOST, ROOT, mixed
+from ulam.search.klondike.probe import forget, thrifty
+from ulam.search.workspace import ROOT, mixed
 
 SWAP = 1 << 25  # In a node's DEPTH, above the general search's counts.
 SWAP_COST = 40  # In the score, so that a win tends to make only the swaps that it needs.
 # In the score, so that one dead end's many arrangements don't fill a level. With spaces for any
 # card, rearranging is more often the way on.
 KIN_COST, KIN_COST_WITH_SPACES = 30, 8
-PROBE_BUDGET = 30_000
-# Probes that show no loss are wasted. They may take this many expansions, so a win is not held up.
-FIRST_WASTE, WASTE_PER_NODE = 100_000, 4
 VISITS_PER_EXPANSION = 4
+_probe = thrifty(try_counted_game)
 
 
 @inline
@@ -103,18 +101,12 @@ def _meet_kin(plan: Record, node: Array, loose: int) -> int:
 
 @inline
 def _hash_of(plan: Record, node: Array) -> int:
-    state = 0
-    for word in range(plan.key, plan.node_words):
-        state = mixed(state, node[word])
-    return mixed(state, 0)
+    return hash_words(node, plan.key, plan.node_words)
 
 
 @inline
 def _has_same_key(plan: Record, known: Array, node: Array) -> bool:
-    differences = 0
-    for word in range(plan.key, plan.node_words):
-        differences |= known[word] ^ node[word]
-    return differences == 0
+    return has_same_words(known, node, plan.key, plan.node_words)
 
 
 @inline
@@ -122,12 +114,8 @@ def _refute(context: tuple[Array, Array], node: Array, nodes: int) -> tuple[bool
     plan, probe = context[0][0], context[1][0]
     if nodes == ROOT + 1 and not plan.swaps:  # Later runs keep what the first has shown.
         forget(probe)
-    visits, can_afford = probe.visits, plan.wasted < FIRST_WASTE + WASTE_PER_NODE * nodes
-    budget = PROBE_BUDGET if can_afford else 0  # With none, it still recalls what it has shown.
-    is_lost = try_counted_game(plan, probe, counted_state(plan, as_bytes(node)), budget) == LOST
-    if can_afford and not is_lost:
-        plan.wasted += probe.visits - visits
-    return is_lost, (probe.visits - visits) // VISITS_PER_EXPANSION
+    is_lost, visits = _probe(plan, probe, counted_state(plan, as_bytes(node)), nodes)
+    return is_lost, visits // VISITS_PER_EXPANSION
 
 
 advance = best_first(

@@ -15,10 +15,10 @@ from ulam.search.general import plan as general
 from ulam.search.general.nodes import card_beneath, face_of, top
 from ulam.search.general.plan import NO_CARD
 from ulam.search.general.score import ONE_SUIT
+from ulam.search.general.tangles import ACES
 from ulam.search.general.weights import weights_of
 from ulam.search.klondike.plan import MAX_CHILDREN, NODE_WORDS
 
-ACES = 15
 KINS = 1 << 18
 _NUMBERS = "key swaps kinds in_suit deck space_takes in_piles floors wasted"
 PLAN = np.dtype(

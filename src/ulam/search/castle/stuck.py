@@ -32,11 +32,8 @@ def is_stuck(plan: Record, state: State) -> bool:
             unmoved, tops, choices = stack[depth], stack[depth + 1], stack[depth + 2]
         card = choices & -choices
         stack[depth], stack[depth + 1], stack[depth + 2] = unmoved, tops, choices ^ card
-        unmoved, tops, depth = (
-            unmoved ^ card,
-            tops ^ card | plan.beneath[lowest_bit(card)],
-            depth + 3,
-        )
+        unmoved, tops = unmoved ^ card, tops ^ card | plan.beneath[lowest_bit(card)]
+        depth += 3
     return False
 
 

@@ -22,7 +22,7 @@ stock, no card coming back, and no redeal but a shuffled one. The second needs n
 from ulam.jit import Array, Record, inline, inner, lowest_bit
 from ulam.search.general.nodes import byte, face_of, is_built, rows_to_come, top, under
 from ulam.search.general.plan import FLOOR, FOUNDATION, KINGS, NEVER, SINGLES, WASTE
-from ulam.search.general.tangles import ABOVE, NO_FACE, Table, going_home, survey
+from ulam.search.general.tangles import ABOVE, ACES, NO_FACE, Table, going_home, survey
 
 
 @inner
@@ -93,8 +93,11 @@ def _that_can_stay(plan: Record, table: Table, outside: int, bare: int, faces: i
 
 @inline
 def _cut_all_but(plan: Record, table: Table, cut: int, bare: int, staying: int) -> tuple[int, int]:
-    """The cards that may move or go home, and those that may come to be bare."""
-    kings = (plan.spaces == KINGS) * (15 << 4 * (plan.ranks - 1)) & ~table.floors
+    """The cards that may move or go home, and those that may come to be bare.
+
+    In suit a card has one host, so all are cut at once, far sooner than `tangles.py` would.
+    """
+    kings = (plan.spaces == KINGS) * (ACES << 4 * (plan.ranks - 1)) & ~table.floors
     while True:
         placed = bare >> 4 | kings * (table.spaces > 0 or cut & table.floors != 0)
         going = placed & (table.face_up | bare) | going_home(plan, table, cut, bare & ~staying)

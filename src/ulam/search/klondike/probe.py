@@ -14,6 +14,9 @@ from ulam.search.workspace import LOST, PAUSED, WON, mixed
 MEMORY = 1 << 19
 STACK = 4096
 MAX_PATH = 256
+THRIFTY_BUDGET = 30_000
+# Probes that show no loss are wasted. They may take this many expansions, so a win is not held up.
+FIRST_WASTE, WASTE_PER_NODE = 100_000, 4
 MARK = 3  # A memory row is a state without its hidden cards, which follow from it, then a mark.
 PROBE = np.dtype(
     [
@@ -130,6 +133,24 @@ def prober(
         return LOST
 
     return try_to_win
+
+
+def thrifty(
+    try_game: Callable[[Record, Record, State, int], int],
+) -> Callable[[Record, Record, State, int], tuple[bool, int]]:
+    """For a search that has so many nodes, and counts in `plan.wasted`: is a state shown lost?"""
+
+    @inline
+    def shows_a_loss(plan: Record, probe: Record, state: State, nodes: int) -> tuple[bool, int]:
+        """Also gives the expansions that it took."""
+        visits, can_afford = probe.visits, plan.wasted < FIRST_WASTE + WASTE_PER_NODE * nodes
+        budget = THRIFTY_BUDGET if can_afford else 0  # With none, it still recalls what it knows.
+        is_lost = try_game(plan, probe, state, budget) == LOST
+        if can_afford and not is_lost:
+            plan.wasted += probe.visits - visits
+        return is_lost, probe.visits - visits
+
+    return shows_a_loss
 
 
 try_to_win = prober(

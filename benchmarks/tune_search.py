@@ -22,7 +22,7 @@ from ulam.search.frontier import DEPTH
 from ulam.search.general.engine import EXTRA_MOVE, search_encoded
 from ulam.search.general.plan import Pruning, encode
 from ulam.search.general.weights import FEATURES, LEVEL_MOVES, WEIGHTS_FILE, weight_tables
-from ulam.search.turns import Budget
+from ulam.search.turns import FIRST_TURN, Budget
 from ulam.search.workspace import Limits, workspace
 
 GAMES = {
@@ -63,7 +63,7 @@ def castle_cost(
     plans, root = castle.encode(rules, position)
     plans["weights"], budget = np.round(weights), Budget(Limits(5, MEMORY, states=states))
     found = castle.search_encoded(rules, position, plans, root, budget, False)
-    is_telling = found.won is not False and found.states > castle.FIRST_TURN
+    is_telling = found.won is not False and found.states > FIRST_TURN
     return math.log(found.states + 1500 if found.won else 4 * states), not is_telling
 
 

@@ -18,7 +18,7 @@ from ulam.search.turns import Budget
 
 class WithoutAFirstTurn:
     def search(self, rules, start, limits, moves):
-        assert covers(rules)
+        assert covers(rules, start)
         return engine.search(rules, start, Budget(limits), moves)
 
 

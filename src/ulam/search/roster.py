@@ -6,7 +6,8 @@ from ulam.rules.schema import Rules
 from ulam.search.beam.engine import BeamSearch
 from ulam.search.beam.relay import Relay
 from ulam.search.canfield.engine import CanfieldSearch
-from ulam.search.castle.engine import CastleSearch
+from ulam.search.capped.engine import CAPPED
+from ulam.search.castle.engine import CASTLE
 from ulam.search.eased import Eased
 from ulam.search.families.accordion import ACCORDION
 from ulam.search.families.discards import DISCARDS
@@ -40,17 +41,18 @@ FIRST_SEARCHES: tuple[Search, ...] = (
 SEARCHES: tuple[Search, ...] = (
     Timetabled(_OF_FAMILIES[LADDERS.sections]),
     *_OF_FAMILIES.values(),
+    CAPPED,
     Relay(GeneralSearch()),
     BeamSearch(),
     CanfieldSearch(),
     YukonSearch(GeneralSearch()),
-    FreeCellSearch(CastleSearch(GeneralSearch())),
+    FreeCellSearch(CASTLE),
     FreeCellSearch(GeneralSearch()),
     BriefKlondike(),
     Eased(CanfieldSearch(), GeneralSearch()),
-    Eased(KlondikeSearch(), CastleSearch(GeneralSearch())),
+    Eased(KlondikeSearch(), CASTLE),
     Eased(KlondikeSearch(), GeneralSearch()),
-    CastleSearch(GeneralSearch()),
+    CASTLE,
     Restarts(),
     GeneralSearch(),
 )

@@ -95,6 +95,14 @@ def workspace(memory: int, node_words: int) -> Workspace:
     return _per_thread.space
 
 
+def halves(space: Workspace) -> tuple[Workspace, Workspace]:
+    """For two searches that take turns. The first must start first, to clear the old frontier."""
+    table, nodes = len(space.table) // 2, len(space.words) // 2
+    first = space._replace(table=space.table[:table], words=space.words[:nodes])
+    fresh = np.zeros(1, FRONTIER), np.zeros(1, PROGRESS)
+    return first, Workspace(*fresh, space.table[table:], space.links[nodes:], space.words[nodes:])
+
+
 def release_if_large() -> None:
     """Give back the pages that a hard deal touched."""
     space = getattr(_per_thread, "space", None)

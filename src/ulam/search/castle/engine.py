@@ -5,7 +5,6 @@ none, it goes on with swaps. If only swaps win, those faces are told apart and i
 """
 
 import math
-from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
@@ -22,7 +21,7 @@ from ulam.search.castle.plan import covers, encode, tell_apart
 from ulam.search.frontier import MOVE
 from ulam.search.general.unfold import room_for_steps, take_steps
 from ulam.search.klondike.probe import PROBE, this_threads_probe
-from ulam.search.protocol import Search
+from ulam.search.specialist import Specialist
 from ulam.search.turns import Budget
 from ulam.search.workspace import (
     ROOT,
@@ -34,31 +33,7 @@ from ulam.search.workspace import (
     workspace,
 )
 
-FIRST_TURN = 10_000  # Positions.
 LEAST_MEMORY = PROBE.itemsize * 3 // 2
-
-
-class CastleSearch:
-    """The general search has a first turn, as it decides most deals sooner and in fewer moves."""
-
-    def __init__(self, general: Search) -> None:
-        self.general = general
-
-    def covers(self, rules: Rules, start: Position) -> bool:
-        return self.general.covers(rules, start) and covers(rules)
-
-    def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
-        if limits.memory < LEAST_MEMORY:
-            return self.general.search(rules, start, limits, moves)
-        budget = Budget(limits)
-        share = replace(limits, states=min(limits.states, FIRST_TURN))
-        found = self.general.search(rules, start, share, moves)
-        budget.states = found.states
-        return found if found.won is not None else search(rules, start, budget, moves)
-
-    def warm_up(self, rules: Rules, start: Position) -> None:
-        self.general.warm_up(rules, start)
-        _search_a_trivial_game()
 
 
 def search(rules: Rules, start: Position, budget: Budget, moves: bool) -> Found:
@@ -97,3 +72,6 @@ def _search_a_trivial_game() -> None:
     for number in (1, 2):
         start = deal(rules, Dealer(every_order=True), number)
         search(rules, start, Budget(Limits(math.inf, 1 << 25)), False)
+
+
+CASTLE = Specialist(covers, search, _search_a_trivial_game, LEAST_MEMORY)

@@ -40,7 +40,7 @@ PLAN = np.dtype(
 )
 
 
-def covers(rules: Rules) -> bool:
+def covers(rules: Rules, start: Position) -> bool:
     tableau = rules.tableau
     return (
         (rules.deck.copies, rules.foundations.kind) == (1, "cards")

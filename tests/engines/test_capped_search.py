@@ -1,0 +1,92 @@
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+from helpers import LIMITS, brute_force, wins
+from second_opinions import general, verdicts
+
+import ulam
+from ulam.deals.layout import deal
+from ulam.deals.shuffle import Dealer
+from ulam.search.capped import engine
+from ulam.search.capped.passage import SHUT, chart
+from ulam.search.capped.plan import covers, encode
+from ulam.search.general.engine import GeneralSearch
+from ulam.search.solver import solve_position
+from ulam.search.turns import Budget
+
+
+class OneWay:
+    def __init__(self, monkeypatch, backward):
+        one_way = engine._one_way
+
+        def only(merged, exact, way, *others):
+            return one_way(merged, exact, way, *others) if way == backward else iter([])
+
+        monkeypatch.setattr(engine, "_one_way", only)
+
+    def search(self, rules, start, limits, moves):
+        assert covers(rules, start)
+        return engine.search(rules, start, Budget(limits), moves)
+
+
+def rules_with(ranks):
+    def rules_from(rng):
+        pick = rng.choice
+        while True:
+            suits, size, depth = pick([2, 3, 4, 4]), pick(ranks), pick([2, 3, 3, 4])
+            changes = {
+                "deck.suits": suits,
+                "deck.ranks": size,
+                "tableau.piles": -(-suits * size // depth) + pick([0, 0, 1]),
+                "tableau.depth": pick([depth, "rest"]),
+                "tableau.limit": depth + pick([-1, 0, 0, 0, 1, 2]),
+                "tableau.build": pick([*["any-suit"] * 4, "red-black", "same-suit", "other-suit"]),
+                "tableau.direction": pick(["up-or-down", "up-or-down", "down"]),
+                "tableau.wraps": pick([False, False, True]),
+                "tableau.hidden": pick([False, False, True]),
+                "tableau.deal": pick(["plain", "plain", "kings-sink"]),
+                "foundations.laid_out": pick(["", "", "A", "AC"]),
+                **pick([{}] * 5 + [{"foundations.laid_out": "", "foundations.base": "dealt"}]),
+            }
+            with suppress(ulam.UlamError):
+                return ulam.load("shamrocks", changes)
+
+    return rules_from
+
+
+@pytest.mark.parametrize("backward", [0, 1])
+def test_each_direction_agrees_with_brute_force_on_small_decks(backward, monkeypatch):
+    def judge(rules, start):
+        return brute_force(rules, start, 500)
+
+    counts = verdicts(OneWay(monkeypatch, backward), 1, 200, rules_with([3, 4, 5]), judge)
+    assert min(counts[True], counts[False]) > 40
+
+
+@pytest.mark.parametrize("backward", [0, 1])
+@pytest.mark.parametrize("count", [500, pytest.param(8_000, marks=pytest.mark.slow)])
+def test_each_direction_agrees_with_the_general_search(backward, count, monkeypatch):
+    counts = verdicts(OneWay(monkeypatch, backward), count, count, rules_with([5, 6, 7]), general)
+    assert min(counts[True], counts[False]) > count / 5
+
+
+def test_no_way_leads_through_the_foundations_without_a_king_on_a_floor():
+    rules, shut = ulam.load("shamrocks"), Counter()
+    for number in range(1, 31):
+        start = deal(rules, Dealer(7001), number)
+        has_king = any(pile[0] >> 8 == 13 for pile in start.of_kind("T"))
+        chart(plans := encode(rules, start, True))
+        shut[has_king, plans["to_go"][0, 0, 0] == SHUT] += 1
+    assert shut[False, True] and shut[True, False] and not shut[False, False]
+
+
+@pytest.mark.parametrize(("number", "won"), [(3, False), (9, False), (53, True), (64, True)])
+def test_decides_deals_that_the_general_search_does_not(number, won):
+    rules, limits = ulam.load("shamrocks"), replace(LIMITS, states=100_000)
+    start = deal(rules, Dealer(7001), number)
+    assert GeneralSearch().search(rules, start, limits, False).won is None
+    found = solve_position(rules, start, limits, True)
+    assert found.won is won
+    assert not won or wins(rules, start, found.line.moves)

@@ -9,7 +9,7 @@ import numba
 from numba.core import event
 
 from ulam.jit.cache import KernelCache
-from ulam.jit.instructions import as_bytes, count_bits, lowest_bit, prefetch
+from ulam.jit.instructions import as_bytes, count_bits, highest_bit, lowest_bit, prefetch
 from ulam.jit.parts import part
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "Record",
     "as_bytes",
     "count_bits",
+    "highest_bit",
     "inline",
     "inner",
     "kernel",

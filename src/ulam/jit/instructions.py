@@ -19,6 +19,9 @@ def _bit_instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
 _ZERO_GIVES_64 = ir.Constant(ir.IntType(1), 0)
 count_bits = _bit_instruction(lambda builder, bits: builder.ctpop(bits))
 lowest_bit = _bit_instruction(lambda builder, bits: builder.cttz(bits, _ZERO_GIVES_64))
+highest_bit = _bit_instruction(  # -1 for no bits.
+    lambda builder, bits: builder.sub(bits.type(63), builder.ctlz(bits, _ZERO_GIVES_64))
+)
 
 
 @intrinsic

@@ -22,6 +22,7 @@ from ulam.search.freecell.engine import FreeCellSearch
 from ulam.search.general import plan as general
 from ulam.search.general.engine import GeneralSearch
 from ulam.search.general.restarts import Restarts
+from ulam.search.kings.engine import KingsSearch
 from ulam.search.klondike.brief import BriefKlondike
 from ulam.search.klondike.engine import KlondikeSearch
 from ulam.search.klondike.plan import Pruning
@@ -42,6 +43,7 @@ SEARCHES: tuple[Search, ...] = (
     Timetabled(_OF_FAMILIES[LADDERS.sections]),
     *_OF_FAMILIES.values(),
     CAPPED,
+    KingsSearch(Relay(GeneralSearch())),
     Relay(GeneralSearch()),
     BeamSearch(),
     CanfieldSearch(),

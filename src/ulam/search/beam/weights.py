@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ulam.rules.schema import Rules
+from ulam.rules.traits import is_over_one_deck
 from ulam.search.variety import factors
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
@@ -59,6 +60,7 @@ class Weights(NamedTuple):
     waste_each: float = 0
     aside: float = 0
     kin: float = 100  # The percentage of the root of the width that one kin may fill.
+    variety: float = 100  # The percentage of the usual change from run to run.
     patience: float = 10  # The levels without a better score after which a stage ends.
     early_steps: float = 1
     late_steps: float = 2
@@ -67,7 +69,7 @@ class Weights(NamedTuple):
 VARIED = [
     name
     for name in Weights._fields
-    if name not in ("half_load", "built_load", "patience", "early_steps", "late_steps")
+    if name not in ("half_load", "built_load", "variety", "patience", "early_steps", "late_steps")
 ]
 WHIM = 100  # About four times the usual change in one card's cost.
 
@@ -76,6 +78,8 @@ def family_of(rules: Rules) -> str:
     """Games that share a set of weights."""
     to = rules.stock.to
     if rules.foundations.kind != "cards" or rules.tableau.groups == "same-suit":
+        if to == "tableau" and not is_over_one_deck(rules):
+            return "one-deck-with-rows"
         return "whole-suits" if to == "none" else "whole-suits-with-stock"
     if rules.tableau.groups == "any":
         return "any-groups"
@@ -99,6 +103,7 @@ def weights_for(rules: Rules) -> Weights:
 def tables(rules: Rules, weights: Weights, run: int) -> dict[str, Any]:
     """The weights, as the kernels look them up. Each run varies them, and each card's costs."""
     varied = np.array(factors(run, len(VARIED) + len(LINKS) * 64))
+    varied += (varied - 1) * (min(weights.variety, 100) / 100 - 1)
     changes = zip(VARIED, varied, strict=False)
     w = weights._replace(**{name: getattr(weights, name) * by for name, by in changes})
     rank, count, last = np.arange(64) >> 2, np.arange(64), rules.deck.ranks - 1

@@ -1,4 +1,5 @@
 import random
+import tracemalloc
 from collections import Counter
 from dataclasses import replace
 
@@ -17,6 +18,8 @@ from ulam.search.beam.engine import BeamSearch, can_play
 from ulam.search.beam.relay import Relay
 from ulam.search.beam.weights import weights_for
 from ulam.search.solver import solve_position
+from ulam.search.turns import Budget
+from ulam.search.workspace import release_workspace
 
 BEAM = BeamSearch()
 
@@ -138,3 +141,18 @@ def test_a_failed_run_blames_only_needed_cards_that_lie_in_the_waste():
     plans, root = plan.encode(rules, start, weights_for(rules), 0)
     blame = blamed(np.zeros(64), plans[0], root[None].view(np.uint8))
     assert blame.nonzero()[0].tolist() == [ulam.suit(waste[0])]
+
+
+def test_between_runs_and_after_the_last_the_memory_is_free_for_another_search():
+    rules, start = ulam.deal("forty-thieves", 1).dealt
+    BEAM.warm_up(rules, start)
+    release_workspace()
+    tracemalloc.start()
+    held = []
+    for found in engine.runs(rules, start, Budget(replace(BRIEF, memory=8_000_000)), False):
+        release_workspace()
+        held.append(tracemalloc.get_traced_memory()[0])
+        assert found.won is None
+    tracemalloc.stop()
+    assert len(held) > 2
+    assert max(held) < 1_000_000

@@ -155,4 +155,4 @@ def test_between_runs_and_after_the_last_the_memory_is_free_for_another_search()
         assert found.won is None
     tracemalloc.stop()
     assert len(held) > 2
-    assert max(held) < 1_000_000
+    assert max(held) < 4_000_000

@@ -8,6 +8,7 @@ from ulam.search.beam.relay import Relay
 from ulam.search.canfield.engine import CanfieldSearch
 from ulam.search.capped.engine import CAPPED
 from ulam.search.castle.engine import CASTLE
+from ulam.search.chains.engine import ChainsSearch
 from ulam.search.eased import Eased
 from ulam.search.families.accordion import ACCORDION
 from ulam.search.families.discards import DISCARDS
@@ -45,6 +46,7 @@ SEARCHES: tuple[Search, ...] = (
     CAPPED,
     KingsSearch(Relay(GeneralSearch())),
     Relay(GeneralSearch()),
+    ChainsSearch(BeamSearch()),
     BeamSearch(),
     CanfieldSearch(),
     YukonSearch(GeneralSearch()),

@@ -164,7 +164,10 @@ def runs(
         won, states = beam.run(wide if is_wide else narrow, left), states_in(beam.space)
         dropped = beam.beams["dropped"][0]
         if won is not False or not dropped:
-            break
+            line = beam.line() if won and moves else None
+            del beam
+            yield Found(won, states, line)
+            return
         if is_wide:
             wide, owed = wide * (3 if dropped > 2 * states else 8), owed + 2 * states
         else:
@@ -173,9 +176,6 @@ def runs(
             blame = blamed(blame, beam.plans[0], beam.words[ROOT : ROOT + states].view(np.uint8))
         del beam  # Another search may need its memory.
         yield Found(None, states)
-    line = beam.line() if won and moves else None
-    del beam
-    yield Found(won, states, line)
 
 
 def search(

@@ -39,7 +39,7 @@ def tune(games, seconds, most, least):
     names = [name for name in Weights._fields if name not in FIXED]
     values = np.array([getattr(weights, name) for name in names], float)
     floors = np.array([LEAST_SCALE.get(name, 40) for name in names])
-    deadline = time.process_time() + seconds
+    deadline, trail = time.process_time() + seconds, [values.copy()]
 
     def with_values(values):
         return weights._replace(**dict(zip(names, values.round(1).tolist(), strict=True)))
@@ -48,7 +48,7 @@ def tune(games, seconds, most, least):
         start = deal(rules, Dealer(SEED), int(number))
         first = effort(rules, start, with_values(values), most)
         if time.process_time() > deadline:
-            return with_values(values)
+            return with_values(np.mean(trail[len(trail) // 2 :], axis=0))
         for _ in range(USES if first and first > math.log(least) else 0):
             change = rng.choice([-SPREAD, SPREAD], len(names)) * np.maximum(abs(values), floors)
             cap = min(most, 4 * math.exp(first))
@@ -57,6 +57,7 @@ def tune(games, seconds, most, least):
                 for sign in (1, -1)
             )
             values += RATE * np.clip(down - up, -2, 2) * change
+            trail.append(values.copy())
 
 
 def write(tables):

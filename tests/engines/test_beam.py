@@ -3,6 +3,7 @@ import tracemalloc
 from collections import Counter
 from dataclasses import replace
 
+import numba
 import numpy as np
 import pytest
 from helpers import brute_force, random_later_rules, random_rules, wander, wins
@@ -16,7 +17,8 @@ from ulam.search.beam import engine, plan
 from ulam.search.beam.blame import blamed
 from ulam.search.beam.engine import BeamSearch, can_play
 from ulam.search.beam.relay import Relay
-from ulam.search.beam.weights import weights_for
+from ulam.search.beam.survey import waste_cost
+from ulam.search.beam.weights import Weights, weights_for
 from ulam.search.solver import solve_position
 from ulam.search.turns import Budget
 from ulam.search.workspace import release_workspace
@@ -156,3 +158,28 @@ def test_between_runs_and_after_the_last_the_memory_is_free_for_another_search()
     tracemalloc.stop()
     assert len(held) > 2
     assert max(held) < 4_000_000
+
+
+@numba.njit
+def cost_on_waste(plans, layers, face):
+    return waste_cost(plans[0], layers[0, 0], face)
+
+
+@pytest.mark.parametrize(
+    ("game", "waste", "heads"),
+    [
+        ("forty-thieves", "KC", 0),  # Every other card can go home.
+        ("forty-thieves", "AC", 1),  # The clubs of one deck make one run.
+        ("forty-thieves", "AC 5C", 2),
+        ("forty-thieves", "AC AC", 2),
+        ("streets", "AC", 12),  # No red card is left to hold a club.
+        ("streets", "AC AH", 2),
+    ],
+)
+def test_a_waste_costs_by_the_spaces_that_the_other_cards_would_need(game, waste, heads):
+    rules, start = ulam.deal(game, 1).dealt
+    *beneath, top = (4 * "A23456789TJQK".index(r) + "CDHS".index(s) for r, s in waste.split())
+    plans, _ = plan.encode(rules, start, Weights(waste_heads=64), 0)
+    layers = plan.empty_layers(rules)
+    layers[0, 0]["faces"] = sum(1 << face for face in beneath)
+    assert cost_on_waste(plans, layers, top) == heads**2

@@ -30,10 +30,11 @@ from ulam.search.beam.survey import (
     row_cost,
     sums_of,
     survey,
+    waste_cost,
     with_card,
     worth,
 )
-from ulam.search.beam.weights import ASIDE, BREAK, BUILT, JOINED, NEXT_STAGE, SAME_LEVEL
+from ulam.search.beam.weights import ASIDE, BREAK, BUILT, IN_WASTE, JOINED, NEXT_STAGE, SAME_LEVEL
 from ulam.search.general.nodes import byte
 
 AT_ONCE = -(1 << 30)  # The score of a safe move.
@@ -204,6 +205,8 @@ def _offer_stock(plan: Record, layers: Array, node: Array) -> None:
         )
         sums = with_card(plan, sums_of(layers[plan.waste, waste]), face, link)
         score = plan.score + worth(plan, sums) - plan.worth[plan.waste]
+        if link == IN_WASTE and plan.waste_heads:
+            score += waste_cost(plan, layers[plan.waste, waste], face)
         _offer(plan, 1 | plan.stock << 8 | plan.waste << 16, score, NEXT_STAGE)
     elif waste and byte(node, REDEALS):
         _offer(plan, waste | plan.waste << 8 | plan.stock << 16, plan.score, NEXT_STAGE)

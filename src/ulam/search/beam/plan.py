@@ -38,17 +38,19 @@ CARDS, WHOLE_SUITS, WHOLE_PILES = range(3)
 _KINDS = ["cards", "whole-suits", "whole-piles"]
 
 _NUMBERS = """ranks suits copies piles first_cell waste stock kind deals_rows needs_full_piles
-    any_groups space_takes cells_wait supermoves twin_shifts tops heights homes node_words"""
+    any_groups space_takes cells_wait supermoves twin_shifts tops heights homes node_words
+    waste_heads"""
 # Scratch space, about the node in hand.
 _SCRATCH = "listed score row_score in_play spaces top_faces wanted"
 # What the cards from the bottom of a slot up to some height come to. Height 0 stands for none.
-LAYER = np.dtype([(name, np.int64) for name in ("tag", "face", "link", "cost", "load", "faces")])
+LAYER = np.dtype([(name, np.int64) for name in "tag face link cost load faces twice".split()])
 PLAN = np.dtype(
     [
         *[(name, np.int64) for name in (*_NUMBERS.split(), *_SCRATCH.split())],
         *TABLES,
         ("hosts", np.int64, 64),  # By face: the faces that it may be built on.
         ("lags", np.int64, (4, 4)),  # How far a suit's foundations may trail a safe card's rank.
+        ("kinds", np.int64, (4, 2)),  # Suits that have the same hosts, and those hosts' suits.
         ("link", np.uint8, (64, 64)),  # By the upper face and the lower.
         ("face", np.uint8, 128),
         ("surveyed", np.int64, MAX_SLOTS),  # The height up to which `layers` holds.
@@ -101,6 +103,8 @@ def _plan_for(rules: Rules, weights: Weights, run: int) -> Array:
     plan["face"], plan["link"], plan["lags"] = NO_FACE, BREAK, deck.ranks
     hosts = host_suits(rules)
     for suit, lowers in enumerate(hosts):
+        kind = plan["kinds"][hosts.index(lowers)]
+        kind[:] = kind[0] | 1 << suit, sum(1 << low for low in lowers)
         for low in lowers:
             joins = low == suit if tableau.groups == "same-suit" else tableau.groups != "none"
             for rank in range(deck.ranks - 1):
@@ -115,7 +119,7 @@ def _plan_for(rules: Rules, weights: Weights, run: int) -> Array:
 
 def empty_layers(rules: Rules) -> Array:
     layers = np.empty((len(slot_names(rules)), MAX_CARDS + 1), LAYER)
-    layers[:, 0] = 0, NO_FACE, 0, 0, 0, 0
+    layers[:, 0] = 0, NO_FACE, 0, 0, 0, 0, 0
     return layers
 
 

@@ -45,6 +45,28 @@ def row_cost(plan: Record, pile: int, sums: Sums, top_face: int) -> int:
 
 
 @inner
+def waste_cost(plan: Record, beneath: Record, face: int) -> int:
+    """By the spaces that all other cards would need, once the waste is played down to this one.
+
+    The loose cards of a rank are a byte: the suits with a first card, and then with a second.
+    """
+    once, twice = beneath.faces | 1 << face, beneath.twice | beneath.faces & 1 << face
+    suits = (1 << plan.suits) - 1
+    first_home, second_home, heads, riders = suits, suits, 0, 0
+    for rank in range(plan.ranks + 1):
+        firsts = ~(twice >> 4 * rank) & suits * (rank < plan.ranks)
+        seconds = ~(once >> 4 * rank) & suits * (rank < plan.ranks)
+        first_home, second_home = first_home & firsts, second_home & seconds
+        loose = firsts & ~first_home | (seconds & ~second_home) << 4
+        for kind in plan.kinds:
+            heads += max(
+                count_bits(riders & 0x11 * kind[0]) - count_bits(loose & 0x11 * kind[1]), 0
+            )
+        riders = loose
+    return int(heads * heads * plan.waste_heads >> 6)
+
+
+@inner
 def survey(plan: Record, layers: Array, node: Array) -> None:
     score, in_play, spaces, top_faces = 0, 0, 0, 0
     for slot in range(plan.stock):
@@ -90,4 +112,7 @@ def _lay_out(plan: Record, layers: Array, node: Array, slot: int) -> None:
         layer.cost, layer.load, layer.faces = with_card(
             plan, sums_of(lower), layer.face, layer.link
         )
+        if outside == IN_WASTE and plan.waste_heads:
+            layer.twice = lower.twice | lower.faces & 1 << layer.face
+            layer.cost += waste_cost(plan, lower, layer.face)
     plan.surveyed[slot] = cards

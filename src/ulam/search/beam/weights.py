@@ -58,6 +58,7 @@ class Weights(NamedTuple):
     waste_suit_each: float = 0
     waste_any: float = 0
     waste_each: float = 0
+    waste_heads: float = 0  # See `waste_cost` in survey.py.
     aside: float = 0
     kin: float = 100  # The percentage of the root of the width that one kin may fill.
     variety: float = 100  # The percentage of the usual change from run to run.
@@ -66,11 +67,8 @@ class Weights(NamedTuple):
     late_steps: float = 2
 
 
-VARIED = [
-    name
-    for name in Weights._fields
-    if name not in ("half_load", "built_load", "variety", "patience", "early_steps", "late_steps")
-]
+STEADY = "half_load built_load waste_heads variety patience early_steps late_steps".split()
+VARIED = [name for name in Weights._fields if name not in STEADY]
 WHIM = 100  # About four times the usual change in one card's cost.
 
 
@@ -141,5 +139,6 @@ def tables(rules: Rules, weights: Weights, run: int) -> dict[str, Any]:
         "blocking": blocking,
         "load_costs": w.load * load / (load + max(w.half_load, 0.1)),
         "space_costs": -w.space * np.minimum(spaces, 1) - w.more_spaces * np.maximum(spaces - 1, 0),
+        "waste_heads": w.waste_heads,
         "steps": steps,
     }

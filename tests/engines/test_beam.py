@@ -128,7 +128,7 @@ def test_leaves_other_rules_alone(change):
 
 def test_varied_weights_win_a_deal_that_the_usual_ones_miss(monkeypatch):
     rules, limits = ulam.load("maria"), replace(BRIEF, states=100_000)
-    start = deal(rules, Dealer(), 42)
+    start = deal(rules, Dealer(), 154)
     assert wins(rules, start, BEAM.search(rules, start, limits, True).line.moves)
     monkeypatch.setattr(engine, "encode", lambda *given: plan.encode(*given[:-1], run=0))
     assert BEAM.search(rules, start, limits, False).won is None

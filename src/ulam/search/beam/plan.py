@@ -27,6 +27,7 @@ from ulam.search.beam.weights import BREAK, BUILT, JOINED, MAX_CARDS, TABLES, We
 
 MAX_SLOTS = 32
 MAX_OFFERS = 1024
+KNOWN_WASTES = 4096
 HASH, KIN = range(2)
 TURNED, REDEALS, UNDER = range(16, 19)
 NO_CARD, FACE_DOWN = 127, 128
@@ -57,6 +58,7 @@ PLAN = np.dtype(
         ("worth", np.int64, MAX_SLOTS),
         ("row_faces", np.int64, MAX_SLOTS),  # What the next row brings to each pile.
         ("row_costs", np.int64, MAX_SLOTS),
+        ("known_wastes", np.int64, KNOWN_WASTES),  # A hash, with its heads in the lowest byte.
         ("offers", np.int64, (MAX_OFFERS, 3)),  # Move, score and step.
     ],
     align=True,

@@ -2,9 +2,10 @@
 
 from ulam.jit import Array, Record, count_bits, inline, inner
 from ulam.search.beam.nodes import face_of, height, rows_to_come, top, under
-from ulam.search.beam.plan import FACE_DOWN, NO_CARD, NO_FACE, REDEALS
+from ulam.search.beam.plan import FACE_DOWN, KNOWN_WASTES, NO_CARD, NO_FACE, REDEALS
 from ulam.search.beam.weights import ASIDE, BREAK, IN_WASTE, ON_FLOOR
 from ulam.search.general.nodes import byte
+from ulam.search.workspace import mixed
 
 Sums = tuple[int, int, int]  # The cost, the load and the set of faces of some cards in a slot.
 
@@ -44,13 +45,21 @@ def row_cost(plan: Record, pile: int, sums: Sums, top_face: int) -> int:
     )
 
 
-@inner
+@inline
 def waste_cost(plan: Record, beneath: Record, face: int) -> int:
-    """By the spaces that all other cards would need, once the waste is played down to this one.
-
-    The loose cards of a rank are a byte: the suits with a first card, and then with a second.
-    """
+    """By the spaces that all other cards would need, once the waste is played down to this one."""
     once, twice = beneath.faces | 1 << face, beneath.twice | beneath.faces & 1 << face
+    key = mixed(mixed(0, once), twice) & ~255
+    entry = key >> 32 & KNOWN_WASTES - 1
+    if plan.known_wastes[entry] & ~255 != key:
+        plan.known_wastes[entry] = key | _heads_beside(plan, once, twice)
+    heads = plan.known_wastes[entry] & 255
+    return int(heads * heads * plan.waste_heads >> 6)
+
+
+@inner
+def _heads_beside(plan: Record, once: int, twice: int) -> int:
+    """The loose cards of a rank are a byte: the suits with a first card, then with a second."""
     suits = (1 << plan.suits) - 1
     first_home, second_home, heads, riders = suits, suits, 0, 0
     for rank in range(plan.ranks + 1):
@@ -63,7 +72,7 @@ def waste_cost(plan: Record, beneath: Record, face: int) -> int:
                 count_bits(riders & 0x11 * kind[0]) - count_bits(loose & 0x11 * kind[1]), 0
             )
         riders = loose
-    return int(heads * heads * plan.waste_heads >> 6)
+    return heads
 
 
 @inner

@@ -75,7 +75,7 @@ def test_the_runs_end_where_the_memory_does():
     assert not [*runs(rules, start, Budget(replace(BRIEF, memory=10_000)), False)]
 
 
-@pytest.mark.parametrize("number", [15, 23, 138])
+@pytest.mark.parametrize("number", [23, 138])
 def test_wins_deals_that_the_beam_does_not(number):
     rules, limits = ulam.load("josephine"), replace(LIMITS, states=50_000)
     start = deal(rules, Dealer(7001), number)

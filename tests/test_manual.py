@@ -38,6 +38,7 @@ def check_command(command, line, shown):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.thorough
 def test_examples_run_and_print_what_is_shown(page, command):
     for language, text in blocks(page):
         if named := re.match(r"# (\w+\.\w+)\n", text):

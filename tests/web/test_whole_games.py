@@ -79,6 +79,7 @@ def test_these_games_are_of_every_family():
 @pytest.mark.parametrize(
     "game", [g if g == "klondike" else pytest.param(g, marks=slow) for g in ONE_OF_EACH_FAMILY]
 )
+@pytest.mark.thorough
 def test_a_game_is_won_by_dragging(browser, site, game):
     number, line, win = a_win(game, ONE_OF_EACH_FAMILY[game])
     browser.open(address(site, game, ONE_OF_EACH_FAMILY[game], deal=number))
@@ -90,6 +91,7 @@ def test_a_game_is_won_by_dragging(browser, site, game):
     browser.wait_for_text("#ending-title", f"You won, in {len(win)} moves")
 
 
+@pytest.mark.thorough
 def test_a_link_reopens_the_game_with_its_undo_and_redo(browser, site):
     number, line, win = a_win("klondike", SMALL_KLONDIKE)
     browser.open(address(site, "klondike", SMALL_KLONDIKE, deal=number))

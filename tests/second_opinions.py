@@ -10,6 +10,7 @@ from helpers import LIMITS, wander, wins
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.search.general.engine import GeneralSearch
+from ulam.search.solver import solve_position
 from ulam.search.workspace import Found
 
 BRIEF = replace(LIMITS, seconds=math.inf, states=30_000)
@@ -25,6 +26,15 @@ class GivesUp:
 
 def general(rules, start):
     return GeneralSearch().search(rules, start, BRIEF, False).won
+
+
+def check_hard_deal(rules, number, won):
+    """The solver decides it within limits that leave the general search undecided."""
+    start, limits = deal(rules, Dealer(7001), number), replace(LIMITS, states=100_000)
+    assert GeneralSearch().search(rules, start, limits, False).won is None
+    found = solve_position(rules, start, limits, True)
+    assert found.won is won
+    assert not won or wins(rules, start, found.line.moves)
 
 
 def verdicts(search, seed, count, rules_from, judge):

@@ -1,10 +1,9 @@
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
 
 import pytest
-from helpers import LIMITS, brute_force, wins
-from second_opinions import general, verdicts
+from helpers import brute_force
+from second_opinions import check_hard_deal, general, verdicts
 
 import ulam
 from ulam.deals.layout import deal
@@ -12,8 +11,6 @@ from ulam.deals.shuffle import Dealer
 from ulam.search.capped import engine
 from ulam.search.capped.passage import SHUT, chart
 from ulam.search.capped.plan import covers, encode
-from ulam.search.general.engine import GeneralSearch
-from ulam.search.solver import solve_position
 from ulam.search.turns import Budget
 
 
@@ -84,9 +81,4 @@ def test_no_way_leads_through_the_foundations_without_a_king_on_a_floor():
 
 @pytest.mark.parametrize(("number", "won"), [(3, False), (9, False), (53, True), (64, True)])
 def test_decides_deals_that_the_general_search_does_not(number, won):
-    rules, limits = ulam.load("shamrocks"), replace(LIMITS, states=100_000)
-    start = deal(rules, Dealer(7001), number)
-    assert GeneralSearch().search(rules, start, limits, False).won is None
-    found = solve_position(rules, start, limits, True)
-    assert found.won is won
-    assert not won or wins(rules, start, found.line.moves)
+    check_hard_deal(ulam.load("shamrocks"), number, won)

@@ -1,17 +1,12 @@
 from contextlib import suppress
-from dataclasses import replace
 
 import pytest
-from helpers import LIMITS, brute_force, wins
-from second_opinions import GivesUp, general, verdicts
+from helpers import LIMITS, brute_force
+from second_opinions import GivesUp, check_hard_deal, general, verdicts
 
 import ulam
-from ulam.deals.layout import deal
-from ulam.deals.shuffle import Dealer
-from ulam.search.general.engine import GeneralSearch
 from ulam.search.kings import counted, engine
 from ulam.search.kings.plan import HOME, covers, encode
-from ulam.search.solver import solve_position
 from ulam.search.turns import Budget
 from ulam.search.workspace import Found
 
@@ -73,9 +68,4 @@ def test_the_easier_game_loses_no_deal_that_is_won(count):
 
 @pytest.mark.parametrize(("number", "won"), [(110, False), (476, False), (6, True)])
 def test_decides_deals_that_the_general_search_does_not(number, won):
-    rules, limits = ulam.load("kings"), replace(LIMITS, states=100_000)
-    start = deal(rules, Dealer(7001), number)
-    assert GeneralSearch().search(rules, start, limits, False).won is None
-    found = solve_position(rules, start, limits, True)
-    assert found.won is won
-    assert not won or wins(rules, start, found.line.moves)
+    check_hard_deal(ulam.load("kings"), number, won)

@@ -19,7 +19,6 @@ from ulam.search.workspace import PAUSED, SLICE, WON, Found, Limits, release_wor
 
 FIRST_WIDTH, WIDENING = 16, 1.5
 STEPS_PER_STATE = 16  # How they count as work. This gives them most of the time.
-WEIGHTS = Weights()
 
 
 class ChainsSearch:
@@ -42,16 +41,14 @@ class ChainsSearch:
         log_path(plans, room, room.steps[:0])
 
 
-def runs(
-    rules: Rules, start: Position, budget: Budget, moves: bool, weights: Weights = WEIGHTS
-) -> Iterator[Found]:
+def runs(rules: Rules, start: Position, budget: Budget, moves: bool) -> Iterator[Found]:
     """They end with the widest that the memory holds."""
     plans, width = encode(rules, start), FIRST_WIDTH
     for run in itertools.count():
         shapes = sizes(width, int(plans["cards"][0]))
         if sum(count * kind.itemsize for count, kind in shapes) > budget.left().memory:
             return
-        weigh(plans, weights, run)
+        weigh(plans, Weights(), run)
         yield _run(rules, start, plans, width, budget, moves)
         width = int(width * WIDENING)
 

@@ -62,7 +62,7 @@ PLAN = np.dtype(
         # that come loose when it leaves, and by how much the depths fall.
         *[(name, np.int64, (MAX_PILES, MAX_DEPTH + 1)) for name in "top cost frees fall".split()],
         ("logged", np.int64),
-        ("log", np.int64, (3 * MAX_CARDS, 2)),  # A source, and the higher foundations after it.
+        ("log", np.int64, (3 * MAX_CARDS, 2)),  # A source, and the higher foundations for it.
     ],
     align=True,
 )
@@ -113,7 +113,7 @@ def encode(rules: Rules, start: Position) -> Array:
             plan["frees"][index, depth] = sum(pile[left : depth - 1])
             plan["fall"][index, depth] = depth - left << 4 * index
     plan["once"] = sum(set(freed))
-    plan["twice"] = sum(freed) - sum(set(freed))
+    plan["twice"] = sum(freed) - int(plan["once"])
     return plans
 
 

@@ -29,6 +29,7 @@ from ulam.search.klondike.engine import KlondikeSearch
 from ulam.search.klondike.plan import Pruning
 from ulam.search.model_search import ModelSearch
 from ulam.search.protocol import Search
+from ulam.search.rainbow.engine import RAINBOW
 from ulam.search.yukon.engine import YukonSearch
 
 MODELS = (PAIRS, PEAKS, ACCORDION, GAPS, GRID, DISCARDS, LADDERS, GALLERY)
@@ -49,6 +50,7 @@ SEARCHES: tuple[Search, ...] = (
     ChainsSearch(BeamSearch()),
     BeamSearch(),
     CanfieldSearch(),
+    RAINBOW,
     YukonSearch(GeneralSearch()),
     FreeCellSearch(CASTLE),
     FreeCellSearch(GeneralSearch()),

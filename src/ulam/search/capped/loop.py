@@ -12,8 +12,8 @@ from ulam.search.capped.moves import (
 )
 from ulam.search.capped.passage import SHUT, heights_of
 from ulam.search.capped.plan import NO_FACE, PLACES
+from ulam.search.face_sets import ONE_SUIT
 from ulam.search.general.nodes import byte, put
-from ulam.search.general.score import ONE_SUIT
 
 # In the score, for each card: above a lower one of its suit, above any lower one by each rank up
 # to four, above one that its foundation wants, and going backward, not where it begins.

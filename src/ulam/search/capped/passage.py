@@ -13,8 +13,8 @@ places are spare. The costs only order the search.
 from ulam.jit import Array, Record, count_bits, inline, inner, kernel, lowest_bit
 from ulam.search.capped.moves import first_place
 from ulam.search.capped.plan import NO_FACE
+from ulam.search.face_sets import ONE_SUIT
 from ulam.search.general.nodes import byte
-from ulam.search.general.score import ONE_SUIT
 
 SHUT = 1 << 24
 CRAMPING = 64

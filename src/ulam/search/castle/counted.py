@@ -19,10 +19,9 @@ It needs the rules that `plan.covers` allows.
 from ulam.jit import Array, Record, count_bits, inline, inner, lowest_bit
 from ulam.search.castle.stuck import is_stuck, whole_ranks
 from ulam.search.castle.twins import loose_faces
+from ulam.search.face_sets import ACES, ONE_SUIT
 from ulam.search.general.nodes import height
 from ulam.search.general.plan import KINGS, NEVER
-from ulam.search.general.score import ONE_SUIT
-from ulam.search.general.tangles import ACES
 from ulam.search.klondike.plan import State, store
 from ulam.search.klondike.probe import prober
 

@@ -11,11 +11,10 @@ from ulam.deals.position import Position
 from ulam.jit import Array, kernel
 from ulam.rules.schema import Rules
 from ulam.rules.traits import host_suits
+from ulam.search.face_sets import ACES, ONE_SUIT
 from ulam.search.general import plan as general
 from ulam.search.general.nodes import card_beneath, face_of, top
 from ulam.search.general.plan import NO_CARD
-from ulam.search.general.score import ONE_SUIT
-from ulam.search.general.tangles import ACES
 from ulam.search.general.weights import weights_of
 from ulam.search.klondike.plan import MAX_CHILDREN, NODE_WORDS
 

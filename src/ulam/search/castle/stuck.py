@@ -7,9 +7,8 @@ made at once. What is left to choose is which homeless cards to move, mostly kin
 """
 
 from ulam.jit import Record, count_bits, inline, inner, lowest_bit
+from ulam.search.face_sets import ONE_SUIT, from_the_ace
 from ulam.search.general.plan import NEVER
-from ulam.search.general.score import ONE_SUIT
-from ulam.search.general.tangles import from_the_ace
 from ulam.search.klondike.plan import State
 
 MOST_TRIES = 20  # Three words each, in `plan.signs`. After so many, the answer is no.

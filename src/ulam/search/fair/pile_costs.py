@@ -4,6 +4,7 @@ import numpy as np
 
 from ulam.jit import Array, Record, count_bits, inline, inner
 from ulam.rules.schema import Rules
+from ulam.search.face_sets import ONE_SUIT
 from ulam.search.fair.sight import numbers
 from ulam.search.general.nodes import (
     byte,
@@ -25,7 +26,7 @@ from ulam.search.general.plan import (
     TO_WASTE,
     UNKNOWN,
 )
-from ulam.search.general.score import COST_BIAS, ONE_SUIT, cards_out
+from ulam.search.general.score import COST_BIAS, cards_out
 
 # Each is the cost of one such thing. `_pile_cost` and `cost_of` say what they count.
 TASTES = np.dtype(

@@ -10,9 +10,9 @@ redeal has no stock, cell or reserve, and no card comes back from a foundation.
 """
 
 from ulam.jit import Array, Record, inline, inner
+from ulam.search.face_sets import ONE_SUIT
 from ulam.search.general.nodes import card_beneath, face_of, height, top
 from ulam.search.general.plan import NO_CARD
-from ulam.search.general.score import ONE_SUIT
 
 
 @inner

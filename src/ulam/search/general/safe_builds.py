@@ -20,9 +20,10 @@ stock, no card coming back, and no redeal but a shuffled one. The second needs n
 """
 
 from ulam.jit import Array, Record, inline, inner, lowest_bit
+from ulam.search.face_sets import ACES
 from ulam.search.general.nodes import byte, face_of, is_built, rows_to_come, top, under
 from ulam.search.general.plan import FLOOR, FOUNDATION, KINGS, NEVER, SINGLES, WASTE
-from ulam.search.general.tangles import ABOVE, ACES, NO_FACE, Table, going_home, survey
+from ulam.search.general.tangles import ABOVE, NO_FACE, Table, going_home, survey
 
 
 @inner

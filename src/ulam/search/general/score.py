@@ -1,6 +1,7 @@
 """How promising a node looks: lower is better. `weights.py` names the features."""
 
 from ulam.jit import Array, Record, count_bits, inline, inner
+from ulam.search.face_sets import ONE_SUIT
 from ulam.search.general.nodes import (
     byte,
     card_beneath,
@@ -48,7 +49,6 @@ from ulam.search.general.weights import (
     WASTE_SIZE,
 )
 
-ONE_SUIT = 0x0001_1111_1111_1111
 COST_BIAS = 1 << 12  # A pile's cost is stored in two bytes, and may be a little below zero.
 
 

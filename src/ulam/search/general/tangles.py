@@ -18,6 +18,7 @@ Every set is a mask of faces.
 from typing import NamedTuple
 
 from ulam.jit import Array, Record, count_bits, inline, inner, lowest_bit
+from ulam.search.face_sets import ACES, ONE_SUIT, from_the_ace
 from ulam.search.general.nodes import byte, card_beneath, face_of, height, top, under
 from ulam.search.general.plan import (
     ANY_GROUP,
@@ -29,9 +30,7 @@ from ulam.search.general.plan import (
     ONE_HOLE,
     UNKNOWN,
 )
-from ulam.search.general.score import ONE_SUIT
 
-ACES = 15
 # `plan.gathered` is free without a redeal. It holds the face beneath each face, then the one above.
 ABOVE, NO_FACE = 64, UNKNOWN
 
@@ -171,11 +170,3 @@ def going_home(plan: Record, table: Table, cut: int, bare: int) -> int:
     kings = 4 * (plan.ranks - 1)
     suits = from_the_ace(cut | table.in_order | ACES << kings) >> kings & bare & ACES
     return int(suits * ONE_SUIT)
-
-
-@inline
-def from_the_ace(faces: int) -> int:
-    """In each suit, the unbroken run of these faces that starts at the ace."""
-    for ranks in (1, 2, 4, 8):
-        faces &= faces << 4 * ranks | (1 << 4 * ranks) - 1
-    return faces

@@ -1,8 +1,7 @@
 """Cards of up to two decks as two sets of faces: those held at all, and those held twice."""
 
 from ulam.jit import Array, inline
-from ulam.search.general.score import ONE_SUIT
-from ulam.search.general.tangles import ACES
+from ulam.search.face_sets import ACES, ONE_SUIT
 
 Bag = tuple[int, int]
 BLACK, RED = 0b1001, 0b0110  # Suits.

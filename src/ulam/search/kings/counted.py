@@ -14,8 +14,8 @@ It needs the rules that `plan.covers` allows.
 
 from ulam.jit import Array, Record, as_bytes, count_bits, highest_bit, inline, inner
 from ulam.search.best_first import WINNING, best_first, copy_node
+from ulam.search.face_sets import ONE_SUIT, from_the_ace
 from ulam.search.general.nodes import byte, put
-from ulam.search.general.score import ONE_SUIT
 from ulam.search.kings.bags import Bag, bag_at, keep, minus, plus, wanted_by
 from ulam.search.kings.plan import CELLS, HOME, MAX_HEIGHT, RUNS
 from ulam.search.kings.wins import runs_to_move
@@ -28,15 +28,6 @@ LOOSE = HOME  # Here the node holds that bag in place of the foundations.
 def _first_card(plan: Record, node: Array, pile: int) -> int:
     run = plan.runs[pile, byte(as_bytes(node), pile)]
     return 1 << highest_bit(run) if run else 0
-
-
-@inline
-def _from_the_ace(faces: int) -> int:
-    unbroken = 0
-    for suit in range(4):
-        gaps = ~faces & (ONE_SUIT << 4 | 1) << suit
-        unbroken |= (gaps & -gaps) - 1 & ONE_SUIT << suit
-    return unbroken
 
 
 @inline
@@ -90,7 +81,7 @@ def _has_room(plan: Record, loose: Bag, home: Bag, tops: Bag) -> bool:
 @inline
 def _list_moves(plan: Record, node: Array) -> int:
     loose, tops, plan.listed = bag_at(node, LOOSE), (0, 0), 0
-    home = _from_the_ace(loose[0]), _from_the_ace(loose[1])
+    home = from_the_ace(loose[0]), from_the_ace(loose[1])
     for pile in range(plan.piles):
         tops = plus(tops, _first_card(plan, node, pile))
     for pile in range(plan.piles):
@@ -125,7 +116,7 @@ def _make_child(plan: Record, child: Array, parent: Array, index: int) -> None:
 
 @inline
 def _rate(plan: Record, node: Array, parent: Array, depth: int) -> tuple[int, int]:
-    home = count_bits(_from_the_ace(node[LOOSE])) + count_bits(_from_the_ace(node[LOOSE + 1]))
+    home = count_bits(from_the_ace(node[LOOSE])) + count_bits(from_the_ace(node[LOOSE + 1]))
     return depth if runs_to_move(plan, node) else WINNING, MAX_HEIGHT - home
 
 

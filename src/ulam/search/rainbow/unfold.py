@@ -1,0 +1,67 @@
+"""From the Rainbow search's moves to every real move."""
+
+import numpy as np
+
+from ulam.cards import Card
+from ulam.deals.position import Position
+from ulam.jit import Array, kernel
+from ulam.referee.line import Line
+from ulam.rules.schema import Rules
+from ulam.search.rainbow.moves import safe_move, step
+from ulam.search.rainbow.plan import NOT_IN_STOCK, TO_HOME, face_in
+
+
+def unfold(rules: Rules, start: Position, plans: Array, root: Array, path: Array) -> Line:
+    """Add the safe moves, turns, refills, joins and crossings that the path leaves out."""
+    steps = np.empty(len(path) + rules.deck.size, np.int64)
+    count = _trace(plans, root.copy(), path.astype(np.int64), steps)
+    line = Line(rules, start, is_draft=True)
+    piles = line.position.piles
+    card_at = {face_in(rules, start, card): card for pile in piles.values() for card in pile}
+    for move in steps[:count].tolist():
+        card = card_at[move & 63]
+        while move >> 8 != NOT_IN_STOCK and piles["W"][-1:] != [card]:
+            line.turn()
+        if not move & TO_HOME:
+            _place(line, card)
+        else:
+            pile = piles[_pile_of(line, card)]
+            if pile[-1] != card:
+                _place(line, pile[pile.index(card) + 1])
+            line.move(_pile_of(line, card), "F")
+        line.play_forced()
+    return line
+
+
+def _pile_of(line: Line, card: Card) -> str:
+    return next(name for name, pile in line.position.piles.items() if card in pile)
+
+
+def _host_for(line: Line, card: Card) -> str | None:
+    position, referee = line.position, line.referee
+    tops = {name: pile[-1] for name in referee.names["T"] if (pile := position.piles[name])}
+    return next((name for name in tops if referee.builds_on(position, card, tops[name])), None)
+
+
+def _place(line: Line, card: Card) -> None:
+    """Move a card with its run: to a host, or else to a space, for which two piles may join."""
+    piles, names = line.position.piles, line.referee.names["T"]
+    target = _host_for(line, card) or next((name for name in names if not piles[name]), None)
+    if target is None:
+        target = next(name for name in names if _host_for(line, piles[name][0]))
+        _place(line, piles[target][0])
+    source = _pile_of(line, card)
+    line.move(source, target, len(piles[source]) - piles[source].index(card))
+
+
+@kernel
+def _trace(plans: Array, node: Array, path: Array, steps: Array) -> int:
+    plan, count, played = plans[0], 0, 0
+    while True:
+        move = safe_move(plan, node)
+        if move < 0:
+            if played == len(path):
+                return count
+            move, played = path[played], played + 1
+        step(plan, node, move)
+        steps[count], count = move, count + 1

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ulam.jit import Array, Record, inline, inner, kernel, prefetch
-from ulam.search.frontier import DEPTH, MOVE, PARENT, clear, pop, push, stay
+from ulam.search.frontier import DEPTH, MOVE, NEXT, PARENT, clear, pop, push, stay
 from ulam.search.workspace import (
     FIRST_TABLE,
     FULL,
@@ -143,6 +143,8 @@ def best_first(
             if expanded + spent > budget:
                 break
             parent = pop(frontier, links)
+            prefetch(words, links[parent, NEXT] * plan.node_words)  # Likely the next of this level.
+            prefetch(links, links[parent, NEXT] * links.shape[1])
             is_lost, work = refute(context, words[parent], progress.nodes)
             spent += work
             if is_lost:

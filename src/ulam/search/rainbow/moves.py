@@ -5,11 +5,11 @@ made at once, as `general/play.py` argues, so the stock is never turned past a s
 
 Dead ends. When a card leaves the waste, those beneath it are still there, and keep the higher cards
 of their suits from going home. Of these, all that are played by then lie in the tableau. If they
-need too many piles even with every other card to lie on, that card can never leave.
+need too many piles even with the other cards to lie on, that card can never leave.
 """
 
 from ulam.jit import Array, Record, count_bits, highest_bit, inline, inner, lowest_bit
-from ulam.search.face_sets import ACES, ONE_SUIT, from_the_ace
+from ulam.search.face_sets import ACES, ONE_SUIT
 from ulam.search.model import offer
 from ulam.search.rainbow.plan import (
     BOTTOMS,
@@ -38,10 +38,19 @@ def _excess(counts: int, less: int) -> int:
 
 
 @inline
-def _piles_for(riders: int, hosts: int) -> int:
-    unplaced = _excess(_by_rank(riders), _by_rank(hosts) >> 4)
+def _piles_for(counts: int, hosts: int) -> int:
+    unplaced = _excess(counts, hosts >> 4)
     twos, fours = count_bits(unplaced & 2 * ONE_SUIT), count_bits(unplaced & 4 * ONE_SUIT)
     return count_bits(unplaced & ONE_SUIT) + 2 * twos + 4 * fours
+
+
+@inline
+def _with_helpers(counts: int, spares: int) -> int:
+    """Adds each spare card that can have a host. One that needs a pile saves at most one."""
+    hosts, before = counts + spares, 0
+    while hosts != before:
+        before, hosts = hosts, counts + spares - _excess(spares, _excess(hosts >> 4, counts))
+    return hosts
 
 
 @inline
@@ -52,7 +61,8 @@ def _bare_ranks(node: Array) -> int:
 
 @inline
 def piles_in_use(node: Array) -> int:
-    return count_bits(node[BOTTOMS]) or _piles_for(node[TABLE], node[TABLE])
+    counts = _by_rank(node[TABLE])
+    return count_bits(node[BOTTOMS]) or _piles_for(counts, counts)
 
 
 @inline
@@ -139,13 +149,18 @@ def settle(plan: Record, node: Array) -> None:
 
 @inner
 def is_dead_end(plan: Record, node: Array) -> bool:
-    waste, played, others = waste_of(plan, node), node[TABLE], plan.deck
-    places = waste
-    while places:
-        played, places = played | plan.stock[lowest_bit(places)], places & places - 1
+    """It looks only just above each card that is the lowest of its suit so far."""
+    waste = waste_of(plan, node)
+    waiting = plan.turned_by[max(highest_bit(waste), 0)] & ~(node[TABLE] | node[HOME])
+    played, spares, barred = node[TABLE] | waiting, plan.deck ^ node[HOME], 0
     while waste:
-        card, waste = plan.stock[lowest_bit(waste)], waste & waste - 1
-        if _piles_for(played & ~from_the_ace(others), others & ~node[HOME]) > plan.piles:
-            return True
-        played, others = played ^ card, others ^ card
+        place = lowest_bit(waste)
+        barred |= plan.stock[place] * ONE_SUIT
+        beneath = waiting & plan.turned_by[place]
+        counts = _by_rank(played & barred & ~beneath)
+        if _piles_for(counts, counts) > plan.piles:
+            hosts = _with_helpers(counts, _by_rank(spares ^ beneath) - counts)
+            if _piles_for(counts, hosts) > plan.piles:
+                return True
+        waste &= ~plan.barred[place]
     return False

@@ -13,7 +13,7 @@ Once the reserve is out, piles can be joined and split at will, and a node doesn
 begin. It stands for as few piles as its cards can make.
 """
 
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -25,6 +25,7 @@ from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
 from ulam.rules.traits import uses_only
+from ulam.search.face_sets import ONE_SUIT
 from ulam.search.model import new_plan, plan_type
 
 KEYS = """deck.suits deck.ranks tableau.piles tableau.depth tableau.depths tableau.build
@@ -39,6 +40,8 @@ NOT_IN_STOCK = 63
 PLAN = plan_type(
     "deck piles turned",
     ("stock", np.int64, 64),  # Each card as a set, in the order in which they are turned.
+    ("turned_by", np.int64, 64),  # By place: the cards up to it.
+    ("barred", np.int64, 64),  # By place: the places of its card and the higher ones of its suit.
     ("reserve", np.int64, 64),  # By the reserve's size: its top card, as a set.
 )
 
@@ -80,6 +83,11 @@ def encode(rules: Rules, start: Position) -> tuple[Array, Array]:
         piles=rules.tableau.piles,
         turned=len(waste),
         stock=stock,
+        turned_by=[*accumulate(stock)],
+        barred=[
+            sum(1 << place for place, other in enumerate(stock) if other & card * ONE_SUIT)
+            for card in stock
+        ],
         reserve=[0, *reserve],
     )
     bottoms = sum(sets(Kind.TABLEAU, 1)) if reserve else 0

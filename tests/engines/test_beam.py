@@ -16,7 +16,7 @@ from ulam.errors import UlamError
 from ulam.search.beam import engine, plan
 from ulam.search.beam.blame import blamed
 from ulam.search.beam.engine import BeamSearch, can_play
-from ulam.search.beam.relay import Relay
+from ulam.search.beam.relay import RELAY
 from ulam.search.beam.survey import waste_cost
 from ulam.search.beam.weights import Weights, weights_for
 from ulam.search.solver import solve_position
@@ -67,7 +67,7 @@ def test_under_further_rules_its_wins_replay_and_its_losses_are_not_passed_on():
         if not can_play(rules):
             continue
         start = wander(rules, deal(rules, Dealer(), number), rng, rng.choice([0, 3, 8]))
-        found = Relay(GivesUp()).search(rules, start, BRIEF, True)
+        found = replace(RELAY, complete=GivesUp()).search(rules, start, BRIEF, True)
         assert found.won is None or wins(rules, start, found.line.moves), (rules, number)
         counts[found.won, bool(rules.cells.count)] += 1
     assert len(counts) == 4

@@ -11,6 +11,7 @@ from ulam.deals.shuffle import Dealer
 from ulam.search.families.ladders_timetable import runs
 from ulam.search.roster import FIRST_SEARCHES
 from ulam.search.solver import solve_position
+from ulam.search.turns import Budget
 
 RUNS = ["A 2 3 4 5 / A 2 3 4 5", "A | 2 3 4 5 / 2 | 4 A 3 5", "AC 2 3 4 5 / 5 4 3 2 A"]
 
@@ -22,7 +23,7 @@ def test_wins_replay_and_few_winnable_positions_are_missed():
         changes |= {"tableau.piles": rng.randint(1, 3), "tableau.depth": rng.choice([0, 0, 1, 2])}
         rules = ulam.load("sir-tommy", changes)
         start = wander(rules, deal(rules, Dealer(), number), rng, rng.choice([0, 0, 4]))
-        tried = itertools.islice(runs(rules, start, True), 2)
+        tried = itertools.islice(runs(rules, start, Budget(LIMITS), True), 2)
         if line := next((run.line for run in tried if run.won), None):
             assert wins(rules, start, line.moves), (changes, number)
         found += line is not None
@@ -34,7 +35,7 @@ def test_there_is_no_timetable_if_a_card_has_no_place():
     changes = {"deck.suits": 1, "deck.ranks": 3, "ladders.runs": "A 2 2"}
     rules = ulam.load("sir-tommy", changes)
     start = deal(rules, Dealer(), 1)
-    assert not [*runs(rules, start, True)]
+    assert not [*runs(rules, start, Budget(LIMITS), True)]
     assert solve_position(rules, start, LIMITS, True).won is False
 
 

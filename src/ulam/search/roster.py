@@ -4,11 +4,11 @@ from ulam.deals.position import Position
 from ulam.errors import UlamError
 from ulam.rules.schema import Rules
 from ulam.search.beam.engine import BeamSearch
-from ulam.search.beam.relay import Relay
+from ulam.search.beam.relay import RELAY
 from ulam.search.canfield.engine import CanfieldSearch
 from ulam.search.capped.engine import CAPPED
 from ulam.search.castle.engine import CASTLE
-from ulam.search.chains.engine import ChainsSearch
+from ulam.search.chains.engine import CHAINS
 from ulam.search.eased import Eased
 from ulam.search.families.accordion import ACCORDION
 from ulam.search.families.discards import DISCARDS
@@ -16,7 +16,7 @@ from ulam.search.families.gallery import GALLERY
 from ulam.search.families.gaps import GAPS
 from ulam.search.families.grid import GRID
 from ulam.search.families.ladders import LADDERS
-from ulam.search.families.ladders_timetable import Timetabled
+from ulam.search.families.ladders_timetable import timetabled
 from ulam.search.families.pairs import PAIRS
 from ulam.search.families.peaks import PEAKS
 from ulam.search.freecell.engine import FreeCellSearch
@@ -42,12 +42,12 @@ FIRST_SEARCHES: tuple[Search, ...] = (
     GeneralSearch(general.Pruning(safe_builds=False)),
 )
 SEARCHES: tuple[Search, ...] = (
-    Timetabled(_OF_FAMILIES[LADDERS.sections]),
+    timetabled(_OF_FAMILIES[LADDERS.sections]),
     *_OF_FAMILIES.values(),
     CAPPED,
-    KingsSearch(Relay(GeneralSearch())),
-    Relay(GeneralSearch()),
-    ChainsSearch(BeamSearch()),
+    KingsSearch(RELAY),
+    RELAY,
+    CHAINS,
     BeamSearch(),
     CanfieldSearch(),
     RAINBOW,

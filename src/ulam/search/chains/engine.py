@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
@@ -10,35 +9,15 @@ from ulam.deals.position import Position
 from ulam.jit import Array
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
+from ulam.search.beam.engine import BeamSearch
 from ulam.search.chains.loop import Room, advance, log_path, room_for, sizes
 from ulam.search.chains.plan import PLAN, Weights, covers, encode, weigh
 from ulam.search.chains.unfold import unfold
-from ulam.search.protocol import Search
-from ulam.search.turns import Budget, take_turns
-from ulam.search.workspace import PAUSED, SLICE, WON, Found, Limits, release_workspace
+from ulam.search.turns import Budget, InTurns
+from ulam.search.workspace import PAUSED, SLICE, WON, Found, release_workspace
 
 FIRST_WIDTH, WIDENING = 16, 1.5
 STEPS_PER_STATE = 16  # How they count as work. This gives them most of the time.
-
-
-class ChainsSearch:
-    """It takes turns with a search that can show a loss."""
-
-    def __init__(self, complete: Search) -> None:
-        self.complete = complete
-
-    def covers(self, rules: Rules, start: Position) -> bool:
-        return covers(rules, start) and self.complete.covers(rules, start)
-
-    def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
-        budget, prove = Budget(limits), partial(self.complete.search, rules, start, moves=moves)
-        return take_turns(prove, runs(rules, start, budget, moves), budget)
-
-    def warm_up(self, rules: Rules, start: Position) -> None:
-        self.complete.warm_up(rules, start)
-        plans, room = np.zeros(1, PLAN), room_for(1, 0)
-        advance(plans, room, 0)
-        log_path(plans, room, room.steps[:0])
 
 
 def runs(rules: Rules, start: Position, budget: Budget, moves: bool) -> Iterator[Found]:
@@ -72,3 +51,12 @@ def _line(rules: Rules, start: Position, plans: Array, room: Room) -> Line:
         path.append(int(room.steps["parent"][path[-1]]))
     log_path(plans, room, room.steps[path[::-1]])
     return unfold(rules, start, plans["log"][0, : plans["logged"][0]].tolist())
+
+
+def _load_kernels(rules: Rules, start: Position) -> None:
+    plans, room = np.zeros(1, PLAN), room_for(1, 0)
+    advance(plans, room, 0)
+    log_path(plans, room, room.steps[:0])
+
+
+CHAINS = InTurns(covers, runs, _load_kernels, BeamSearch())

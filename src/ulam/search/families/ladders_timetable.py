@@ -10,7 +10,6 @@ numbers are used, so the search is the same on any machine.
 
 import itertools
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
@@ -23,8 +22,8 @@ from ulam.referee.moves import Move
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
 from ulam.search.protocol import Search
-from ulam.search.turns import Budget, take_turns
-from ulam.search.workspace import Found, Limits
+from ulam.search.turns import Budget, InTurns
+from ulam.search.workspace import Found
 
 MOST_CARDS = NEVER = 255  # NEVER is the step at which an empty pile's top card leaves.
 CARD, RUN, HAS_SUIT = range(3)  # The columns of a timetable, which has a row for each step.
@@ -45,25 +44,19 @@ PLAN = np.dtype(
 )
 
 
-class Timetabled:
-    """It takes turns with a search that can show a loss."""
-
-    def __init__(self, complete: Search) -> None:
-        self.complete = complete
-
-    def covers(self, rules: Rules, start: Position) -> bool:
-        return rules.ladders.parks and self.complete.covers(rules, start)
-
-    def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
-        budget, prove = Budget(limits), partial(self.complete.search, rules, start, moves=moves)
-        return take_turns(prove, runs(rules, start, moves), budget)
-
-    def warm_up(self, rules: Rules, start: Position) -> None:
-        self.complete.warm_up(rules, start)
-        _anneal(np.zeros(1, PLAN), 0, 0, 0)
+def timetabled(complete: Search) -> Search:
+    return InTurns(_parks, runs, _load_kernels, complete)
 
 
-def runs(rules: Rules, start: Position, moves: bool) -> Iterator[Found]:
+def _parks(rules: Rules, start: Position) -> bool:
+    return rules.ladders.parks
+
+
+def _load_kernels(rules: Rules, start: Position) -> None:
+    _anneal(np.zeros(1, PLAN), 0, 0, 0)
+
+
+def runs(rules: Rules, start: Position, budget: Budget, moves: bool) -> Iterator[Found]:
     if (plans := _encode(rules, start)) is None:
         return
     for run, heat in enumerate(itertools.cycle(HEATS)):

@@ -50,10 +50,9 @@ class Solver:
         stop: threading.Event | None = None,
         among: "tuple[Search, ...] | None" = None,
     ) -> None:
-        from ulam.search.roster import SEARCHES
         from ulam.search.workspace import Limits
 
-        self.rules, self.referee, self.among = rules, referee_for(rules), among or SEARCHES
+        self.rules, self.referee, self.among = rules, referee_for(rules), among
         self.limits = Limits(
             inputs.seconds("seconds", seconds), inputs.memory(memory, workers), stop
         )
@@ -63,6 +62,7 @@ class Solver:
     def solve(
         self, start: Position, limits: "Limits | None" = None, moves: bool = True
     ) -> Solution:
+        from ulam.search.roster import SEARCHES
         from ulam.search.solver import solve_position, warm_up
 
         require_known(start)
@@ -76,7 +76,7 @@ class Solver:
             if limits.seconds < UNTIMED:
                 warm_up(rules, start)
             began = time.perf_counter()
-            found = solve_position(rules, start, limits, moves, self.among)
+            found = solve_position(rules, start, limits, moves, self.among or SEARCHES)
             won, states, line = found.won, found.states, found.line.moves if found.line else []
             ran_out = found.ran_out
         return Solution(

@@ -118,7 +118,9 @@ class Beam:
         beam["kin_limit"] = 1 + width**0.5 * self.weights.kin / 100
         beam["kin_mask"] = min(8 << width.bit_length(), MAX_KINS) - 1
         self.digs["budget"] = (DIG_BUDGET + 4 * width) * _can_dig(self.rules)
-        self.digs["memo_mask"] = min(64 << width.bit_length(), MAX_MEMO) - 1
+        # With few piles there are few ways to dig, and a small memo stays in the cache.
+        memo = min(64 << width.bit_length(), 32 << self.rules.tableau.piles, MAX_MEMO)
+        self.digs["memo_mask"] = memo - 1
         space.progress["nodes"] = 0
         tables = (
             self.plans,

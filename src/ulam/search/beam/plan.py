@@ -19,6 +19,7 @@ import numpy as np
 from ulam import cards
 from ulam.deals.position import Position
 from ulam.jit import Array
+from ulam.jit.vectors import LANES
 from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
 from ulam.rules.table import Kind
@@ -38,13 +39,14 @@ THEN_DEAL = 1 << 24
 CARDS, WHOLE_SUITS, WHOLE_PILES = range(3)
 _KINDS = ["cards", "whole-suits", "whole-piles"]
 
-_NUMBERS = """ranks suits copies piles first_cell waste stock kind deals_rows needs_full_piles
+_NUMBERS = """cards ranks suits copies piles first_cell waste stock kind deals_rows needs_full_piles
     any_groups space_takes cells_wait supermoves twin_shifts tops heights homes node_words
     waste_heads"""
 # Scratch space, about the node in hand.
 _SCRATCH = "listed score row_score in_play spaces top_faces wanted"
 # What the cards from the bottom of a slot up to some height come to. Height 0 stands for none.
-LAYER = np.dtype([(name, np.int64) for name in "tag face link cost load faces twice".split()])
+# `cards` has a bit for each one's number, modulo 64.
+LAYER = np.dtype([(name, np.int64) for name in "tag face link cost load faces twice cards".split()])
 PLAN = np.dtype(
     [
         *[(name, np.int64) for name in (*_NUMBERS.split(), *_SCRATCH.split())],
@@ -55,6 +57,7 @@ PLAN = np.dtype(
         ("link", np.uint8, (64, 64)),  # By the upper face and the lower.
         ("face", np.uint8, 128),
         ("surveyed", np.int64, MAX_SLOTS),  # The height up to which `layers` holds.
+        ("surveyed_under", np.uint8, 2 * LANES),  # The UNDER bytes for which it does.
         ("worth", np.int64, MAX_SLOTS),
         ("row_faces", np.int64, MAX_SLOTS),  # What the next row brings to each pile.
         ("row_costs", np.int64, MAX_SLOTS),
@@ -76,8 +79,10 @@ def _plan_for(rules: Rules, weights: Weights, run: int) -> Array:
     plans = np.zeros(1, PLAN)
     plan, deck, tableau = plans[0], rules.deck, rules.tableau
     slots, tops = len(slot_names(rules)), UNDER + deck.size
+    size = max(tops + 2 * slots + deck.suits * deck.copies, UNDER + -(-deck.size // LANES) * LANES)
     takes = {"any": -1, "kings": 15 << 4 * (deck.ranks - 1), "none": 0}
     numbers = {
+        "cards": deck.size,
         "ranks": deck.ranks,
         "suits": deck.suits,
         "copies": deck.copies,
@@ -98,7 +103,7 @@ def _plan_for(rules: Rules, weights: Weights, run: int) -> Array:
         "tops": tops,
         "heights": tops + slots,
         "homes": tops + 2 * slots,
-        "node_words": -(-(tops + 2 * slots + deck.suits * deck.copies) // 8),
+        "node_words": -(-size // 8),
     }
     for name, value in (numbers | tables(rules, weights, run)).items():
         plan[name] = value
@@ -121,7 +126,7 @@ def _plan_for(rules: Rules, weights: Weights, run: int) -> Array:
 
 def empty_layers(rules: Rules) -> Array:
     layers = np.empty((len(slot_names(rules)), MAX_CARDS + 1), LAYER)
-    layers[:, 0] = 0, NO_FACE, 0, 0, 0, 0, 0
+    layers[:, 0] = 0, NO_FACE, 0, 0, 0, 0, 0, 0
     return layers
 
 

@@ -1,8 +1,9 @@
 """Lay a node's slots out by height, and score it. A slot's cost is summed from the bottom up."""
 
 from ulam.jit import Array, Record, count_bits, inline, inner
+from ulam.jit.vectors import LANES, as_bits, load, store
 from ulam.search.beam.nodes import face_of, height, rows_to_come, top, under
-from ulam.search.beam.plan import FACE_DOWN, KNOWN_WASTES, NO_CARD, NO_FACE, REDEALS
+from ulam.search.beam.plan import FACE_DOWN, KNOWN_WASTES, NO_CARD, NO_FACE, REDEALS, UNDER
 from ulam.search.beam.weights import ASIDE, BREAK, IN_WASTE, ON_FLOOR
 from ulam.search.general.nodes import byte
 from ulam.search.workspace import mixed
@@ -78,9 +79,10 @@ def _heads_beside(plan: Record, once: int, twice: int) -> int:
 @inner
 def survey(plan: Record, layers: Array, node: Array) -> None:
     score, in_play, spaces, top_faces = 0, 0, 0, 0
+    moved = _moved_since_the_last(plan, node)
     for slot in range(plan.stock):
         cards = height(plan, node, slot)
-        _lay_out(plan, layers[slot], node, slot)
+        _lay_out(plan, layers[slot], node, slot, moved)
         plan.worth[slot] = worth(plan, sums_of(layers[slot, cards]))
         score += plan.worth[slot]
         if slot < plan.piles:
@@ -104,18 +106,32 @@ def link_outside(plan: Record, node: Array, slot: int) -> int:
 
 
 @inline
-def _lay_out(plan: Record, layers: Array, node: Array, slot: int) -> None:
+def _moved_since_the_last(plan: Record, node: Array) -> int:
+    """The cards that lie on another than in the node last surveyed, as in a layer's `cards`."""
+    moved = 0
+    for row in range((plan.cards + LANES - 1) // LANES):
+        now, lanes = load(node[UNDER:], row), min(plan.cards - row * LANES, LANES)
+        moved |= ~as_bits(now == load(plan.surveyed_under, row)) & (2 << lanes - 1) - 1
+        store(plan.surveyed_under, row, now)
+    return moved
+
+
+@inline
+def _lay_out(plan: Record, layers: Array, node: Array, slot: int, moved: int) -> None:
     """Most cards lie as in the node before, and then their layers stand."""
     cards, card = height(plan, node, slot), top(plan, node, slot)
     outside, changed = link_outside(plan, node, slot), min(plan.surveyed[slot], cards) + 1
     for level in range(cards, 0, -1):
         beneath = under(node, card)
         tag = card | beneath & FACE_DOWN | outside << 8
-        changed = min(changed, level) if layers[level].tag != tag else changed
+        if layers[level].tag != tag:
+            changed = min(changed, level)
+        elif level <= plan.surveyed[slot] and not layers[level].cards & moved:
+            break
         layers[level].tag, card = tag, beneath & NO_CARD
     for level in range(changed, cards + 1):
         layer, lower = layers[level], layers[level - 1]
-        layer.face = face_of(plan, layer.tag)
+        layer.face, layer.cards = face_of(plan, layer.tag), lower.cards | 1 << (layer.tag & 63)
         link = BREAK if layer.tag & FACE_DOWN else link_to(plan, layer.face, lower.face)
         layer.link = link if slot < plan.piles else outside
         layer.cost, layer.load, layer.faces = with_card(

@@ -17,8 +17,8 @@ from ulam.search.beam import engine, plan
 from ulam.search.beam.blame import blamed
 from ulam.search.beam.engine import BeamSearch, can_play
 from ulam.search.beam.relay import RELAY
-from ulam.search.beam.survey import waste_cost
-from ulam.search.beam.weights import Weights, weights_for
+from ulam.search.beam.waste import cost_on_waste
+from ulam.search.beam.weights import IN_WASTE, Weights, weights_for
 from ulam.search.solver import solve_position
 from ulam.search.turns import Budget
 from ulam.search.workspace import release_workspace
@@ -161,8 +161,8 @@ def test_between_runs_and_after_the_last_the_memory_is_free_for_another_search()
 
 
 @numba.njit
-def cost_on_waste(plans, layers, face):
-    return waste_cost(plans[0], layers[0, 0], face)
+def cost_on(plans, faces, face):
+    return cost_on_waste(plans[0], (faces, 0), face, IN_WASTE)
 
 
 @pytest.mark.parametrize(
@@ -180,6 +180,4 @@ def test_a_waste_costs_by_the_spaces_that_the_other_cards_would_need(game, waste
     rules, start = ulam.deal(game, 1).dealt
     *beneath, top = (4 * "A23456789TJQK".index(r) + "CDHS".index(s) for r, s in waste.split())
     plans, _ = plan.encode(rules, start, Weights(waste_heads=64), 0)
-    layers = plan.empty_layers(rules)
-    layers[0, 0]["faces"] = sum(1 << face for face in beneath)
-    assert cost_on_waste(plans, layers, top) == heads**2
+    assert cost_on(plans, sum(1 << face for face in beneath), top) == heads**2

@@ -13,7 +13,7 @@ import numpy as np
 from ulam.jit import Array, Record, as_bytes, highest_bit, inline, inner, kernel
 from ulam.search.beam.digging import reset
 from ulam.search.beam.moves import AT_ONCE, list_offers
-from ulam.search.beam.nodes import hash_of, height, is_same, make_child, rehash
+from ulam.search.beam.nodes import fill_in, hash_of, height, is_same, make_child
 from ulam.search.beam.plan import KIN, MAX_OFFERS
 from ulam.search.beam.queues import FIELDS, LAST, drop, pop, push
 from ulam.search.beam.weights import NEXT_LEVEL, NEXT_STAGE, SAME_LEVEL
@@ -114,7 +114,7 @@ def advance(
         beam.dropped, beam.stalled, beam.best = 0, 0, LAST
         progress.nodes = beam.stage_began = ROOT
         reset(dig)
-        rehash(plan, words[0])
+        fill_in(plan, words[0])
         push(beam, queues, NEXT_STAGE, 0, 0, 0)
     dig.work = 0
     while dig.work < 4 * budget:
@@ -141,7 +141,7 @@ def advance(
         links[node, PARENT], links[node, MOVE] = parent, move
         progress.nodes, beam.kins[kin] = node + 1, beam.kins[kin] + 1
         has_dug = parent == 0 or words[node, KIN] != words[parent, KIN]
-        count = list_offers(plan, dig, layers, as_bytes(words[node]), has_dug)
+        count = list_offers(plan, dig, layers, words[node], has_dug)
         _queue_offers(plan, beam, queues, node, count)
         if count and 0 < bucket < beam.best:
             beam.best, beam.stalled = bucket, 0

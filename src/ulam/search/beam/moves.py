@@ -10,7 +10,8 @@ A supermove takes a built run through spaces, one group at a time. It only adds 
 a move into the last space with the row that this allows.
 """
 
-from ulam.jit import Array, Record, inline, inner
+from ulam.jit import Array, Record, as_bytes, inline, inner
+from ulam.search.beam.costs import link_to, row_cost, sums_of, with_card, worth
 from ulam.search.beam.digging import is_hopeless
 from ulam.search.beam.nodes import face_of, height, rows_to_come, top, under
 from ulam.search.beam.plan import (
@@ -24,29 +25,22 @@ from ulam.search.beam.plan import (
     TURNED,
     WHOLE_SUITS,
 )
-from ulam.search.beam.survey import (
-    link_outside,
-    link_to,
-    row_cost,
-    sums_of,
-    survey,
-    waste_cost,
-    with_card,
-    worth,
-)
-from ulam.search.beam.weights import ASIDE, BREAK, BUILT, IN_WASTE, JOINED, NEXT_STAGE, SAME_LEVEL
+from ulam.search.beam.survey import survey
+from ulam.search.beam.waste import cost_on_waste, faces_in_waste, waste_link
+from ulam.search.beam.weights import ASIDE, BREAK, BUILT, JOINED, NEXT_STAGE, SAME_LEVEL
 from ulam.search.general.nodes import byte
 
 AT_ONCE = -(1 << 30)  # The score of a safe move.
 
 
 @inner
-def list_offers(plan: Record, dig: Record, layers: Array, node: Array, has_dug: bool) -> int:
+def list_offers(plan: Record, dig: Record, layers: Array, words: Array, has_dug: bool) -> int:
     """Fill `plan.offers`, and return how many there are. `has_dug` asks for a test for a loss."""
+    node = as_bytes(words)
     plan.listed, first = 0, plan.waste if byte(node, TURNED) else 0
     if plan.kind == CARDS and _offer_safe_move(plan, node, first):
         return 1
-    survey(plan, layers, node)
+    survey(plan, layers, words)
     may_test = has_dug and dig.budget > 0 and not rows_to_come(plan, node)
     if may_test and is_hopeless(plan, dig, layers, node):
         return 0
@@ -55,7 +49,7 @@ def list_offers(plan: Record, dig: Record, layers: Array, node: Array, has_dug: 
             _offer_home(plan, layers, node, slot)
             _offer_runs(plan, layers, node, slot)
     _offer_cell(plan, layers, node, first)
-    _offer_stock(plan, layers, node)
+    _offer_stock(plan, words)
     return int(plan.listed)
 
 
@@ -192,21 +186,16 @@ def _offer_cell(plan: Record, layers: Array, node: Array, first: int) -> None:
 
 
 @inline
-def _offer_stock(plan: Record, layers: Array, node: Array) -> None:
+def _offer_stock(plan: Record, words: Array) -> None:
+    node = as_bytes(words)
     waste = height(plan, node, plan.waste)
     if rows_to_come(plan, node):
         if not (plan.needs_full_piles and plan.spaces and plan.in_play >= plan.piles):
             score = plan.score - plan.space_costs[plan.spaces] + plan.row_score
             _offer(plan, THEN_DEAL, score, NEXT_STAGE)
     elif height(plan, node, plan.stock):
-        face, link = (
-            face_of(plan, top(plan, node, plan.stock)),
-            link_outside(plan, node, plan.waste),
-        )
-        sums = with_card(plan, sums_of(layers[plan.waste, waste]), face, link)
-        score = plan.score + worth(plan, sums) - plan.worth[plan.waste]
-        if link == IN_WASTE and plan.waste_heads:
-            score += waste_cost(plan, layers[plan.waste, waste], face)
+        face, beneath = face_of(plan, top(plan, node, plan.stock)), faces_in_waste(plan, words)
+        score = plan.score + cost_on_waste(plan, beneath, face, waste_link(words))
         _offer(plan, 1 | plan.stock << 8 | plan.waste << 16, score, NEXT_STAGE)
     elif waste and byte(node, REDEALS):
         _offer(plan, waste | plan.waste << 8 | plan.stock << 16, plan.score, NEXT_STAGE)

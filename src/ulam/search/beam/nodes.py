@@ -18,6 +18,7 @@ from ulam.search.beam.plan import (
     TURNED,
     UNDER,
 )
+from ulam.search.beam.waste import note_in_waste
 from ulam.search.beam.weights import BREAK
 from ulam.search.best_first import copy_node
 from ulam.search.general.nodes import byte, put
@@ -74,10 +75,24 @@ def _count_in(plan: Record, words: Array, slot: int, cards: int, sign: int) -> i
 
 
 @inner
-def rehash(plan: Record, words: Array) -> None:
+def _rehash(plan: Record, words: Array) -> None:
     words[HASH] = words[KIN] = 0
     for slot in range(plan.stock + 1):
         _count_in(plan, words, slot, height(plan, as_bytes(words), slot), 1)
+
+
+@inner
+def fill_in(plan: Record, root: Array) -> None:
+    """The words that follow from its bytes."""
+    _rehash(plan, root)
+    node = as_bytes(root)
+    for word in range(plan.waste_word, plan.node_words):
+        root[word] = 0
+    for depth in range(height(plan, node, plan.waste) - 1, -1, -1):
+        card = top(plan, node, plan.waste)
+        for _ in range(depth):
+            card = under(node, card) & NO_CARD
+        note_in_waste(plan, root, face_of(plan, card), 1)
 
 
 @inner
@@ -86,6 +101,8 @@ def _shift(plan: Record, words: Array, count: int, source: int, target: int) -> 
     highest, lowest = top(plan, node, source), _count_in(plan, words, source, count, -1)
     put(node, plan.tops + source, under(node, lowest) & NO_CARD)
     put(node, plan.heights + source, height(plan, node, source) - count)
+    if source == plan.waste or target == plan.waste:
+        note_in_waste(plan, words, face_of(plan, lowest), 1 if target == plan.waste else -1)
     if target == HOME:
         face = face_of(plan, lowest)
         home = plan.homes + (face & 3) * plan.copies
@@ -117,7 +134,7 @@ def make_child(plan: Record, child: Array, parent: Array, move: int) -> None:
         for pile in range(min(plan.piles, height(plan, node, plan.stock))):
             _shift(plan, child, 1, plan.stock, pile)
         if not rows_to_come(plan, node):
-            rehash(plan, child)
+            _rehash(plan, child)
 
 
 @inline

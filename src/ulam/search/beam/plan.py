@@ -3,13 +3,15 @@
 Cards are numbered from 0. A card's face is 4 * its rank above the base + its suit. The slots are
 the tableau's piles, the reserve's, the cells, the waste and the stock. Each is a chain of cards.
 
-A node is a row of words. The first two are HASH and KIN (see `nodes.py`), and the rest are bytes:
+A node is a row of words. The first two are HASH and KIN (see `nodes.py`), and then come bytes:
 
     TURNED, REDEALS     the last move was a turn of the stock; the redeals that are left
     UNDER + card        the card beneath it or NO_CARD, plus FACE_DOWN if that card is
     tops + slot         the top card, or NO_CARD
     heights + slot      the number of cards
     homes + foundation  its number of cards; each suit's foundations are adjacent
+
+Where there is a waste, the words of `waste.py` follow.
 """
 
 from functools import lru_cache
@@ -28,7 +30,7 @@ from ulam.search.beam.weights import BREAK, BUILT, JOINED, MAX_CARDS, TABLES, We
 
 MAX_SLOTS = 32
 MAX_OFFERS = 1024
-KNOWN_WASTES = 4096
+KNOWN_WASTES, WASTE_WORDS = 4096, 3
 HASH, KIN = range(2)
 TURNED, REDEALS, UNDER = range(16, 19)
 NO_CARD, FACE_DOWN = 127, 128
@@ -41,12 +43,12 @@ _KINDS = ["cards", "whole-suits", "whole-piles"]
 
 _NUMBERS = """cards ranks suits copies piles first_cell waste stock kind deals_rows needs_full_piles
     any_groups space_takes cells_wait supermoves twin_shifts tops heights homes node_words
-    waste_heads"""
+    waste_word waste_heads"""
 # Scratch space, about the node in hand.
 _SCRATCH = "listed score row_score in_play spaces top_faces wanted"
 # What the cards from the bottom of a slot up to some height come to. Height 0 stands for none.
 # `cards` has a bit for each one's number, modulo 64.
-LAYER = np.dtype([(name, np.int64) for name in "tag face link cost load faces twice cards".split()])
+LAYER = np.dtype([(name, np.int64) for name in "tag face link cost load faces cards".split()])
 PLAN = np.dtype(
     [
         *[(name, np.int64) for name in (*_NUMBERS.split(), *_SCRATCH.split())],
@@ -103,7 +105,8 @@ def _plan_for(rules: Rules, weights: Weights, run: int) -> Array:
         "tops": tops,
         "heights": tops + slots,
         "homes": tops + 2 * slots,
-        "node_words": -(-size // 8),
+        "waste_word": -(-size // 8),
+        "node_words": -(-size // 8) + WASTE_WORDS * (rules.stock.to == "waste"),
     }
     for name, value in (numbers | tables(rules, weights, run)).items():
         plan[name] = value
@@ -126,12 +129,12 @@ def _plan_for(rules: Rules, weights: Weights, run: int) -> Array:
 
 def empty_layers(rules: Rules) -> Array:
     layers = np.empty((len(slot_names(rules)), MAX_CARDS + 1), LAYER)
-    layers[:, 0] = 0, NO_FACE, 0, 0, 0, 0, 0, 0
+    layers[:, 0] = 0, NO_FACE, 0, 0, 0, 0, 0
     return layers
 
 
 def encode(rules: Rules, position: Position, weights: Weights, run: int) -> tuple[Array, Array]:
-    """The plan, and the position's node without its hashes."""
+    """The plan, and the position's node without its hashes and its waste's words."""
     plans = _plan_for(rules, weights, run).view(np.uint8).copy().view(PLAN)
     ranks, copies = rules.deck.ranks, rules.deck.copies
     faces, under, tops, heights = list[int](), [], [], []

@@ -58,7 +58,7 @@ class Weights(NamedTuple):
     waste_suit_each: float = 0
     waste_any: float = 0
     waste_each: float = 0
-    waste_heads: float = 0  # See `waste_cost` in survey.py.
+    waste_heads: float = 0  # See waste.py.
     aside: float = 0
     kin: float = 100  # The percentage of the root of the width that one kin may fill.
     variety: float = 100  # The percentage of the usual change from run to run.

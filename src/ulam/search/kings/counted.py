@@ -13,10 +13,10 @@ It needs the rules that `plan.covers` allows.
 """
 
 from ulam.jit import Array, Record, as_bytes, count_bits, highest_bit, inline, inner
+from ulam.search.bags import Bag, bag_at, keep, minus, plus, wanted_by
 from ulam.search.best_first import WINNING, best_first, copy_node
 from ulam.search.face_sets import ONE_SUIT, from_the_ace
 from ulam.search.general.nodes import byte, put
-from ulam.search.kings.bags import Bag, bag_at, keep, minus, plus, wanted_by
 from ulam.search.kings.plan import CELLS, HOME, MAX_HEIGHT, RUNS
 from ulam.search.kings.wins import runs_to_move
 from ulam.search.model import offer

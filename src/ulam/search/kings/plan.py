@@ -4,7 +4,7 @@ A pile begins as a stack of runs, and its height is how many of them still have 
 place. A node is a row of words:
 
     0 and 1         a byte for each pile's height
-    HOME            the foundations, as a bag of `bags.py`
+    HOME            the foundations, as a bag of `search/bags.py`
     CELLS           the cells, as a bag
     RUNS + pile     the faces of the pile's top run
 """

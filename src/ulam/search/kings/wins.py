@@ -6,9 +6,9 @@ this shows no loss.
 """
 
 from ulam.jit import Array, Record, as_bytes, count_bits, highest_bit, inline, inner, lowest_bit
+from ulam.search.bags import bag_at, keep, minus, plus, riders_of, wanted_by
 from ulam.search.best_first import WINNING, best_first, copy_node
 from ulam.search.general.nodes import byte, put
-from ulam.search.kings.bags import bag_at, keep, minus, plus, riders_of, wanted_by
 from ulam.search.kings.plan import A_CELL, A_FOUNDATION, CELLS, HOME, MAX_HEIGHT, RUNS
 from ulam.search.model import offer
 

@@ -11,8 +11,6 @@ from ulam.search.rainbow import engine
 from ulam.search.rainbow.plan import covers
 from ulam.search.turns import Budget
 
-pytestmark = pytest.mark.thorough
-
 
 class Alone:
     def search(self, rules, start, limits, moves):
@@ -48,6 +46,7 @@ def test_agrees_with_brute_force_on_small_decks():
     assert verdicts(Alone(), 1, 200, rules_with([4, 5], [1, 2]), judge)[False] > 30
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("count", [400, pytest.param(30_000, marks=pytest.mark.slow)])
 def test_agrees_with_the_general_search(count):
     counts = verdicts(Alone(), count, count, rules_with([6, 8, 10, 13], [2, 2, 3, 4]), general)
@@ -71,6 +70,7 @@ def test_leaves_other_rules_alone(changes):
     assert not covers(rules, deal(rules, Dealer(), 1))
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("number", "won"), [(4, False), (12, False), (18, True)])
 def test_decides_deals_that_the_general_search_does_not(number, won):
     check_hard_deal(ulam.load("rainbow"), number, won)

@@ -13,9 +13,9 @@ from ulam.rules.schema import Rules
 from ulam.rules.sections import Deck, Reserve, Stock, Tableau
 from ulam.rules.table import Kind
 from ulam.rules.traits import uses_only
-from ulam.search.best_first import WINNING, best_first, copy_node
+from ulam.search.best_first import WINNING, best_first
 from ulam.search.canfield.at_hand import easier_state, try_easier_game
-from ulam.search.canfield.moves import list_moves, settle, step
+from ulam.search.canfield.moves import list_moves, make_child, settle
 from ulam.search.canfield.plan import (
     BOTTOMS,
     CLOCK,
@@ -127,13 +127,6 @@ def _begin(plan: Record, root: Array) -> bool:
 
 
 @inline
-def _make_child(plan: Record, child: Array, parent: Array, index: int) -> None:
-    copy_node(plan, child, parent)
-    step(plan, child, plan.moves[index])
-    settle(plan, child)
-
-
-@inline
 def _rate(plan: Record, node: Array, parent: Array, depth: int) -> tuple[int, int]:
     if node[HOME] == plan.deck:
         return WINNING, 0
@@ -176,7 +169,7 @@ def _stands_for(plan: Record, known: Array, node: Array) -> bool:
 _advance = best_first(
     begin=_begin,
     list_moves=list_moves,
-    make_child=_make_child,
+    make_child=make_child,
     rate=_rate,
     hash_of=_hash,
     stands_for=_stands_for,

@@ -23,6 +23,7 @@ from ulam.search.canfield.plan import (
     TO_SPACE,
 )
 from ulam.search.klondike.masks import bare, both, hosts_of, other_colour, riders_of, twins, within
+from ulam.search.settling import NO_MOVE, settling
 
 
 @inline
@@ -104,15 +105,9 @@ def safe_cards(home: int) -> int:
 
 @inline
 def safe_move(plan: Record, node: Array) -> int:
-    """Or -1 if there is none."""
     safe = safe_cards(node[HOME])
     safe &= node[TABLE] & bare_cards(plan, node) | plan.reserve[node[CLOCK] // RESERVED]
-    return lowest_bit(safe) | TO_HOME << 8 | NOT_IN_STOCK << 16 if safe else -1
+    return lowest_bit(safe) | TO_HOME << 8 | NOT_IN_STOCK << 16 if safe else NO_MOVE
 
 
-@inner
-def settle(plan: Record, node: Array) -> None:
-    move = safe_move(plan, node)
-    while move >= 0:
-        step(plan, node, move)
-        move = safe_move(plan, node)
+settle, make_child, in_full = settling(step, safe_move)

@@ -1,13 +1,11 @@
 """From the Canfield search's moves to every real move."""
 
-import numpy as np
-
 from ulam.cards import Card
 from ulam.deals.position import Position
-from ulam.jit import Array, kernel
+from ulam.jit import Array
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
-from ulam.search.canfield.moves import safe_move, step
+from ulam.search.canfield.moves import in_full
 from ulam.search.canfield.plan import (
     NOT_IN_STOCK,
     TO_CROSSED_HOST,
@@ -19,12 +17,10 @@ from ulam.search.canfield.plan import (
 
 def unfold(rules: Rules, start: Position, plans: Array, root: list[int], path: Array) -> Line:
     """Add the safe moves, turns, refills and crossings between twins that the path leaves out."""
-    steps = np.empty(len(path) + rules.deck.size, np.int64)
-    count = _trace(plans, np.array(root), path.astype(np.int64), steps)
     line = Line(rules, start, is_draft=True)
     piles = line.position.piles
     card_at = {bit_from_base(rules, start, card): card for pile in piles.values() for card in pile}
-    for move in steps[:count].tolist():
+    for move in in_full(plans, root, path):
         card, target = card_at[move & 63], move >> 8 & 3
         if move >> 16 != NOT_IN_STOCK:
             line.turn_to((piles["W"] + piles["S"][::-1]).index(card) + 1)
@@ -53,16 +49,3 @@ def _host_for(line: Line, card: Card) -> str:
         for name in referee.names["T"]
         if (pile := position.piles[name]) and referee.builds_on(position, card, pile[-1])
     )
-
-
-@kernel
-def _trace(plans: Array, node: Array, path: Array, steps: Array) -> int:
-    plan, count, played = plans[0], 0, 0
-    while True:
-        move = safe_move(plan, node)
-        if move < 0:
-            if played == len(path):
-                return count
-            move, played = path[played], played + 1
-        step(plan, node, move)
-        steps[count], count = move, count + 1

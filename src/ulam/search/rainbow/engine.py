@@ -9,9 +9,16 @@ from ulam.deals.shuffle import Dealer
 from ulam.jit import Array, Record, count_bits, inline
 from ulam.rules.schema import Rules
 from ulam.rules.sections import Deck, Stock, Tableau
-from ulam.search.best_first import WINNING, best_first, copy_node
+from ulam.search.best_first import WINNING, best_first
 from ulam.search.frontier import MOVE
-from ulam.search.rainbow.moves import is_dead_end, list_moves, piles_in_use, settle, step, waste_of
+from ulam.search.rainbow.moves import (
+    is_dead_end,
+    list_moves,
+    make_child,
+    piles_in_use,
+    settle,
+    waste_of,
+)
 from ulam.search.rainbow.plan import HOME, LEFT, PLACE_BITS, TABLE, covers, encode
 from ulam.search.rainbow.unfold import unfold
 from ulam.search.specialist import Specialist
@@ -54,13 +61,6 @@ def _begin(plan: Record, root: Array) -> bool:
 
 
 @inline
-def _make_child(plan: Record, child: Array, parent: Array, index: int) -> None:
-    copy_node(plan, child, parent)
-    step(plan, child, plan.moves[index])
-    settle(plan, child)
-
-
-@inline
 def _rate(plan: Record, node: Array, parent: Array, depth: int) -> tuple[int, int]:
     if node[HOME] == plan.deck:
         return WINNING, 0
@@ -71,6 +71,6 @@ def _rate(plan: Record, node: Array, parent: Array, depth: int) -> tuple[int, in
 
 
 _advance = best_first(
-    begin=_begin, list_moves=list_moves, make_child=_make_child, rate=_rate, is_dead_end=is_dead_end
+    begin=_begin, list_moves=list_moves, make_child=make_child, rate=_rate, is_dead_end=is_dead_end
 )
 RAINBOW = Specialist(covers, search, _win_a_trivial_game)

@@ -21,6 +21,7 @@ from ulam.search.rainbow.plan import (
     TABLE,
     TO_HOME,
 )
+from ulam.search.settling import NO_MOVE, settling
 
 
 @inline
@@ -129,22 +130,13 @@ def step(plan: Record, node: Array, move: int) -> None:
 
 @inline
 def safe_move(plan: Record, node: Array) -> int:
-    """Or -1 if there is none."""
     safe, waste = _safe(plan, node), waste_of(plan, node)
     cards = safe & (node[TABLE] & _bare_ranks(node) | plan.reserve[node[LEFT] >> PLACE_BITS])
     if cards:
         return lowest_bit(cards) | TO_HOME | NOT_IN_STOCK << 8
     if waste and safe & plan.stock[highest_bit(waste)]:
         return lowest_bit(plan.stock[highest_bit(waste)]) | TO_HOME | highest_bit(waste) << 8
-    return -1
-
-
-@inner
-def settle(plan: Record, node: Array) -> None:
-    move = safe_move(plan, node)
-    while move >= 0:
-        step(plan, node, move)
-        move = safe_move(plan, node)
+    return NO_MOVE
 
 
 @inner
@@ -164,3 +156,6 @@ def is_dead_end(plan: Record, node: Array) -> bool:
                 return True
         waste &= ~plan.barred[place]
     return False
+
+
+settle, make_child, in_full = settling(step, safe_move)

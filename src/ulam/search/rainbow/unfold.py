@@ -1,24 +1,20 @@
 """From the Rainbow search's moves to every real move."""
 
-import numpy as np
-
 from ulam.cards import Card
 from ulam.deals.position import Position
-from ulam.jit import Array, kernel
+from ulam.jit import Array
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
-from ulam.search.rainbow.moves import safe_move, step
+from ulam.search.rainbow.moves import in_full
 from ulam.search.rainbow.plan import NOT_IN_STOCK, TO_HOME, face_in
 
 
 def unfold(rules: Rules, start: Position, plans: Array, root: Array, path: Array) -> Line:
     """Add the safe moves, turns, refills, joins and crossings that the path leaves out."""
-    steps = np.empty(len(path) + rules.deck.size, np.int64)
-    count = _trace(plans, root.copy(), path.astype(np.int64), steps)
     line = Line(rules, start, is_draft=True)
     piles = line.position.piles
     card_at = {face_in(rules, start, card): card for pile in piles.values() for card in pile}
-    for move in steps[:count].tolist():
+    for move in in_full(plans, root, path):
         card = card_at[move & 63]
         while move >> 8 != NOT_IN_STOCK and piles["W"][-1:] != [card]:
             line.turn()
@@ -52,16 +48,3 @@ def _place(line: Line, card: Card) -> None:
         _place(line, piles[target][0])
     source = _pile_of(line, card)
     line.move(source, target, len(piles[source]) - piles[source].index(card))
-
-
-@kernel
-def _trace(plans: Array, node: Array, path: Array, steps: Array) -> int:
-    plan, count, played = plans[0], 0, 0
-    while True:
-        move = safe_move(plan, node)
-        if move < 0:
-            if played == len(path):
-                return count
-            move, played = path[played], played + 1
-        step(plan, node, move)
-        steps[count], count = move, count + 1

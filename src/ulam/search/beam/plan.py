@@ -27,6 +27,7 @@ from ulam.rules.shape import shape_of
 from ulam.rules.table import Kind
 from ulam.rules.traits import host_suits
 from ulam.search.beam.weights import BREAK, BUILT, JOINED, MAX_CARDS, TABLES, Weights, tables
+from ulam.search.face_sets import face_in
 
 MAX_SLOTS = 32
 MAX_OFFERS = 1024
@@ -136,14 +137,14 @@ def empty_layers(rules: Rules) -> Array:
 def encode(rules: Rules, position: Position, weights: Weights, run: int) -> tuple[Array, Array]:
     """The plan, and the position's node without its hashes and its waste's words."""
     plans = _plan_for(rules, weights, run).view(np.uint8).copy().view(PLAN)
-    ranks, copies = rules.deck.ranks, rules.deck.copies
+    copies = rules.deck.copies
     faces, under, tops, heights = list[int](), [], [], []
     for name in slot_names(rules):
         pile, hidden, beneath = position.piles.get(name, []), position.hidden.get(name, 0), NO_CARD
         for height, card in enumerate(pile):
             under.append(beneath | FACE_DOWN * (0 < height <= hidden))
             beneath = len(faces)
-            faces.append(4 * ((cards.rank(card) - position.base) % ranks) + cards.suit(card))
+            faces.append(face_in(rules, position, card))
         tops.append(beneath)
         heights.append(len(pile))
     homes = [0] * (rules.deck.suits * copies)

@@ -1,17 +1,14 @@
 """Canfield's search: cyclic best-first over sets of cards."""
 
 from functools import cache
-from itertools import pairwise
 
 from ulam.deals.layout import deal
 from ulam.deals.position import Position
 from ulam.deals.shuffle import Dealer
 from ulam.jit import Array, Record, count_bits, inline, kernel
 from ulam.referee.line import Line
-from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
 from ulam.rules.sections import Deck, Reserve, Stock, Tableau
-from ulam.rules.table import Kind
 from ulam.rules.traits import uses_only
 from ulam.search.best_first import WINNING, best_first
 from ulam.search.canfield.at_hand import easier_state, try_easier_game
@@ -25,6 +22,7 @@ from ulam.search.canfield.plan import (
     STOCK,
     TABLE,
     encode,
+    holds_only_runs,
 )
 from ulam.search.canfield.unfold import unfold
 from ulam.search.frontier import MOVE
@@ -58,7 +56,7 @@ class CanfieldSearch:
             and tableau.spaces in ("reserve-then-any", "reserve-then-waste")
             and (stock.to, stock.passes) == ("waste", "unlimited")
             and uses_only(rules, KEYS)
-            and _holds_only_runs(rules, start)
+            and holds_only_runs(rules, start)
         )
 
     def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
@@ -102,13 +100,6 @@ def _win_a_trivial_game(search: CanfieldSearch) -> None:
         reserve=Reserve(size=1, stacked=True),
     )
     search.search(rules, deal(rules, Dealer(), 1), Limits(1, 1 << 25), True)
-
-
-def _holds_only_runs(rules: Rules, start: Position) -> bool:
-    referee = referee_for(rules)
-    pairs = (pair for pile in start.of_kind(Kind.TABLEAU) for pair in pairwise(pile))
-    is_built = all(referee.builds_on(start, upper, lower) for lower, upper in pairs)
-    return is_built and not start.covered and referee.forced_move(start) is None
 
 
 @kernel

@@ -21,6 +21,7 @@ from ulam import cards
 from ulam.cards import Card
 from ulam.deals.position import Position
 from ulam.jit import Array
+from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
 from ulam.search.klondike.masks import bit_of
@@ -46,6 +47,13 @@ PLAN = np.dtype(
     ],
     align=True,
 )
+
+
+def holds_only_runs(rules: Rules, start: Position) -> bool:
+    referee = referee_for(rules)
+    pairs = (pair for pile in start.of_kind(Kind.TABLEAU) for pair in pairwise(pile))
+    is_built = all(referee.builds_on(start, upper, lower) for lower, upper in pairs)
+    return is_built and not start.covered and referee.forced_move(start) is None
 
 
 def bit_from_base(rules: Rules, position: Position, card: Card) -> int:

@@ -1,6 +1,5 @@
 """From the Canfield search's moves to every real move."""
 
-from ulam.cards import Card
 from ulam.deals.position import Position
 from ulam.jit import Array
 from ulam.referee.line import Line
@@ -28,7 +27,7 @@ def unfold(rules: Rules, start: Position, plans: Array, root: list[int], path: A
         riders = len(piles[source]) - 1 - piles[source].index(card)
         if target == TO_HOME:
             if riders:
-                line.move(source, _host_for(line, piles[source][-riders]), riders)
+                _build(line, source, riders)
             line.move(source, "F")
         elif target == TO_SPACE:
             space = next(name for name in line.referee.names["T"] if not piles[name])
@@ -37,15 +36,12 @@ def unfold(rules: Rules, start: Position, plans: Array, root: list[int], path: A
             host = card_at[((move & 63) + 17 + 32 * (target == TO_CROSSED_HOST)) % 64]
             line.move(source, next(name for name in piles if host in piles[name]), riders + 1)
         else:
-            line.move(source, _host_for(line, card), riders + 1)
+            _build(line, source, riders + 1)
         line.play_forced()
     return line
 
 
-def _host_for(line: Line, card: Card) -> str:
-    position, referee = line.position, line.referee
-    return next(
-        name
-        for name in referee.names["T"]
-        if (pile := position.piles[name]) and referee.builds_on(position, card, pile[-1])
-    )
+def _build(line: Line, source: str, count: int) -> None:
+    host = line.host_for(line.position.piles[source][-count])
+    assert host
+    line.move(source, host, count)

@@ -17,7 +17,8 @@ from ulam.rules.schema import Rules
 from ulam.rules.sections import Deck, Tableau
 from ulam.search.capped.loop import advance
 from ulam.search.capped.passage import chart
-from ulam.search.capped.plan import HOME, covers, encode, face_in, pile_names
+from ulam.search.capped.plan import HOME, covers, encode, pile_names
+from ulam.search.face_sets import face_in
 from ulam.search.frontier import MOVE
 from ulam.search.specialist import Specialist
 from ulam.search.turns import Budget

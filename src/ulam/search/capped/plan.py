@@ -24,6 +24,7 @@ from ulam.jit import Array
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
 from ulam.rules.traits import uses_only
+from ulam.search.face_sets import face_in
 from ulam.search.general import plan as general
 from ulam.search.model import new_plan, plan_type
 
@@ -61,10 +62,6 @@ def _room(rules: Rules, start: Position) -> int:
 
 def pile_names(rules: Rules, start: Position) -> list[str]:
     return [name for name in general.slot_names(rules) if start.piles[name]]
-
-
-def face_in(rules: Rules, start: Position, card: cards.Card) -> int:
-    return 4 * ((cards.rank(card) - start.base) % rules.deck.ranks) + cards.suit(card)
 
 
 def encode(rules: Rules, start: Position, merges_twins: bool) -> Array:

@@ -13,19 +13,17 @@ Once the reserve is out, piles can be joined and split at will, and a node doesn
 begin. It stands for as few piles as its cards can make.
 """
 
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 import numpy as np
 
-from ulam import cards
-from ulam.cards import Card
 from ulam.deals.position import Position
 from ulam.jit import Array
-from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
 from ulam.rules.traits import uses_only
-from ulam.search.face_sets import ONE_SUIT
+from ulam.search.canfield.plan import holds_only_runs
+from ulam.search.face_sets import ONE_SUIT, face_in
 from ulam.search.model import new_plan, plan_type
 
 KEYS = """deck.suits deck.ranks tableau.piles tableau.depth tableau.depths tableau.build
@@ -47,20 +45,14 @@ PLAN = plan_type(
 
 
 def covers(rules: Rules, start: Position) -> bool:
-    tableau, referee = rules.tableau, referee_for(rules)
-    pairs = (pair for pile in start.of_kind(Kind.TABLEAU) for pair in pairwise(pile))
+    tableau = rules.tableau
     return (
         (tableau.build, tableau.groups) == ("any-suit", "runs")
         and tableau.spaces == ("reserve-then-any" if rules.reserve.size else "any")
         and (rules.stock.to, rules.stock.passes) == ("waste", start.passes)
         and uses_only(rules, KEYS)
-        and all(referee.builds_on(start, upper, lower) for lower, upper in pairs)
-        and referee.forced_move(start) is None
+        and holds_only_runs(rules, start)
     )
-
-
-def face_in(rules: Rules, start: Position, card: Card) -> int:
-    return 4 * ((cards.rank(card) - start.base) % rules.deck.ranks) + cards.suit(card)
 
 
 def encode(rules: Rules, start: Position) -> tuple[Array, Array]:

@@ -5,8 +5,9 @@ from ulam.deals.position import Position
 from ulam.jit import Array
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
+from ulam.search.face_sets import face_in
 from ulam.search.rainbow.moves import in_full
-from ulam.search.rainbow.plan import NOT_IN_STOCK, TO_HOME, face_in
+from ulam.search.rainbow.plan import NOT_IN_STOCK, TO_HOME
 
 
 def unfold(rules: Rules, start: Position, plans: Array, root: Array, path: Array) -> Line:
@@ -33,18 +34,12 @@ def _pile_of(line: Line, card: Card) -> str:
     return next(name for name, pile in line.position.piles.items() if card in pile)
 
 
-def _host_for(line: Line, card: Card) -> str | None:
-    position, referee = line.position, line.referee
-    tops = {name: pile[-1] for name in referee.names["T"] if (pile := position.piles[name])}
-    return next((name for name in tops if referee.builds_on(position, card, tops[name])), None)
-
-
 def _place(line: Line, card: Card) -> None:
     """Move a card with its run: to a host, or else to a space, for which two piles may join."""
     piles, names = line.position.piles, line.referee.names["T"]
-    target = _host_for(line, card) or next((name for name in names if not piles[name]), None)
+    target = line.host_for(card) or next((name for name in names if not piles[name]), None)
     if target is None:
-        target = next(name for name in names if _host_for(line, piles[name][0]))
+        target = next(name for name in names if line.host_for(piles[name][0]))
         _place(line, piles[target][0])
     source = _pile_of(line, card)
     line.move(source, target, len(piles[source]) - piles[source].index(card))

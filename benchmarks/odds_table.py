@@ -19,8 +19,8 @@ from ulam.deals.shuffle import Dealer
 from ulam.rules.known_odds import ODDS_FILE
 from ulam.rules.schema import Rules
 from ulam.rules.shape import is_captive
+from ulam.search.core.workspace import Limits
 from ulam.search.solver import solve_position, warm_up
-from ulam.search.workspace import Limits
 from ulam.stats.intervals import proportion
 
 HERE = Path(__file__).parent

@@ -14,10 +14,16 @@ import numpy as np
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.search.beam.engine import search
-from ulam.search.beam.relay import as_played
-from ulam.search.beam.weights import WEIGHTS_FILE, Weights, family_of, weight_tables, weights_for
-from ulam.search.workspace import Limits
+from ulam.search.core.workspace import Limits
+from ulam.search.games.beam.engine import search
+from ulam.search.games.beam.relay import as_played
+from ulam.search.games.beam.weights import (
+    WEIGHTS_FILE,
+    Weights,
+    family_of,
+    weight_tables,
+    weights_for,
+)
 
 SEED = 4_000_001
 USES = 12  # Of each deal.

@@ -13,9 +13,9 @@ import numpy as np
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.search.chains.loop import advance, room_for
-from ulam.search.chains.plan import Weights, encode, weigh
-from ulam.search.workspace import WON
+from ulam.search.core.workspace import WON
+from ulam.search.games.chains.loop import advance, room_for
+from ulam.search.games.chains.plan import Weights, encode, weigh
 
 SEED = 4_000_002
 WIDTHS = [8 << step for step in range(10)]

@@ -1,4 +1,4 @@
-"""Tune a table of src/ulam/search/fair/tastes.toml, by how well the planner alone plays.
+"""Tune a table of src/ulam/players/fair/tastes.toml, by how well the planner alone plays.
 
 Each trial nudges every cost up or down at random, and plays the same guesses with the nudge and
 with its opposite. The costs then move towards the side that did better. It tunes on seed 77, which
@@ -18,8 +18,8 @@ import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.players.expert import EVERY, Expert
+from ulam.players.fair.tastes import TASTES_FILE, taste_tables
 from ulam.players.routes import ROUTE
-from ulam.search.fair.tastes import TASTES_FILE, taste_tables
 
 SEED, STEPS = 77, 40
 TRIAL_WORK = 12_000

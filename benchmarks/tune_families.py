@@ -17,8 +17,8 @@ from ulam.deals.position import Position
 from ulam.deals.shuffle import Dealer
 from ulam.rules.catalogue import load
 from ulam.rules.schema import Rules
+from ulam.search.core.workspace import Limits
 from ulam.search.roster import search_for
-from ulam.search.workspace import Limits
 
 POPULATION, PARENTS = 10, 4
 SHARES = np.log((PARENTS + 0.5) / np.r_[1 : PARENTS + 1])

@@ -12,9 +12,9 @@ import numpy as np
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.rules.catalogue import load
-from ulam.search.freecell.engine import MOVE_FIELDS, TRIES, cards_of, quick_wins
-from ulam.search.freecell.weights import BRISK, STYLES, WARY, Weights
-from ulam.search.workspace import Limits
+from ulam.search.core.workspace import Limits
+from ulam.search.games.freecell.engine import MOVE_FIELDS, TRIES, cards_of, quick_wins
+from ulam.search.games.freecell.weights import BRISK, STYLES, WARY, Weights
 
 POPULATION, PARENTS = 16, 6
 SHARES = np.log((PARENTS + 0.5) / np.r_[1 : PARENTS + 1])

@@ -17,13 +17,13 @@ from ulam.deals.position import Position
 from ulam.deals.shuffle import Dealer
 from ulam.rules.catalogue import load
 from ulam.rules.schema import Rules
-from ulam.search.castle import engine as castle
-from ulam.search.frontier import DEPTH
-from ulam.search.general.engine import EXTRA_MOVE, search_encoded
-from ulam.search.general.plan import Pruning, encode
-from ulam.search.general.weights import FEATURES, LEVEL_MOVES, WEIGHTS_FILE, weight_tables
-from ulam.search.turns import FIRST_TURN, Budget
-from ulam.search.workspace import Limits, workspace
+from ulam.search.core.frontier import DEPTH
+from ulam.search.core.turns import FIRST_TURN, Budget
+from ulam.search.core.workspace import Limits, workspace
+from ulam.search.games.castle import engine as castle
+from ulam.search.games.general.engine import EXTRA_MOVE, search_encoded
+from ulam.search.games.general.plan import Pruning, encode
+from ulam.search.games.general.weights import FEATURES, LEVEL_MOVES, WEIGHTS_FILE, weight_tables
 
 GAMES = {
     "cells": "free-cell " * 6 + "free-cell-3-cell bakers-game",

@@ -9,9 +9,9 @@ from helpers import LIMITS, wander, wins
 
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.search.general.engine import GeneralSearch
+from ulam.search.core.workspace import Found
+from ulam.search.games.general.engine import GeneralSearch
 from ulam.search.solver import solve_position
-from ulam.search.workspace import Found
 
 BRIEF = replace(LIMITS, seconds=math.inf, states=30_000)
 

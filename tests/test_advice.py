@@ -12,8 +12,8 @@ from ulam.deals.json_format import write_json
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.players.view import as_seen
-from ulam.questions.advising import Counsel
-from ulam.questions.companion import Companion
+from ulam.questions.advise.advising import Counsel
+from ulam.questions.advise.companion import Companion
 from ulam.referee.line import Line
 from ulam.referee.notation import read_move
 

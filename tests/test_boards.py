@@ -13,7 +13,7 @@ from ulam.cards import code
 from ulam.deals.board_format import write_board
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.questions.solving import find_position
+from ulam.questions.solve.solving import find_position
 from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import ulam
-from ulam.questions import odds
+from ulam.questions.odds import odds
 
 
 @ulam.game

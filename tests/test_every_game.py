@@ -15,7 +15,7 @@ from ulam.deals.json_format import write_json
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.deals.unknown import completed, unknown_places, unnamed_cards
-from ulam.questions.solving import find_position
+from ulam.questions.solve.solving import find_position
 from ulam.referee.line import Line
 from ulam.report.play_text import steps_of
 from ulam.rules.schema import Rules

@@ -12,7 +12,7 @@ import ulam
 from ulam.cards import code, rank
 from ulam.deals.board_format import write_board
 from ulam.deals.numberings import NUMBERINGS, numbered_deal
-from ulam.questions.solving import find_position
+from ulam.questions.solve.solving import find_position
 from ulam.rules.files import parse_rules
 from ulam.rules.schema import KEYS, Rules, value_of
 from ulam.rules.shape import shape_of

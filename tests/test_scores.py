@@ -8,8 +8,8 @@ from helpers import LIMITS, random_later_rules, random_rules
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
+from ulam.players.most_cards import most_cards
 from ulam.referee.roster import referee_for
-from ulam.search.most_cards import most_cards
 
 
 def most_by_brute_force(rules, start, most=400):

@@ -2,17 +2,17 @@
 
 from ulam.cards import is_red, rank, suit
 from ulam.errors import IllegalMove, UlamError
-from ulam.questions.advising import advise
-from ulam.questions.bank import bank
-from ulam.questions.compare import compare
+from ulam.questions.advise.advising import advise
+from ulam.questions.bank.bank import bank
+from ulam.questions.compare.compare import compare
+from ulam.questions.compare.sweep import sweep
 from ulam.questions.dealing import deal
-from ulam.questions.odds import odds
+from ulam.questions.odds.odds import odds
+from ulam.questions.odds.saved_runs import merge, undecided
 from ulam.questions.play_results import Solution
 from ulam.questions.results import Answer, Interrupted, as_frame, in_latex, in_words
-from ulam.questions.saved_runs import merge, undecided
-from ulam.questions.solving import hint, solve, verify
-from ulam.questions.sweep import sweep
-from ulam.questions.table import play
+from ulam.questions.solve.solving import hint, solve, verify
+from ulam.questions.solve.table import play
 from ulam.report import advice_text, comparison_text, frames, latex, odds_text, play_text, tables
 from ulam.report.plots import plot
 from ulam.report.rules_text import describe

@@ -13,15 +13,15 @@ import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.errors import UlamError
-from ulam.search.beam import engine, plan
-from ulam.search.beam.blame import blamed
-from ulam.search.beam.engine import BeamSearch, can_play
-from ulam.search.beam.relay import RELAY
-from ulam.search.beam.waste import cost_on_waste
-from ulam.search.beam.weights import IN_WASTE, Weights, weights_for
+from ulam.search.core.turns import Budget
+from ulam.search.core.workspace import release_workspace
+from ulam.search.games.beam import engine, plan
+from ulam.search.games.beam.blame import blamed
+from ulam.search.games.beam.engine import BeamSearch, can_play
+from ulam.search.games.beam.relay import RELAY
+from ulam.search.games.beam.waste import cost_on_waste
+from ulam.search.games.beam.weights import IN_WASTE, Weights, weights_for
 from ulam.search.solver import solve_position
-from ulam.search.turns import Budget
-from ulam.search.workspace import release_workspace
 
 BEAM = BeamSearch()
 

@@ -7,8 +7,8 @@ from second_opinions import general, verdicts
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.search.canfield.engine import CanfieldSearch
-from ulam.search.general.engine import GeneralSearch
+from ulam.search.games.canfield.engine import CanfieldSearch
+from ulam.search.games.general.engine import GeneralSearch
 from ulam.search.roster import search_for
 
 CANFIELD = CanfieldSearch()

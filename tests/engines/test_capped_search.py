@@ -8,10 +8,10 @@ from second_opinions import check_hard_deal, general, verdicts
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.search.capped import engine
-from ulam.search.capped.passage import SHUT, chart
-from ulam.search.capped.plan import covers, encode
-from ulam.search.turns import Budget
+from ulam.search.core.turns import Budget
+from ulam.search.games.capped import engine
+from ulam.search.games.capped.passage import SHUT, chart
+from ulam.search.games.capped.plan import covers, encode
 
 
 class OneWay:

@@ -9,11 +9,11 @@ from second_opinions import general, verdicts
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.search.castle import engine
-from ulam.search.castle.plan import covers
-from ulam.search.general.engine import GeneralSearch
+from ulam.search.core.turns import Budget
+from ulam.search.games.castle import engine
+from ulam.search.games.castle.plan import covers
+from ulam.search.games.general.engine import GeneralSearch
 from ulam.search.solver import solve_position
-from ulam.search.turns import Budget
 
 
 class WithoutAFirstTurn:

@@ -9,11 +9,11 @@ from second_opinions import BRIEF, general
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.search.beam.engine import BeamSearch
-from ulam.search.chains.engine import runs
-from ulam.search.chains.plan import covers
+from ulam.search.core.turns import Budget
+from ulam.search.games.beam.engine import BeamSearch
+from ulam.search.games.chains.engine import runs
+from ulam.search.games.chains.plan import covers
 from ulam.search.solver import solve_position
-from ulam.search.turns import Budget
 
 
 def first_win(rules, start):

@@ -7,7 +7,7 @@ from second_opinions import BRIEF, general
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.search.eased import Eased, eased
+from ulam.search.core.eased import Eased, eased
 from ulam.search.roster import search_for
 
 

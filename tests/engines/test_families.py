@@ -11,9 +11,9 @@ from ulam.deals.shuffle import Dealer
 from ulam.jit import kernel
 from ulam.referee.line import Line
 from ulam.referee.roster import referee_for
-from ulam.search.families.gaps import GAPS
-from ulam.search.families.ladders import LADDERS
-from ulam.search.model_search import ModelSearch
+from ulam.search.core.model_search import ModelSearch
+from ulam.search.games.families.gaps import GAPS
+from ulam.search.games.families.ladders import LADDERS
 from ulam.search.roster import MODELS
 from ulam.search.solver import solve_position
 

@@ -12,7 +12,7 @@ from ulam.deals.shuffle import Dealer
 from ulam.players.effort import Aims
 from ulam.players.roster import PLAYERS, play_game
 from ulam.players.view import as_seen, unseen
-from ulam.questions.advising import Counsel
+from ulam.questions.advise.advising import Counsel
 from ulam.referee.roster import referee_for
 
 pytestmark = [

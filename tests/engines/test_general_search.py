@@ -9,10 +9,10 @@ from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.referee.moves import Move
 from ulam.rules.schema import Rules, value_of
-from ulam.search.general.engine import search
-from ulam.search.general.plan import Pruning
+from ulam.search.games.general.engine import search
+from ulam.search.games.general.plan import Pruning
+from ulam.search.lines.shorten import shorten
 from ulam.search.roster import FIRST_SEARCHES
-from ulam.search.shorten import shorten
 from ulam.search.solver import solve_position
 
 BRIEF = replace(LIMITS, states=20_000)

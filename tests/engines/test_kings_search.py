@@ -5,10 +5,10 @@ from helpers import LIMITS, brute_force
 from second_opinions import GivesUp, check_hard_deal, general, verdicts
 
 import ulam
-from ulam.search.kings import counted, engine
-from ulam.search.kings.plan import HOME, covers, encode
-from ulam.search.turns import Budget
-from ulam.search.workspace import Found
+from ulam.search.core.turns import Budget
+from ulam.search.core.workspace import Found
+from ulam.search.games.kings import counted, engine
+from ulam.search.games.kings.plan import HOME, covers, encode
 
 ALONE = engine.KingsSearch(GivesUp())
 

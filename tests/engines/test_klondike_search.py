@@ -8,9 +8,9 @@ import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.rules.files import from_data
-from ulam.search.general import engine as general
-from ulam.search.klondike import engine as klondike
-from ulam.search.klondike.plan import Pruning
+from ulam.search.games.general import engine as general
+from ulam.search.games.klondike import engine as klondike
+from ulam.search.games.klondike.plan import Pruning
 from ulam.search.roster import FIRST_SEARCHES, search_for
 
 BRIEF = replace(LIMITS, states=100_000)

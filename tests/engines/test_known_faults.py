@@ -7,8 +7,8 @@ from helpers import LIMITS, position, wins
 
 import ulam
 from ulam.referee.line import Line
-from ulam.search.general import engine as general
-from ulam.search.klondike import engine as klondike
+from ulam.search.games.general import engine as general
+from ulam.search.games.klondike import engine as klondike
 
 BOTH = pytest.mark.parametrize("engine", [general, klondike], ids=["general", "klondike"])
 

@@ -7,9 +7,9 @@ from second_opinions import check_hard_deal, general, verdicts
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.search.rainbow import engine
-from ulam.search.rainbow.plan import covers
-from ulam.search.turns import Budget
+from ulam.search.core.turns import Budget
+from ulam.search.games.rainbow import engine
+from ulam.search.games.rainbow.plan import covers
 
 
 class Alone:

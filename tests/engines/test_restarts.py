@@ -7,13 +7,13 @@ from second_opinions import BRIEF, GivesUp, general, verdicts
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.search import turns
-from ulam.search.general import restarts
-from ulam.search.general.engine import GeneralSearch
+from ulam.search.core import turns
+from ulam.search.core.turns import Budget, take_turns
+from ulam.search.core.variety import factors
+from ulam.search.core.workspace import Found
+from ulam.search.games.general import restarts
+from ulam.search.games.general.engine import GeneralSearch
 from ulam.search.solver import solve_position
-from ulam.search.turns import Budget, take_turns
-from ulam.search.variety import factors
-from ulam.search.workspace import Found
 
 
 def test_the_first_run_keeps_its_weights_and_later_ones_are_fixed():

@@ -18,12 +18,12 @@ from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.referee.moves import Move
 from ulam.referee.roster import referee_for
-from ulam.search import replay
-from ulam.search.freecell.engine import cards_of, quick_wins
-from ulam.search.packed import pack
+from ulam.search.core.workspace import Limits
+from ulam.search.games.freecell.engine import cards_of, quick_wins
+from ulam.search.lines import replay
+from ulam.search.lines.packed import pack
 from ulam.search.roster import FIRST_SEARCHES
 from ulam.search.solver import solve_position
-from ulam.search.workspace import Limits
 
 
 def spoiled(moves, names, rng):

@@ -10,9 +10,9 @@ from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.players.effort import Aims
 from ulam.players.expert import Expert
+from ulam.players.fair import experts_sight, quickest_sight
+from ulam.players.fair.spider import SPIDER
 from ulam.players.roster import play_game
-from ulam.search.fair import experts_sight, quickest_sight
-from ulam.search.fair.spider import SPIDER
 
 
 def like_spider(rng):

@@ -8,10 +8,10 @@ from helpers import LIMITS, brute_force, wander, wins
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.search.families.ladders_timetable import runs
+from ulam.search.core.turns import Budget
+from ulam.search.games.families.ladders_timetable import runs
 from ulam.search.roster import FIRST_SEARCHES
 from ulam.search.solver import solve_position
-from ulam.search.turns import Budget
 
 RUNS = ["A 2 3 4 5 / A 2 3 4 5", "A | 2 3 4 5 / 2 | 4 A 3 5", "AC 2 3 4 5 / 5 4 3 2 A"]
 

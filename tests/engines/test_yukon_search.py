@@ -7,9 +7,9 @@ from second_opinions import BRIEF, GivesUp, general, verdicts
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.search.general.engine import GeneralSearch
+from ulam.search.games.general.engine import GeneralSearch
+from ulam.search.games.yukon.engine import YukonSearch
 from ulam.search.roster import search_for
-from ulam.search.yukon.engine import YukonSearch
 
 YUKON = YukonSearch(GivesUp())
 

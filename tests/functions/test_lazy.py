@@ -14,7 +14,7 @@ from ulam import cards, is_red, rank, suit
 from ulam.engines.question import Question
 from ulam.functions.hands import hands_of
 from ulam.functions.plain import Plain
-from ulam.questions.lazy_counts import count_lazily
+from ulam.questions.odds.lazy_counts import count_lazily
 
 slow = pytest.mark.slow
 

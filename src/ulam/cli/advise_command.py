@@ -14,9 +14,9 @@ from ulam.cli.terminal import show, show_result, watched
 from ulam.deals.suits import in_written_suits
 from ulam.errors import UlamError, clip
 from ulam.players.view import as_seen
-from ulam.questions.advising import Advice, Counsel, pile_words
-from ulam.questions.companion import Companion, cards_in
-from ulam.questions.solving import find_position, rules_of
+from ulam.questions.advise.advising import Advice, Counsel, pile_words
+from ulam.questions.advise.companion import Companion, cards_in
+from ulam.questions.solve.solving import find_position, rules_of
 from ulam.referee.notation import read_move
 from ulam.report.board import draw
 from ulam.rules.settings import parse_assignments

@@ -12,9 +12,9 @@ from ulam.cli.bank_file import BankFile, Row
 from ulam.cli.options import option, switch
 from ulam.cli.terminal import status, watched
 from ulam.errors import UlamError
-from ulam.questions.bank import ORDERS, bank_maker
-from ulam.questions.grades import filter_of, hardness
-from ulam.questions.solving import rules_of
+from ulam.questions.bank.bank import ORDERS, bank_maker
+from ulam.questions.bank.grades import filter_of, hardness
+from ulam.questions.solve.solving import rules_of
 from ulam.report.bank_text import Form
 from ulam.report.digits import counted
 from ulam.rules.settings import parse_assignments

@@ -20,7 +20,7 @@ from ulam.errors import MAX_FILE_BYTES, UlamError, read_text
 from ulam.questions.dealing import SEARCH_SECONDS, deal_of, dealer_for
 from ulam.questions.numbers import deal_numbers
 from ulam.questions.play_results import Deal
-from ulam.questions.solving import rules_of
+from ulam.questions.solve.solving import rules_of
 from ulam.referee.notation import read_moves
 from ulam.rules.catalogue import Game
 from ulam.rules.schema import Rules

@@ -14,8 +14,8 @@ from ulam.cli import options
 from ulam.cli.options import option, switch
 from ulam.cli.terminal import show, show_json, show_result, status, watched
 from ulam.errors import UlamError
+from ulam.questions.compare.sweep import MAX_CELLS
 from ulam.questions.results import Comparison, Figures
-from ulam.questions.sweep import MAX_CELLS
 from ulam.report.digits import counted
 from ulam.report.odds_text import figure, interval_of, setting
 from ulam.report.plots import check_path

@@ -19,8 +19,8 @@ from ulam.errors import UlamError
 from ulam.questions.dealing import dealer_for, position_of
 from ulam.questions.numbers import deal_numbers
 from ulam.questions.play_results import Hint, Solution
-from ulam.questions.solver import SOLVE_SECONDS, Solver
-from ulam.questions.solving import rules_of, way_to_solve
+from ulam.questions.solve.solver import SOLVE_SECONDS, Solver
+from ulam.questions.solve.solving import rules_of, way_to_solve
 from ulam.report.play_text import deal_title, hint_text, solution_text
 from ulam.rules.schema import Rules
 from ulam.rules.settings import parse_assignments
@@ -96,7 +96,7 @@ def solve(
 def _solved_in_bulk(
     solver: Solver, pool: Threads, ranges: list[range], dealer: Dealer, numbering: str | None
 ) -> bool:
-    from ulam.questions import bulk
+    from ulam.questions.solve import bulk
 
     if not bulk.can_solve_in_bulk(solver.rules, numbering, ranges):
         return False

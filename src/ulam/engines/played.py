@@ -36,8 +36,8 @@ class Searches:
         return question.has_choices and question.of == "win" and question.player is None
 
     def trial(self, question: Question) -> Trial:
+        from ulam.search.core.workspace import Limits
         from ulam.search.solver import solve_position, warm_up
-        from ulam.search.workspace import Limits
 
         rules = question.rules
         warm_up(rules, question.start(1))

@@ -12,8 +12,8 @@ class MostCards:
         return question.has_choices and question.of in SCORES and question.player is None
 
     def trial(self, question: Question) -> Trial:
-        from ulam.search.most_cards import most_cards, warm_up
-        from ulam.search.workspace import Limits
+        from ulam.players.most_cards import most_cards, warm_up
+        from ulam.search.core.workspace import Limits
 
         rules = question.rules
         warm_up(rules, question.start(1))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ulam.deals.position import Position
+from ulam.players import fair
 from ulam.players.effort import DEFAULT_EFFORT, Aims
 from ulam.players.expert import Expert
 from ulam.players.playout import Notes, playout_for
@@ -11,7 +12,6 @@ from ulam.players.seat import Ending, played_at, seat_at
 from ulam.players.view import Played, disguised, knows_all
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
-from ulam.search import fair
 
 _SLIPS = {"greedy": np.array([0]), "random": np.array([100])}
 # A hundred games, from nearly greedy to wholly random.

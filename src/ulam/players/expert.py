@@ -10,13 +10,13 @@ import numpy as np
 from ulam.deals.position import Position
 from ulam.jit import Array
 from ulam.players.effort import POSITIONS, Stop, never
+from ulam.players.fair import experts_sight, solve_in_states, tastes_for
 from ulam.players.planner import LONGEST_ROUTE, STYLE, Tree
 from ulam.players.routes import ROUTE, route_kernels
 from ulam.players.seat import MAX_GAME, Ending, played_at, seat_at
 from ulam.players.view import Played
 from ulam.referee.moves import Move
 from ulam.rules.schema import Rules
-from ulam.search.fair import experts_sight, solve_in_states, tastes_for
 
 SLICE = 50_000  # Positions between looks at `stop`: some ten milliseconds.
 EVERY = sys.maxsize

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ulam.jit import Array, Record, inline, inner
-from ulam.search.fair import Sight, copy_node, hash_of, mixed, numbers
+from ulam.players.fair import Sight, copy_node, hash_of, mixed, numbers
 
 LONGEST_ROUTE = 250
 NODE_BITS = 20  # A heap entry is a cost, and a table entry is part of a hash, and then a node.

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ulam.jit import Array, inline, inner, kernel
-from ulam.players.seat import NEXT, NOW, ROOT, PlainEnding, Seat
-from ulam.search.fair import (
+from ulam.players.fair import (
     INDEX,
     MOVE,
     Sight,
@@ -20,6 +19,7 @@ from ulam.search.fair import (
     seed_dice,
     slot_for,
 )
+from ulam.players.seat import NEXT, NOW, ROOT, PlainEnding, Seat
 
 MOST_MOVES = 1000
 PATIENCE = 150  # A player gives up after so many moves with no card shown or gained.

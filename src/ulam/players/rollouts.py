@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ulam.jit import Array, inner, kernel
+from ulam.players.fair import Sight, copy_node, seed_dice
 from ulam.players.playout import NO_MOVE, Notes, course_of, playout_for
 from ulam.players.seat import NOW, ROOT, Ending, PlainEnding, Seat
-from ulam.search.fair import Sight, copy_node, seed_dice
 
 CANDIDATES = 6  # The moves that the greedy player likes best.
 GUESSES = 16

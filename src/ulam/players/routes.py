@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ulam.jit import Array, Record, inline, inner, kernel
+from ulam.players.fair import INDEX, MOVE, Sight, copy_node, hash_of, numbers, roll, seed_dice
 from ulam.players.planner import (
     COST,
     DEPTH,
@@ -29,7 +30,6 @@ from ulam.players.planner import (
     slot_of,
 )
 from ulam.players.seat import NEXT, NOW, ROOT, PlainEnding, Seat
-from ulam.search.fair import INDEX, MOVE, Sight, copy_node, hash_of, numbers, roll, seed_dice
 
 # `steps` are the moves, by index. `games` and the fields after it are sums over the playouts;
 # `left` counts the cards that stayed out or unseen in those that lost.

@@ -6,9 +6,9 @@ import numpy as np
 
 from ulam.deals.position import Position
 from ulam.jit import Array
+from ulam.players.fair import Sight, copied
 from ulam.players.view import Played, unseen
 from ulam.rules.schema import Rules
-from ulam.search.fair import Sight, copied
 
 MAX_GAME = 4000  # Moves, where turning an endless stock is none.
 ROOT, NOW, NEXT = range(3)  # The rows of a seat's nodes.

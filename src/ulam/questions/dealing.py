@@ -14,7 +14,7 @@ from ulam.errors import UlamError
 from ulam.inputs import Number
 from ulam.questions.numbers import deal_number, warn_if_unshuffled
 from ulam.questions.play_results import Deal
-from ulam.questions.solver import Solver
+from ulam.questions.solve.solver import Solver
 from ulam.rules.catalogue import Changes, Game, GameLike, load
 from ulam.rules.function import GameFunction
 from ulam.rules.schema import Rules

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ulam.questions.advising import Advice
+from ulam.questions.advise.advising import Advice
 from ulam.report.digits import counted, duration
 from ulam.report.play_text import data_words
 

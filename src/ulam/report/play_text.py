@@ -8,8 +8,8 @@ from ulam.deals.position import Position
 from ulam.deals.suits import in_written_suits
 from ulam.errors import IllegalMove
 from ulam.questions.play_results import Deal, Hint, MoveData, Solution, Verification
-from ulam.questions.richest import Richest
-from ulam.questions.shortest import Shortest
+from ulam.questions.solve.richest import Richest
+from ulam.questions.solve.shortest import Shortest
 from ulam.referee.line import Line
 from ulam.referee.moves import REDEAL, Move
 from ulam.referee.notation import PILE_WORDS

@@ -8,12 +8,12 @@ from ulam.referee.line import Line
 from ulam.referee.moves import Move
 from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
-from ulam.search import replay
-from ulam.search.packed import pack
-from ulam.search.protocol import Search
+from ulam.search.core.protocol import Search
+from ulam.search.core.workspace import Draft, Found, Limits, release_if_large
+from ulam.search.lines import replay
+from ulam.search.lines.packed import pack
+from ulam.search.lines.shorten import shorten
 from ulam.search.roster import SEARCHES, search_for
-from ulam.search.shorten import shorten
-from ulam.search.workspace import Draft, Found, Limits, release_if_large
 
 
 def solve_position(

@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 from ulam import api
 from ulam.questions.play_results import Deal, Hint, Verification
-from ulam.questions.table import Table
+from ulam.questions.solve.table import Table
 from ulam.report.rules_text import listing
 from ulam.web import work
 from ulam.web.bodies import DealBody, OddsBody, PlayBody, SolveBody, VerifyBody

@@ -6,8 +6,8 @@ from typing import Any
 
 from ulam import api
 from ulam.errors import UlamError
-from ulam.questions.exact_methods import exact_method
-from ulam.questions.odds import ask
+from ulam.questions.odds.exact_methods import exact_method
+from ulam.questions.odds.odds import ask
 from ulam.report.play_text import data_words
 from ulam.web.bodies import DealBody, OddsBody, SolveBody, VerifyBody
 from ulam.web.task import Task

@@ -15,7 +15,7 @@ from ulam.web.task import Task, Turns
 
 # Jobs would import these on first use, and two threads that do so at once can break a module.
 _LOADED_FIRST = """ulam.web.page.work ulam.players.adviser ulam.players.built_in ulam.search.solver
-    ulam.search.most_cards ulam.simulate.tally ulam.functions.compiled scipy.special"""
+    ulam.players.most_cards ulam.simulate.tally ulam.functions.compiled scipy.special"""
 
 
 def _orders() -> Iterator[tuple[int, Any]]:

@@ -7,7 +7,7 @@ from typing import Any
 from ulam.deals.suits import move_data
 from ulam.errors import IllegalMove
 from ulam.players.view import as_seen
-from ulam.questions.advising import SAMPLES, Advice, Counsel
+from ulam.questions.advise.advising import SAMPLES, Advice, Counsel
 from ulam.referee.line import Line
 from ulam.referee.moves import Move
 from ulam.report.digits import counted

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from ulam.deals.position import Position
 from ulam.errors import UlamError
-from ulam.questions.solving import find_position, rules_of
+from ulam.questions.solve.solving import find_position, rules_of
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.web import limits

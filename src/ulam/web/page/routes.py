@@ -14,7 +14,7 @@ from ulam.deals.board_format import write_board
 from ulam.deals.json_format import write_json
 from ulam.deals.position import Position
 from ulam.errors import UlamError, clip
-from ulam.questions.solving import find_position, rules_of
+from ulam.questions.solve.solving import find_position, rules_of
 from ulam.rules.files import from_data
 from ulam.rules.schema import Rules
 from ulam.rules.table import Shows

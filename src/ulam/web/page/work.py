@@ -9,7 +9,7 @@ from ulam import api
 from ulam.deals.unknown import unknown_places
 from ulam.errors import UlamError
 from ulam.questions.play_results import Solution
-from ulam.questions.solver import Solver
+from ulam.questions.solve.solver import Solver
 from ulam.referee.line import Line
 from ulam.web import limits
 from ulam.web.bodies import DealBody, OddsBody

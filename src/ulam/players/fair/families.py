@@ -1,0 +1,89 @@
+"""The sight of a family with a model of its own.
+
+A model can't mask a card. So there is a second plan, which gets a guess before each choice.
+"""
+
+from ulam.deals.position import Position
+from ulam.jit import Array, Record, inline, inner
+from ulam.players.fair.scratch import roll
+from ulam.players.fair.sight import MOVE, Sight, Unseen, copied
+from ulam.referee.line import Line
+from ulam.rules.schema import Rules
+from ulam.search.core.best_first import copy_node, hash_of
+from ulam.search.core.model import MAX_FACES, TAP, Model
+
+CARD_COST = 64  # Of a card that is still out, beside the model's score.
+BEST_LIKING = 1 << 20
+
+
+@inline
+def _taps(move: int) -> bool:
+    return move == TAP
+
+
+def sight_of(model: Model) -> Sight:
+    play, redraw, unseen = model.play, model.guess, model.unseen
+    cards_out, score = model.cards_out, model.score
+
+    def encode(rules: Rules, start: Position, counts: Unseen) -> tuple[Array, Array]:
+        plans, root = model.encode(rules, start, False)
+        return copied(plans, 2), root
+
+    def line_of(rules: Rules, start: Position, plans: Array, root: Array, path: Array) -> Line:
+        line = Line(rules, start)
+        for move in path[:, MOVE].tolist():
+            model.write(line, move)
+        return line
+
+    @inline
+    def make_child(plan: Record, child: Array, parent: Array, index: int) -> None:
+        copy_node(plan, child, parent)
+        play(plan, child, plan.moves[index])
+
+    @inline
+    def shows(plan: Record, child: Array, parent: Array) -> bool:
+        return unseen(plan, child) < unseen(plan, parent)
+
+    @inner
+    def suppose(imagined: Record, real: Record, node: Array, seed: int) -> None:
+        for card in range(MAX_FACES):
+            imagined.face[card] = real.face[card]
+        redraw(imagined, node, seed)
+
+    @inline
+    def guess(imagined: Record, real: Record, node: Array, dice: Array) -> None:
+        suppose(imagined, real, node, roll(dice, 1 << 30))
+
+    @inline
+    def view(plans: Array, node: Array) -> Record:
+        suppose(plans[1], plans[0], node, hash_of(plans[0], node))
+        return plans[1]
+
+    @inline
+    def cost(plan: Record, child: Array, parent: Array, afresh: bool) -> int:
+        return CARD_COST * cards_out(plan, child) + score(plan, child)
+
+    @inline
+    def liking(plan: Record, node: Array, spare: Array, index: int) -> int:
+        """The stock is tapped only when no other move leads to a new position."""
+        if plan.moves[index] == TAP:
+            return 0
+        make_child(plan, spare, node, index)
+        return BEST_LIKING - cost(plan, spare, node, True)
+
+    return Sight(
+        kind_of=lambda rules: "family",
+        encode=encode,
+        line_of=line_of,
+        list_moves=model.list_moves,
+        make_child=make_child,
+        shows=shows,
+        taps=_taps,
+        guess=guess,
+        unseen=unseen,
+        cards_out=cards_out,
+        cards_home=model.cards_home,
+        cost=cost,
+        view=view,
+        liking=liking,
+    )

@@ -1,0 +1,271 @@
+"""The sight of Klondike: its search's encoding, which plays some twenty times as fast as piles.
+
+A state names the unseen cards, but a choice reads only the set of them all, never which are in
+the stock. `plan.beneath` is blank, so a move leaves the card that it uncovers hidden; `look` finds
+that card in `plan.under`. Until the stock has all been seen, turning it is a move of its own.
+"""
+
+import numpy as np
+
+from ulam.deals.position import Position
+from ulam.jit import Array, Record, count_bits, inline, inner, kernel, lowest_bit
+from ulam.players.fair.klondike_costs import TASTES, cost_of, kind_of, still_to_come
+from ulam.players.fair.scratch import shuffle
+from ulam.players.fair.sight import INDEX, Sight, Unseen, extended, numbers, widened
+from ulam.players.fair.tastes import tastes_for
+from ulam.referee.line import Line
+from ulam.rules.schema import Rules
+from ulam.search.core.workspace import WON
+from ulam.search.games.klondike import plan as klondike
+from ulam.search.games.klondike.deadlock import cards_in_reach
+from ulam.search.games.klondike.masks import from_the_ace
+from ulam.search.games.klondike.moves import list_children, moved, settled
+from ulam.search.games.klondike.plan import (
+    BROUGHT,
+    CLOCK,
+    TO_HOME,
+    State,
+    face_up,
+    is_won,
+    state_at,
+    store,
+)
+from ulam.search.games.klondike.probe import forget, this_threads_probe, try_to_win
+from ulam.search.games.klondike.unfold import in_rank_order, settle_into, spell_out, take_step
+
+TURN = 128
+HINDSIGHT_BUDGET = 150
+CHILDREN_EACH = 4  # About so many positions are made for each that the probe expands.
+PLAN = extended(
+    klondike.PLAN,
+    *numbers("cards key_words stock_unseen"),
+    ("tastes", TASTES),
+    ("under", np.int64, 64),  # What `beneath` would hold.
+    ("covering", np.int64),  # The cards that were dealt on another.
+    ("deep", np.int64, 4),  # By binary digit: the cards whose depth has it.
+    ("from_place", np.int64, 65),  # The cards of `stock_order` from each place on.
+    ("pool", np.int64, 64),
+)
+
+
+def covers(rules: Rules, start: Position) -> bool:
+    return klondike.covers(rules) and klondike.covers_position(rules, start)
+
+
+def _encode(rules: Rules, start: Position, unseen: Unseen) -> tuple[Array, Array]:
+    passes = rules.stock.passes
+    plans, root = klondike.encode(rules, start, klondike.Pruning(lazy_stock="S" not in unseen))
+    plans = widened(plans, PLAN)
+    plan = plans[0]
+    plan["cards"], plan["key_words"], plan["stock_unseen"] = rules.deck.size, 4, "S" in unseen
+    plan["tastes"], plan["under"] = tastes_for(kind_of(rules), TASTES), plan["beneath"]
+    if unseen:
+        plan["beneath"] = 0
+    if "S" in unseen and passes != "unlimited":  # The search may take many passes for unlimited.
+        plan["redeals"] = passes - start.passes
+    return plans, np.array([*root, 0])
+
+
+def _line_of(rules: Rules, start: Position, plans: Array, root: Array, path: Array) -> Line:
+    line, steps = Line(rules, start), np.empty(160 * (len(path) + 1), np.int64)
+    for step in steps[: _trace(plans, root.copy(), path, steps)].tolist():
+        if step == TURN:
+            line.turn()
+        else:
+            take_step(line, step)
+    return line
+
+
+@kernel
+def _trace(plans: Array, node: Array, path: Array, steps: Array) -> int:
+    plan, count = plans[0], 0
+    _index(plan)
+    state = state_at(node)
+    for made in range(len(path) + 1):
+        state, count = settle_into(plan, state, steps, count)
+        while _uncovered(plan, state):
+            state, count = settle_into(plan, _turned_up(plan, state), steps, count)
+        store(node, state, 0)
+        if made == len(path):
+            break
+        _list_moves(plan, node)
+        move, child = plan.moves[path[made, INDEX]], plan.children[path[made, INDEX]]
+        if move == TURN:
+            state, steps[count], count = state_at(child), TURN, count + 1
+        else:
+            count = spell_out(plan, state, move, child[BROUGHT], steps, count)
+            state = moved(plan, state, move, child[BROUGHT], child[CLOCK])
+    return in_rank_order(_as_good_as_home(plan, state) & ~state.home, TO_HOME, steps, count)
+
+
+@inner
+def _index(plan: Record) -> None:
+    """Work out the masks that follow from the depths and from the stock's order."""
+    plan.covering = plan.stock = 0
+    for digit in range(4):
+        cards = 0
+        for bit in range(64):
+            cards |= (plan.depth[bit] >> digit & 1) << bit
+        plan.deep[digit] = cards
+        plan.covering |= cards
+    for place in range(plan.stock_size - 1, -1, -1):
+        plan.stock |= plan.stock_order[place]
+        plan.from_place[place] = plan.stock
+
+
+@inner
+def _list_moves(plan: Record, node: Array) -> int:
+    state = state_at(node)
+    to_come = count_bits(still_to_come(plan, state))
+    # The search must offer no card beyond the waste, nor ask whether a king is in the stock.
+    rules = plan.stock_size, plan.redeals, plan.kings_waiting
+    if to_come:
+        plan.stock_size, plan.redeals, plan.kings_waiting = plan.stock_size - to_come, 0, False
+    count = list_children(plan, state)
+    plan.stock_size, plan.redeals, plan.kings_waiting = rules
+    if to_come == 0 or count == len(plan.moves):
+        return count
+    turned = State(state.unmoved, state.home, state.hidden, state.clock + min(plan.draw, to_come))
+    store(plan.children[count], turned, 0)
+    plan.moves[count] = TURN
+    return count + 1
+
+
+@inline
+def _make_child(plan: Record, child: Array, parent: Array, index: int) -> None:
+    store(child, state_at(plan.children[index]), 0)
+
+
+@inline
+def _taps(move: int) -> bool:
+    return move == TURN
+
+
+@inline
+def _shows(plan: Record, child: Array, parent: Array) -> bool:
+    after, before = state_at(child), state_at(parent)
+    lifted = before.unmoved & ~after.unmoved & plan.covering
+    return lifted != 0 or still_to_come(plan, after) != still_to_come(plan, before)
+
+
+@inline
+def _uncovered(plan: Record, state: State) -> int:
+    """The hidden cards on which nothing lies any more."""
+    cards, lifted = 0, plan.covering & ~state.unmoved
+    while lifted:
+        cards, lifted = cards | plan.under[lowest_bit(lifted)], lifted & lifted - 1
+    return int(cards & state.hidden)
+
+
+@inline
+def _turned_up(plan: Record, state: State) -> State:
+    return State(state.unmoved, state.home, state.hidden & ~_uncovered(plan, state), state.clock)
+
+
+@inner
+def _look(plan: Record, node: Array) -> None:
+    state = state_at(node)
+    while _uncovered(plan, state):
+        state = settled(plan, _turned_up(plan, state))
+    store(node, state, 0)
+
+
+@inline
+def _begin(plan: Record, node: Array) -> None:
+    _index(plan)
+    store(node, settled(plan, state_at(node)), 0)
+    _look(plan, node)
+
+
+@inner
+def _guess(imagined: Record, real: Record, node: Array, dice: Array) -> None:
+    state = state_at(node)
+    to_come, pool, count = still_to_come(real, state), imagined.pool, 0
+    unseen = cards = state.hidden | to_come
+    while cards:
+        pool[count], count, cards = lowest_bit(cards), count + 1, cards & cards - 1
+    shuffle(dice, pool, count)
+    for bit in range(64):
+        imagined.stock_order[bit] = real.stock_order[bit]
+        imagined.under[bit] = imagined.depth[bit] = 0
+    for place in range(real.stock_size - count_bits(to_come), real.stock_size):
+        count -= 1
+        imagined.stock_order[place] = 1 << pool[count]
+    bases, hidden, floors = face_up(real, state) & state.unmoved, 0, 0
+    while bases:
+        upper, bases = lowest_bit(bases), bases & bases - 1
+        for depth in range(real.depth[upper], 0, -1):
+            count -= 1
+            imagined.under[upper], imagined.depth[upper] = 1 << pool[count], depth
+            upper, hidden = pool[count], hidden | 1 << pool[count]
+        floors |= 1 << upper
+    imagined.floors = floors
+    unmoved = (state.unmoved | unseen) & ~(floors & real.kings)
+    store(node, State(unmoved, state.home, hidden, state.clock), 0)
+
+
+@inline
+def _unseen(plan: Record, node: Array) -> int:
+    return count_bits(state_at(node).hidden | still_to_come(plan, state_at(node)))
+
+
+@inline
+def _as_good_as_home(plan: Record, state: State) -> int:
+    if is_won(plan, state):
+        return int(plan.deck)
+    return from_the_ace(state.home | state.unmoved & plan.stock) if plan.lazy_stock else state.home
+
+
+@inline
+def _cards_home(plan: Record, node: Array) -> int:
+    return count_bits(_as_good_as_home(plan, state_at(node)))
+
+
+@inline
+def _cards_out(plan: Record, node: Array) -> int:
+    return int(plan.cards - _cards_home(plan, node))
+
+
+@inline
+def _cost(plan: Record, child: Array, parent: Array, afresh: bool) -> int:
+    return cost_of(plan, state_at(child))
+
+
+@inline
+def _ceiling(plan: Record, node: Array) -> int:
+    return count_bits(cards_in_reach(plan, state_at(node)))
+
+
+@inner
+def _hindsight(plan: Record, probes: Array, node: Array, is_new_guess: bool) -> tuple[bool, int]:
+    probe = probes[0]
+    if is_new_guess:
+        forget(probe)
+    for bit in range(64):
+        plan.beneath[bit] = plan.under[bit]
+    visits = probe.visits
+    won = try_to_win(plan, probe, state_at(node), HINDSIGHT_BUDGET) == WON
+    for bit in range(64):
+        plan.beneath[bit] = 0
+    return won, CHILDREN_EACH * (probe.visits - visits)
+
+
+KLONDIKE = Sight(
+    kind_of=kind_of,
+    encode=_encode,
+    line_of=_line_of,
+    list_moves=_list_moves,
+    make_child=_make_child,
+    shows=_shows,
+    taps=_taps,
+    guess=_guess,
+    unseen=_unseen,
+    cards_out=_cards_out,
+    cards_home=_cards_home,
+    cost=_cost,
+    begin=_begin,
+    look=_look,
+    hindsight=_hindsight,
+    ceiling=_ceiling,
+    aid=this_threads_probe,
+)

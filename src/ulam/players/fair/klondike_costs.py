@@ -1,0 +1,107 @@
+"""How bad a Klondike state looks to the expert. No count depends on the unseen cards' order."""
+
+import numpy as np
+
+from ulam.jit import Record, count_bits, inline, inner
+from ulam.players.fair.sight import numbers
+from ulam.rules.schema import Rules
+from ulam.search.games.klondike.masks import bare, both, either, riders_of, within
+from ulam.search.games.klondike.plan import PASS, UNLIMITED, State, face_up
+
+# Each is the cost of one such thing. `cost_of` says what they count.
+TASTES = np.dtype(
+    numbers(
+        """out hidden depth hiding_pile dealt_pile rider has_space king_waiting king_for_space
+        base_ready base_low base_shut_out base_host_in_stock base_host_in_reach
+        unseen_fits unseen_wanted unseen_shut_out unseen_host_in_stock one_host_home hosts_home
+        stock stock_king stock_low stock_ready stock_shut_out reach reach_ready later_ready
+        passes waste last_waste"""
+    )
+)
+
+
+def kind_of(rules: Rules) -> str:
+    endless = "endless" if rules.stock.passes == "unlimited" else "limited"
+    return f"klondike-{endless}-{'singly' if rules.stock.draw == 1 else 'in-packets'}"
+
+
+@inline
+def still_to_come(plan: Record, state: State) -> int:
+    """The stock's unseen cards."""
+    if not plan.stock_unseen or state.clock >= PASS:
+        return 0
+    played = count_bits(plan.stock & ~state.unmoved)
+    return int(plan.from_place[played + state.clock])
+
+
+@inner
+def cost_of(plan: Record, state: State) -> int:
+    tastes, (unmoved, home, hidden, clock) = plan.tastes, state
+    showing, to_come = face_up(plan, state), still_to_come(plan, state)
+    unseen, stock = hidden | to_come, unmoved & plan.stock & ~to_come
+    lying, riders = unmoved & plan.covering, showing & ~unmoved
+    bases, free = showing & lying, bare(showing, riders)
+    fits, wanted, low = riders_of(free), within(home, 1), within(home, 3)
+    shut_out = riders_of(both(showing | home) & ~free)  # Both of their hosts are taken.
+    unplaced = unseen | stock | showing & unmoved
+    dealt_piles = count_bits(plan.floors & (unmoved | hidden))
+    spaces = plan.piles - dealt_piles - count_bits(riders & plan.kings)
+    ready = fits | wanted | (plan.kings if spaces else 0)
+    now, later = _in_reach(plan, state, to_come)
+    depths = 0
+    for digit in range(4):
+        depths += count_bits(lying & plan.deep[digit]) << digit
+    lowest = plan.deep[0] & ~(plan.deep[1] | plan.deep[2] | plan.deep[3])
+    kings_waiting = count_bits(plan.kings & (bases | stock))
+    waste = clock % PASS if plan.redeals != UNLIMITED else min(clock, 1)
+    return int(
+        tastes.out * count_bits(plan.deck & ~home)
+        + tastes.hidden * count_bits(lying)
+        + tastes.depth * depths
+        + tastes.hiding_pile * count_bits(lying & lowest)
+        + tastes.dealt_pile * dealt_piles
+        + tastes.rider * count_bits(riders)
+        + tastes.has_space * (spaces > 0)
+        + tastes.king_waiting * max(0, kings_waiting - spaces)
+        + tastes.king_for_space * min(spaces, count_bits(plan.kings & bases))
+        + tastes.base_ready * count_bits(bases & ready)
+        + tastes.base_low * count_bits(bases & low)
+        + tastes.base_shut_out * count_bits(bases & shut_out)
+        + tastes.base_host_in_stock * count_bits(bases & riders_of(either(stock)))
+        + tastes.base_host_in_reach * count_bits(bases & riders_of(either((now | later) & ready)))
+        + tastes.unseen_fits * count_bits(unseen & fits)
+        + tastes.unseen_wanted * count_bits(unseen & wanted)
+        + tastes.unseen_shut_out * count_bits(unseen & shut_out)
+        + tastes.unseen_host_in_stock * count_bits(unseen & riders_of(either(stock)))
+        + tastes.one_host_home * count_bits(unplaced & riders_of(either(home)) & ~wanted)
+        + tastes.hosts_home * count_bits(unplaced & riders_of(both(home)) & ~wanted)
+        + tastes.stock * count_bits(stock | to_come)
+        + tastes.stock_king * count_bits(stock & plan.kings)
+        + tastes.stock_low * count_bits(stock & low)
+        + tastes.stock_ready * count_bits(stock & ready)
+        + tastes.stock_shut_out * count_bits(stock & shut_out)
+        + tastes.reach * count_bits(now | later)
+        + tastes.reach_ready * count_bits(now & ready)
+        + tastes.later_ready * count_bits(later & ready)
+        + tastes.passes * (clock // PASS) * count_bits(stock)
+        + tastes.waste * waste
+        + tastes.last_waste * waste * (clock // PASS == plan.redeals)
+    )
+
+
+@inline
+def _in_reach(plan: Record, state: State, to_come: int) -> tuple[int, int]:
+    """The known cards that turning brings up in this pass, and those in the next."""
+    stock, waste = state.unmoved & plan.stock & ~to_come, state.clock % PASS
+    if plan.lazy_stock:
+        return stock, 0
+    now, later, last, place = 0, 0, 0, 0
+    this_pass, next_pass = waste or plan.draw, plan.draw
+    for i in range(plan.stock_size):
+        card = plan.stock_order[i] & stock
+        place, last = place + (card != 0), card or last
+        if place == this_pass:
+            now, this_pass = now | card, this_pass + plan.draw
+        if place == next_pass:
+            later, next_pass = later | card, next_pass + plan.draw
+    return now | last, later if state.clock // PASS < plan.redeals else 0

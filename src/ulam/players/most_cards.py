@@ -1,0 +1,173 @@
+"""The line that brings most cards home, with every card known.
+
+A win is the most there is. Failing that, a search meets every position that could beat the richest
+so far. It drops no dead ends, as a lost position still gains cards. The other pruning rules only
+put a move off or send a card home sooner, so the line that they keep in place of another has at
+least as many cards home at its end.
+"""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import structs
+
+from ulam.deals.position import Position
+from ulam.jit import Array, Record, inline, kernel
+from ulam.players.fair import INDEX, MOVE, Sight, quickest_sight
+from ulam.referee.line import Line
+from ulam.referee.moves import Move
+from ulam.referee.roster import referee_for
+from ulam.rules.families.pyramid import Pyramid
+from ulam.rules.schema import Rules
+from ulam.search import solver
+from ulam.search.core.best_first import WINNING, Advance, best_first, has_same_key
+from ulam.search.core.protocol import Enriching
+from ulam.search.core.workspace import (
+    ROOT,
+    Found,
+    Limit,
+    Limits,
+    release_if_large,
+    run_slices,
+    states_in,
+    winning_path,
+    workspace,
+)
+from ulam.search.roster import search_for
+
+ZERO_COST = 512  # The frontier's score for it.
+
+
+class MostCards(NamedTuple):
+    cards: int
+    bound: int  # No line brings more home. If it equals `cards`, they are proved the most.
+    states: int
+    line: Line | None = None
+    ran_out: Limit | None = None
+    won: bool | None = None  # Can the game be won? None if that is undecided.
+
+
+def most_cards(rules: Rules, start: Position, limits: Limits, moves: bool) -> MostCards:
+    """The search for a win gets half of the time. `moves` asks for the line, which is replayed."""
+    if isinstance(rules.layout, Pyramid):  # Its win may leave cards that could still be paired.
+        rules = structs.replace(rules, pyramid=structs.replace(rules.pyramid, clear_stock=True))
+    began, halved = time.monotonic(), replace(limits, seconds=limits.seconds / 2)
+    win = solver.solve_position(rules, start, halved, moves or rules.layout is not None)
+    if win.won:
+        line = _replayed(rules, start, win.line.moves) if win.line else None
+        cards = line.referee.cards_home(line.position) if line else rules.deck.size
+        return MostCards(cards, cards, win.states, line, won=True)
+    rest = limits.after(time.monotonic() - began)
+    found = _richest(rules, start, rest, moves)
+    release_if_large()
+    won = win.won if found.won is None else found.won
+    return found._replace(states=found.states + win.states, won=won)
+
+
+def warm_up(rules: Rules, start: Position) -> None:
+    solver.warm_up(rules, start)
+    _richest(rules, start, Limits(seconds=0, memory=1 << 25), False)
+
+
+def _replayed(rules: Rules, start: Position, moves: list[Move]) -> Line:
+    line = Line(rules, start, is_draft=True)
+    line.moves = moves
+    line.position = referee_for(rules).replay(start, line.moves)
+    return line
+
+
+def _richest(rules: Rules, start: Position, limits: Limits, moves: bool) -> MostCards:
+    search, began = search_for(rules, start), time.monotonic()
+    if isinstance(search, Enriching):
+        found, cards = search.richest(rules, start, limits, moves)
+        line = _replayed(rules, start, found.line.moves) if found.line else None
+        bound = rules.deck.size
+    else:
+        found, cards, bound, line = _richest_in_sight(rules, start, limits, moves)
+    assert not line or line.referee.cards_home(line.position) == cards, "the referee disagrees"
+    if found.won is not None or cards == bound:
+        return MostCards(cards, cards, found.states, line, won=bool(found.won))
+    ran_out = limits.reached(time.monotonic() - began, found.states) or "memory"
+    return MostCards(cards, bound, found.states, line, ran_out)
+
+
+def _richest_in_sight(
+    rules: Rules, start: Position, limits: Limits, moves: bool
+) -> tuple[Found, int, int, Line | None]:
+    """How the search ended, the most cards that it found, a bound on them, and their line."""
+    sight = quickest_sight(rules, start)
+    advance, find_richest, retrace = _kernels_for(sight)
+    plans, root = sight.encode(rules, start, {})
+    space, best = workspace(limits.memory, len(root)), np.zeros(1, np.int64)
+    space.words[ROOT], space.progress["nodes"] = root, 0
+    won = run_slices(lambda budget: advance(plans, (plans, best), *space, budget), space, limits)
+    states = states_in(space)
+    space.progress["last_node"], cards, bound = find_richest(plans, space.words[: states + 1])
+    line = None
+    if moves:
+        nodes = space.words[[ROOT, *winning_path(space)]]
+        path = np.zeros((len(nodes) - 1, 2), np.int64)
+        retrace(plans, nodes, root.copy(), path)
+        line = sight.line_of(rules, start, plans, root, path)
+    return Found(won, states), cards, bound, line
+
+
+@cache
+def _kernels_for(
+    sight: Sight,
+) -> tuple[Advance, Callable[..., tuple[int, int, int]], Callable[..., None]]:
+    list_moves, make_child = sight.list_moves, sight.make_child
+    settle, cost = sight.begin, sight.cost
+    cards_home, cards_out, ceiling = sight.cards_home, sight.cards_out, sight.ceiling
+
+    @inline
+    def most_in_reach(plan: Record, node: Array) -> int:
+        return min(ceiling(plan, node), cards_home(plan, node) + cards_out(plan, node))
+
+    @inline
+    def begin(plan: Record, root: Array) -> bool:
+        settle(plan, root)
+        cost(plan, root, root, True)
+        return cards_out(plan, root) == 0
+
+    @inline
+    def rate(plan: Record, child: Array, parent: Array, depth: int) -> tuple[int, int]:
+        if cards_out(plan, child) == 0:
+            return WINNING, 0
+        return cards_home(plan, child), ZERO_COST + (cost(plan, child, parent, False) >> 2)
+
+    @inline
+    def refute(context: tuple[Array, Array], node: Array, nodes: int) -> tuple[bool, int]:
+        plan, best = context[0][0], context[1]
+        best[0] = max(best[0], cards_home(plan, node))
+        return most_in_reach(plan, node) <= best[0], 0
+
+    @kernel
+    def find_richest(plans: Array, words: Array) -> tuple[int, int, int]:
+        """The first node with most cards home, their number, and the root's bound on it."""
+        richest, most = ROOT, 0
+        for node in range(ROOT, len(words)):
+            cards = cards_home(plans[0], words[node])
+            if cards > most:
+                richest, most = node, cards
+        return richest, most, most_in_reach(plans[0], words[ROOT])
+
+    @kernel
+    def retrace(plans: Array, nodes: Array, spare: Array, path: Array) -> None:
+        """Find the move from each node to the next."""
+        plan = plans[0]
+        for step in range(len(path)):
+            for index in range(list_moves(plan, nodes[step])):
+                make_child(plan, spare, nodes[step], index)
+                if has_same_key(plan, spare, nodes[step + 1]):
+                    path[step, MOVE], path[step, INDEX] = plan.moves[index], index
+                    break
+
+    advance = best_first(
+        begin=begin, list_moves=list_moves, make_child=make_child, rate=rate, refute=refute
+    )
+    return advance, find_richest, retrace

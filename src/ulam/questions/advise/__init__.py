@@ -1,0 +1,1 @@
+"""The best move for a player who can't see every card."""

@@ -1,0 +1,1 @@
+"""Deals proved winnable, for an app."""

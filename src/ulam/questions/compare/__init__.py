@@ -1,0 +1,1 @@
+"""The odds of several games, side by side."""

@@ -1,0 +1,167 @@
+"""Answers, from exact results or from tallies."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from ulam.engines.outcomes import Kind
+from ulam.engines.question import Question, is_hit
+from ulam.engines.tally import WHOLE, Group, Tally, in_order
+from ulam.errors import UlamError
+from ulam.players.roster import player_name
+from ulam.questions.odds.enumeration import Exact
+from ulam.questions.results import Answer
+from ulam.rules.function import function_name
+from ulam.stats import intervals
+from ulam.stats.intervals import Interval, Sample
+
+# For a group and a side, scores that are known to be possible even if no deal had them.
+Possible = Callable[[Group, int], Sequence[float]]
+
+
+def nothing_more(group: Group, side: int) -> Sequence[float]:
+    return ()
+
+
+def blank_for(question: Question, **more: Any) -> Answer:
+    """What was asked, with nothing counted yet."""
+    own = {"function": question.asked, "given": question.given, "by": question.by}
+    asked = Answer(
+        game=question.game.name,
+        title=getattr(question.game, "title", ""),
+        rules=question.game.to_dict(),
+        question=question.of,
+        method="",
+        shuffle=question.dealer.name,
+        player=None if question.player is None else player_name(question.player),
+        effort=question.effort,
+        seed=question.dealer.seed,
+        pass_limit=question.pass_limit,
+        has_choices=question.has_choices,
+    )
+    names: dict[str, Any] = {
+        key: function and function_name(function) for key, function in own.items()
+    }
+    return replace(asked, **names | more)
+
+
+def refuse_a_claim_about_no_chance(blank: Answer) -> None:
+    if blank.claimed and blank.kind != "chance":
+        raise UlamError(f"a claim is about a chance, but this game gives a {blank.kind}")
+
+
+def exact_answer(blank: Answer, found: Exact) -> Answer:
+    shares = found.distribution or {}
+    kind: Kind = "label" if any(isinstance(value, str) for value in shares) else "score"
+    answer = replace(
+        blank,
+        method="exact",
+        kind=kind if found.chance is None else "chance",
+        how=found.how,
+        seed=None,
+        share=float(found.share),
+    )
+    refuse_a_claim_about_no_chance(answer)
+    if groups := found.groups:
+        part = replace(blank, claimed=None, by=None, command=None)
+        answer = replace(
+            answer, groups={g: exact_answer(part, groups[g]) for g in in_order(groups)}
+        )
+    if shares and (found.chance is None or blank.question == "passes"):
+        exactly = {value: shares[value] for value in in_order(shares)}
+        answer = replace(answer, distribution=_floats(exactly), exact_distribution=exactly)
+        if kind == "score":
+            mean = sum((Fraction(value) * share for value, share in shares.items()), Fraction(0))
+            is_whole = all(value == int(value) for value in shares)
+            answer = replace(answer, mean=float(mean), exact=mean if is_whole else None)
+    if found.chance is None:
+        return answer
+    claim = blank.claimed
+    verdict = claim and _verdict(claim.value, claim.low <= found.chance <= claim.high, None)
+    return replace(answer, probability=float(found.chance), exact=found.chance, claim=verdict)
+
+
+def _floats(shares: Mapping[Any, Any], whole: int = 1) -> dict[Any, float]:
+    return {value: float(shares[value] / whole) for value in in_order(shares)}
+
+
+def _verdict(value: Fraction, holds: bool, p_value: float | None) -> dict[str, Any]:
+    verdict = "consistent" if holds else "rejected"
+    return {"value": float(value), "verdict": verdict, "p_value": p_value}
+
+
+def estimated(
+    blank: Answer, tally: Tally, error: float, possible: Possible = nothing_more
+) -> Answer:
+    part = replace(blank, claimed=None, by=None, command=None, fairness=None)
+    groups = {g: part_of(part, tally, error, possible, g) for g in tally.groups}
+    return replace(part_of(blank, tally, error, possible), groups=groups or None)
+
+
+def part_of(
+    blank: Answer,
+    tally: Tally,
+    error: float,
+    possible: Possible,
+    group: Group = None,
+    side: int = WHOLE,
+) -> Answer:
+    sample = tally.sample(group, side)
+    deals, undecided, counts = sample.deals, len(sample.doubts), sample.counts.by_value
+    answer = replace(
+        blank, deals=deals, dealt=tally.dealt, undecided=undecided, share=deals / tally.dealt
+    )
+    if blank.limits and tally.undecided:
+        shortest = min(doubt.seconds for doubt in tally.undecided.values())
+        answer = replace(answer, limits=blank.limits | {"shortest_try": shortest})
+    if blank.method == "rare":
+        return _long_shot(answer, sample, error)
+    if blank.kind == "label":
+        ends = {v: intervals.proportion(counts[v], 0, deals, error) for v in in_order(counts)}
+        return replace(answer, distribution=_floats(counts, deals), intervals=ends)
+    if blank.kind == "score" or (blank.question == "passes" and blank.pass_limit):
+        answer = replace(
+            answer,
+            distribution=_floats(counts, deals),
+            mean=sample.mean,
+            mean_interval=intervals.mean_interval(sample, error, possible(group, side)),
+        )
+    if blank.kind == "score":
+        return answer
+    hits, verdict = hits_in(blank, counts), None
+    if claim := blank.claimed:
+        p_value = intervals.p_value(hits, undecided, deals, (float(claim.low), float(claim.high)))
+        verdict = _verdict(claim.value, p_value >= error, p_value)
+    return replace(
+        answer,
+        probability=(hits + undecided / 2) / deals,
+        interval=intervals.proportion(hits, undecided, deals, error),
+        hits=hits,
+        claim=verdict,
+    )
+
+
+def _long_shot(answer: Answer, repeats: Sample, error: float) -> Answer:
+    low, high = intervals.mean_interval(repeats, error)
+    low, high, claim = max(0.0, low), min(1.0, high), answer.claimed
+    verdict = claim and _verdict(claim.value, claim.low <= high and low <= claim.high, None)
+    return replace(answer, probability=repeats.mean, interval=(low, high), claim=verdict)
+
+
+def hits_in(blank: Answer, counts: Mapping[int, int]) -> int:
+    return sum(deals for value, deals in counts.items() if is_hit(value, blank.pass_limit))
+
+
+def widest_interval(answer: Answer) -> Interval:
+    """The one that a precision is about. For a long shot, it is a share of the estimate."""
+    if answer.method == "rare" and answer.interval:
+        low, high = answer.interval
+        return (
+            (low / answer.probability, high / answer.probability)
+            if low and answer.probability
+            else (0, 1e9)
+        )
+    if answer.intervals:
+        return max(answer.intervals.values(), key=lambda ends: ends[1] - ends[0])
+    return answer.interval or answer.mean_interval or (0, 0)

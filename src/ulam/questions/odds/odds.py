@@ -1,0 +1,172 @@
+"""What are the odds?"""
+
+import logging
+import os
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from ulam import inputs
+from ulam.engines.question import Question
+from ulam.errors import UlamError
+from ulam.inputs import MAX_DEALS, Number
+from ulam.questions.numbers import span_of, warn_if_unshuffled
+from ulam.questions.odds import answering
+from ulam.questions.odds.answering import METHODS, Progress, Tick, choose_exact
+from ulam.questions.odds.answers import blank_for
+from ulam.questions.odds.asking import Own, ask, command, spent
+from ulam.questions.odds.exact_methods import formula_for
+from ulam.questions.odds.from_position import AUTO_SECONDS, from_position
+from ulam.questions.odds.other_deals import with_other_deals
+from ulam.questions.odds.saved_runs import notes_on
+from ulam.questions.results import Answer, Interrupted
+from ulam.questions.solve.solving import DealLike
+from ulam.rules.catalogue import Changes, GameLike
+from ulam.rules.function import Function
+from ulam.rules.settings import flatten, slug
+from ulam.running.budget import Budget
+from ulam.running.run import Run, pool_for
+from ulam.storage.ledger import Ledger
+from ulam.storage.rows import Rows
+from ulam.storage.saved import SavedLedger, claimed
+
+DEFAULT_BUDGET = Budget(deals=10**8, seconds=20)
+File = str | os.PathLike[str]
+
+
+def odds(
+    game: GameLike,
+    *,
+    of: Own = "win",
+    given: Own | None = None,
+    by: Own | None = None,
+    set: Changes = None,
+    method: str = "auto",
+    deals: Number | None = None,
+    precision: Number | None = None,
+    seconds: Number | None = None,
+    seed: Number = 0,
+    first: Number | None = None,
+    numbering: str | None = None,
+    deals_from: File | None = None,
+    start: DealLike | None = None,
+    workers: int | None = None,
+    confidence: Number = 0.95,
+    claim: Number | Fraction | None = None,
+    shuffle: str = "perfect",
+    player: str | Function | None = None,
+    effort: Number | None = None,
+    all_known: bool = False,
+    deal_seconds: Number | None = None,
+    memory: Number | None = None,
+    save: File | None = None,
+    each: File | bool | None = None,
+    cluster: str | None = None,
+    progress: Progress | None = None,
+    tick: Tick | None = None,
+) -> Answer:
+    """The chance that a deal is won (`of="win"`), or another question about its deals.
+
+    The answer is exact if that is quick. Otherwise it is an estimate from `deals` deals, or to
+    the half-width `precision`, or for `seconds`; by default 1e8 deals or 20 s, whichever is less.
+    `progress` is called now and then with the answer so far, and `tick` also before there is one.
+    `start` is a position to play on from, as for `solve`, with `??` for any unknown cards.
+    docs/reference.md has the rest.
+    """
+    count = inputs.worker_count(workers)
+    usual = DEFAULT_BUDGET if deals_from is None else Budget()
+    budget = Budget.parse(deals, precision, seconds, deal_seconds, confidence, usual)
+    space, changes = inputs.memory(memory, count), flatten(set or {})
+    question = ask(game, set, of, seed, shuffle, player, space, given, by, budget.patience, effort)
+    method = inputs.choice("method", method, METHODS)
+    claimed_chance = None if claim is None else inputs.probability("claim", claim)
+    rows = Rows.at(each) if each else None
+    question, about_deals = with_other_deals(question, numbering, deals_from)
+    if start is not None:
+        question, about_deals = from_position(question, start)
+    question = replace(question, rare=method == "rare", keeps_rows=bool(each)).check()
+    blank = blank_for(question, changes=changes, claimed=claimed_chance, **about_deals)
+    start_at = _first_deal(question, first, numbering)
+    if all_known and player is None:
+        raise UlamError("all-known sets a player's rate beside the solver's, so it needs a player")
+    options: dict[str, Any] = {
+        "set": changes,
+        "of": of,
+        "given": given,
+        "by": by,
+        "shuffle": shuffle,
+    }
+    options |= {"numbering": numbering, "deals_from": deals_from}
+    options |= {"from": start if start is None or isinstance(start, os.PathLike) else {}}
+    options |= {"player": player, "effort": effort, "all_known": all_known, "claim": claim}
+
+    def cited(answer: Answer) -> Answer:
+        how: dict[str, Any] = {"method": {"solve": "simulate"}.get(answer.method, answer.method)}
+        if answer.dealt:
+            how |= {"seed": question.dealer.seed, "first": answer.first}
+            how |= spent(budget, answer.dealt, answer.limits)
+        words = command("odds", [game], options | how)
+        return replace(answer, command=words if len(answer.spans) < 2 else None)
+
+    has_no_budget = (deals, precision, seconds) == (None,) * 3
+    only_estimated = {"save": save, "cluster": cluster, "each": each or None, "first": first}
+    if reason := next((key for key, value in only_estimated.items() if value is not None), None):
+        _insist_on_an_estimate(question, method, reason)
+    elif exact := choose_exact(question, method, count, has_no_budget):
+        limit = answering.exact_seconds(budget, seconds)
+        if start is not None and method == "auto":
+            limit = min(limit, 2 * AUTO_SECONDS)  # A count may take half of it.
+        if answer := answering.count(blank, exact, method, limit, tick):
+            return cited(answer)
+    with ExitStack() as stack:
+        file = None if save is None else stack.enter_context(claimed(Path(save), question))
+        ledger = SavedLedger(file) if file else Ledger()
+        if rows:
+            stack.callback(rows.close)
+            rows.go_on_from(ledger, start_at)
+        pool = stack.enter_context(closing(pool_for(count, cluster)))
+        run = Run(question, pool, ledger, start_at, rows)
+        if file:
+            file.note(notes_on(answering.described(blank, run, budget)))
+        answer = answering.estimate(run, budget, replace(blank, rows=rows), cited, progress, tick)
+        if all_known and run.is_complete:
+            unplayed = replace(question, player=None, effort=None, keeps_rows=False)
+            solved = Run(unplayed, pool, Ledger(), start_at)
+            same_deals = replace(budget, deals=run.reach, precision=None)
+            bare = replace(blank, player=None, effort=None, claimed=None)
+            return _beside(
+                answer,
+                lambda: answering.estimate(solved, same_deals, bare, lambda a: a, progress, tick),
+            )
+    if answer.kind == "chance" and (formula := formula_for(question)):
+        known = answering.count(blank, formula, "auto", 0)
+        answer = replace(answer, known=known.exact if known else None)
+    return answer
+
+
+def _first_deal(question: Question, first: Number | None, numbering: str | None) -> int:
+    least = min(1, span_of(numbering)[0])
+    most = (question.source and question.source.count) or MAX_DEALS
+    number = 1 if first is None else inputs.whole("first", first, least, most)
+    warn_if_unshuffled(number, numbering and slug(numbering))
+    return number
+
+
+def _insist_on_an_estimate(question: Question, method: str, option: str) -> None:
+    if method == "exact":
+        raise UlamError(f"{option} is for estimates, not for the method exact")
+    if method == "auto" and option in ("save", "cluster") and choose_exact(question, method, 1):
+        logging.getLogger("ulam").warning(
+            "With --%s this is simulated. Without it, the answer is exact.", option
+        )
+
+
+def _beside(answer: Answer, solve: Callable[[], Answer]) -> Answer:
+    try:
+        return replace(answer, all_known=solve())
+    except KeyboardInterrupt as stop:
+        so_far = getattr(stop, "result", None)
+        raise Interrupted(replace(answer, all_known=so_far)) from None

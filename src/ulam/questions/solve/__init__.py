@@ -1,0 +1,1 @@
+"""One deal: its solution, a hint, and play by hand."""

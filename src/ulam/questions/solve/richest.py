@@ -1,0 +1,59 @@
+"""The line that brings most cards home."""
+
+import time
+from dataclasses import dataclass
+
+from ulam import inputs
+from ulam.deals.position import Position
+from ulam.deals.suits import move_data
+from ulam.questions.play_results import Solution
+from ulam.questions.solve.solver import VERDICTS, Solver, require_known
+from ulam.rules.shape import is_captive
+
+GOALS = ("win", "cards", "score")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Richest(Solution):
+    """It has `moves` whatever its verdict, which is still about the win."""
+
+    cards: int
+    proved: bool  # No line brings more home.
+    bound: int  # No line brings more than these.
+    score: int | None  # If the game has a scoring.
+
+
+def is_for_cards(goal: str) -> bool:
+    """The best score is that of the most cards."""
+    return inputs.choice("goal", goal, GOALS) != "win"
+
+
+def richest(solver: Solver, start: Position) -> Richest:
+    from ulam.players.most_cards import most_cards, warm_up
+
+    require_known(start)
+    rules, limits, scoring = solver.rules, solver.limits, solver.rules.scoring
+    if is_captive(rules):
+        only = solver.solve(start)
+        moves, states, seconds, ran_out = only.played[2], only.states, only.seconds, None
+        cards = bound = solver.referee.cards_home(solver.referee.replay(start, moves))
+        verdict = only.verdict
+    else:
+        warm_up(rules, start)
+        began = time.perf_counter()
+        cards, bound, states, line, ran_out, won = most_cards(rules, start, limits, True)
+        assert line
+        moves, verdict, seconds = line.moves, VERDICTS[won], time.perf_counter() - began
+    return Richest(
+        verdict=verdict,
+        moves=tuple(move_data(start, move) for move in moves),
+        states=states,
+        seconds=round(seconds, 6),
+        ran_out=ran_out,
+        limits={"seconds": limits.seconds, "memory": limits.memory} if ran_out else None,
+        played=(rules, start, moves),
+        cards=cards,
+        proved=cards == bound,
+        bound=bound,
+        score=scoring.per_card * cards - scoring.stake if scoring.per_card else None,
+    )

@@ -1,0 +1,130 @@
+"""Solutions and hints for the positions of one game."""
+
+import threading
+import time
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ulam import inputs
+from ulam.deals.position import Position
+from ulam.deals.suits import move_data
+from ulam.deals.unknown import unknown_places
+from ulam.errors import UlamError
+from ulam.inputs import Number
+from ulam.questions.play_results import Hint, Solution
+from ulam.questions.solve.steering import leading_move
+from ulam.referee.line import Line
+from ulam.referee.moves import Move
+from ulam.referee.plain_play import play_at_once
+from ulam.referee.roster import referee_for
+from ulam.rules.schema import Rules
+from ulam.rules.shape import is_captive
+from ulam.rules.traits import require_no_choices
+
+if TYPE_CHECKING:
+    from ulam.search.core.protocol import Search
+    from ulam.search.core.workspace import Limits
+
+SOLVE_SECONDS = 60
+UNTIMED = 10**8  # Seconds, for a search that only a number of positions limits.
+VERDICTS = {True: "winnable", False: "unwinnable", None: "undecided"}
+
+
+def require_known(position: Position) -> None:
+    if count := len(unknown_places(position)):
+        raise UlamError(
+            f"{count} {'cards are' if count > 1 else 'card is'} unknown, and this needs them all. "
+            "For the best move, try ulam advise; for the chance of a win, ulam odds --from."
+        )
+
+
+class Solver:
+    """It may be used from any thread."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        seconds: Number,
+        memory: Number | None,
+        workers: int = 1,
+        stop: threading.Event | None = None,
+        among: "tuple[Search, ...] | None" = None,
+    ) -> None:
+        from ulam.search.core.workspace import Limits
+
+        self.rules, self.referee, self.among = rules, referee_for(rules), among
+        self.limits = Limits(
+            inputs.seconds("seconds", seconds), inputs.memory(memory, workers), stop
+        )
+        if is_captive(rules):
+            require_no_choices(rules)
+
+    def solve(
+        self, start: Position, limits: "Limits | None" = None, moves: bool = True
+    ) -> Solution:
+        from ulam.search.roster import SEARCHES
+        from ulam.search.solver import solve_position, warm_up
+
+        require_known(start)
+        rules, limits, ran_out = self.rules, limits or self.limits, None
+        if is_captive(rules):
+            began = time.perf_counter()
+            line, end = play_at_once(self.referee, start)
+            won: bool | None = self.referee.is_won(end)
+            states = len(line)
+        else:
+            if limits.seconds < UNTIMED:
+                warm_up(rules, start)
+            began = time.perf_counter()
+            found = solve_position(rules, start, limits, moves, self.among or SEARCHES)
+            won, states, line = found.won, found.states, found.line.moves if found.line else []
+            ran_out = found.ran_out
+        return Solution(
+            verdict=VERDICTS[won],
+            moves=tuple([move_data(start, move) for move in line]) if won else None,
+            states=states,
+            seconds=round(time.perf_counter() - began, 6),
+            ran_out=ran_out,
+            limits={"seconds": limits.seconds, "memory": limits.memory} if won is None else None,
+            played=(rules, start, line),
+        )
+
+    def hint(self, start: Position) -> Hint:
+        """The position gets half of the time, the choice of a move half of the rest."""
+        if self.referee.is_won(start):
+            return Hint(verdict="winnable", best=None, options=(), seconds=0.0, won=True)
+        here = self.solve(start, replace(self.limits, seconds=self.limits.seconds / 2))
+        began = time.perf_counter() - here.seconds
+
+        def share(parts: int) -> float:
+            return (began + self.limits.seconds - time.perf_counter()) / parts
+
+        best = self.leading_move(start, here.played[2], share(2)) if here.moves else None
+        legal, verdicts = self.referee.legal_moves(start), dict[Move, str]()
+        for index, move in enumerate(legal):
+            verdicts[move] = here.verdict
+            if move != best and here.verdict != "unwinnable":
+                line = Line(self.rules, start)
+                line.play_through(move)
+                limits = replace(self.limits, seconds=share(len(legal) - index))
+                verdicts[move] = self.solve(line.position, limits, moves=False).verdict
+        best = best or next((move for move in legal if verdicts[move] == "winnable"), None)
+        return Hint(
+            verdict="winnable" if best else here.verdict,
+            best=move_data(start, best) if best else None,
+            options=tuple({"move": move_data(start, m), "verdict": verdicts[m]} for m in legal),
+            seconds=round(time.perf_counter() - began, 6),
+            ran_out=None if best else here.ran_out,
+        )
+
+    def leading_move(self, start: Position, line: list[Move], seconds: float) -> Move:
+        deadline = time.perf_counter() + seconds
+
+        def line_from(position: Position) -> list[Move] | None:
+            left = deadline - time.perf_counter()
+            if left <= 0 or (self.limits.stop and self.limits.stop.is_set()):
+                return None
+            found = self.solve(position, replace(self.limits, seconds=left))
+            return found.played[2] if found.moves else None
+
+        return leading_move(self.referee, start, line, line_from)

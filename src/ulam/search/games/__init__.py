@@ -1,0 +1,1 @@
+"""The searches, each for the rules that it covers."""

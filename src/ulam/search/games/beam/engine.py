@@ -1,0 +1,191 @@
+"""Run the beam again and again, until it wins or is so wide that it drops nothing."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ulam.deals.position import Position
+from ulam.referee.line import Line
+from ulam.rules.schema import Rules
+from ulam.rules.traits import is_over_one_deck, uses_only
+from ulam.search.core.frontier import MOVE
+from ulam.search.core.turns import Budget
+from ulam.search.core.workspace import (
+    ROOT,
+    Found,
+    Limits,
+    run_slices,
+    states_in,
+    winning_path,
+    workspace,
+)
+from ulam.search.games.beam.blame import blamed
+from ulam.search.games.beam.digging import DIG, MAX_MEMO, MAX_PILES
+from ulam.search.games.beam.loop import BEAM, MAX_KINS, advance
+from ulam.search.games.beam.plan import HOME, MAX_SLOTS, THEN_DEAL, empty_layers, encode, slot_names
+from ulam.search.games.beam.weights import IN_WASTE, MAX_CARDS, Weights, weights_for
+
+KEYS = """deck.suits deck.ranks deck.copies tableau.piles tableau.depth tableau.depths
+    tableau.hidden tableau.face_down tableau.build tableau.groups tableau.spaces foundations.kind
+    foundations.base foundations.laid_out stock.to stock.size stock.passes stock.needs_full_piles
+    reserve.size reserve.stacked"""
+# With these too its moves are legal, but it may miss some, so it proves nothing.
+PLAYABLE_KEYS = f"""{KEYS} tableau.deal tableau.wraps foundations.removable cells.count cells.filled
+    cells.waiving"""
+FIRST_WIDTH = 8
+QUEUE_WORDS = 9  # For each node: two rows of 12 bytes in each of three queues.
+DIG_BUDGET = 200
+
+
+def can_play(rules: Rules) -> bool:
+    tableau, passes = rules.tableau, rules.stock.passes
+    return (
+        uses_only(rules, PLAYABLE_KEYS)
+        and rules.foundations.kind != "hole"
+        and tableau.groups in ("none", "runs", "same-suit", "any")
+        and tableau.spaces in ("any", "kings", "none")
+        and passes != "unlimited"
+        and passes < 256
+        and tableau.piles > 0
+        and len(slot_names(rules)) < MAX_SLOTS
+        and rules.deck.size <= MAX_CARDS
+    )
+
+
+def honours(rules: Rules) -> bool:
+    is_usual = rules.tableau.spaces != "none" and rules.tableau.groups != "any"
+    return can_play(rules) and uses_only(rules, KEYS) and is_usual
+
+
+def is_long(rules: Rules) -> bool:
+    """Shorter games are decided sooner by the general search."""
+    groups, has_rows = rules.tableau.groups, rules.stock.to == "tableau"
+    is_loose = groups == "any" and has_rows and rules.foundations.kind == "cards"
+    return groups == "same-suit" or is_loose or is_over_one_deck(rules)
+
+
+class BeamSearch:
+    def covers(self, rules: Rules, start: Position) -> bool:
+        return is_long(rules) and honours(rules) and not start.dealing
+
+    def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
+        return search(rules, start, limits, moves)
+
+    def warm_up(self, rules: Rules, start: Position) -> None:
+        warm_up(rules, start)
+
+
+def warm_up(rules: Rules, start: Position) -> None:
+    if not advance.signatures:  # type: ignore[attr-defined]
+        search(rules, start, Limits(0, 1 << 25), False)
+
+
+def _can_dig(rules: Rules) -> bool:
+    return (
+        honours(rules)
+        and rules.foundations.kind != "cards"
+        and rules.tableau.groups == "same-suit"
+        and rules.tableau.piles <= MAX_PILES
+        and rules.stock.to != "waste"
+        and not rules.reserve.size
+    )
+
+
+class Beam:
+    """One run on one position."""
+
+    def __init__(
+        self, rules: Rules, start: Position, memory: int, weights: Weights, run: int
+    ) -> None:
+        self.rules, self.start, self.weights = rules, start, weights
+        self.plans, root = encode(rules, start, weights, run)
+        self.space = workspace(memory, len(root) + QUEUE_WORDS)
+        nodes, flat = len(self.space.words), self.space.words.reshape(-1)
+        self.words = flat[: nodes * len(root)].reshape(nodes, -1)
+        self.queues = flat[nodes * len(root) :].view(np.int32).reshape(3, -1, 3)
+        self.words[0] = root
+        self.beams, self.digs, self.layers = (
+            np.empty(1, BEAM),
+            np.empty(1, DIG),
+            empty_layers(rules),
+        )
+
+    def run(self, width: int, limits: Limits) -> bool | None:
+        beam, space = self.beams[0], self.space
+        beam["width"], beam["patience"] = width, self.weights.patience
+        beam["kin_limit"] = 1 + width**0.5 * self.weights.kin / 100
+        beam["kin_mask"] = min(8 << width.bit_length(), MAX_KINS) - 1
+        self.digs["budget"] = (DIG_BUDGET + 4 * width) * _can_dig(self.rules)
+        # With few piles there are few ways to dig, and a small memo stays in the cache.
+        memo = min(64 << width.bit_length(), 32 << self.rules.tableau.piles, MAX_MEMO)
+        self.digs["memo_mask"] = memo - 1
+        space.progress["nodes"] = 0
+        tables = (
+            self.plans,
+            self.beams,
+            self.digs,
+            self.layers,
+            self.queues,
+            space.progress,
+            space.table,
+        )
+        return run_slices(lambda n: advance(*tables, space.links, self.words, n), space, limits)
+
+    def line(self) -> Line:
+        line, names = Line(self.rules, self.start, is_draft=True), slot_names(self.rules)
+        for move in self.space.links[winning_path(self.space), MOVE].tolist():
+            count, source, target = move & 255, move >> 8 & 255, move >> 16 & 255
+            if target == HOME:
+                line.move(names[source], "F", count)
+            elif len(names) - 1 in (source, target):
+                line.turn()
+            elif count:
+                line.move_run(names[source], names[target], count)
+            if move & THEN_DEAL:
+                line.turn()
+                line.play_forced()
+        return line
+
+
+def runs(
+    rules: Rules, start: Position, budget: Budget, moves: bool, weights: Weights | None = None
+) -> Iterator[Found]:
+    """Runs with varied weights, until one decides or no wider one could do better.
+
+    Narrow runs find most wins, but only a wide one proves a loss. So after each wide run, narrow
+    ones get twice its positions.
+    """
+    wide, narrow, owed, weights = FIRST_WIDTH, FIRST_WIDTH, 0, weights or weights_for(rules)
+    blame = np.zeros(64)
+    for run in itertools.count():
+        is_wide, left = owed <= 0 or narrow >= wide, budget.left()
+        beam = Beam(rules, start, left.memory, weights, run)
+        beam.plans["costs"][0, IN_WASTE] += blame.astype(np.int32)
+        won, states = beam.run(wide if is_wide else narrow, left), states_in(beam.space)
+        dropped = beam.beams["dropped"][0]
+        if won is not False or not dropped:
+            line = beam.line() if won and moves else None
+            del beam
+            yield Found(won, states, line)
+            return
+        if is_wide:
+            wide, owed = wide * (3 if dropped > 2 * states else 8), owed + 2 * states
+        else:
+            narrow, owed = narrow + narrow // 4, owed - states
+        if rules.stock.to == "waste":
+            blame = blamed(blame, beam.plans[0], beam.words[ROOT : ROOT + states].view(np.uint8))
+        del beam  # Another search may need its memory.
+        yield Found(None, states)
+
+
+def search(
+    rules: Rules, start: Position, limits: Limits, moves: bool, weights: Weights | None = None
+) -> Found:
+    budget = Budget(limits)
+    for found in runs(rules, start, budget, moves, weights):
+        budget.states += found.states
+        if budget.is_spent():
+            break
+    return replace(found, states=budget.states)

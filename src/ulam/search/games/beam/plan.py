@@ -1,0 +1,157 @@
+"""The beam's encoding: a plan for what never changes, and a node for each position.
+
+Cards are numbered from 0. A card's face is 4 * its rank above the base + its suit. The slots are
+the tableau's piles, the reserve's, the cells, the waste and the stock. Each is a chain of cards.
+
+A node is a row of words. The first two are HASH and KIN (see `nodes.py`), and then come bytes:
+
+    TURNED, REDEALS     the last move was a turn of the stock; the redeals that are left
+    UNDER + card        the card beneath it or NO_CARD, plus FACE_DOWN if that card is
+    tops + slot         the top card, or NO_CARD
+    heights + slot      the number of cards
+    homes + foundation  its number of cards; each suit's foundations are adjacent
+
+Where there is a waste, the words of `waste.py` follow.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ulam import cards
+from ulam.deals.position import Position
+from ulam.jit import Array
+from ulam.jit.vectors import LANES
+from ulam.rules.schema import Rules
+from ulam.rules.shape import shape_of
+from ulam.rules.table import Kind
+from ulam.rules.traits import host_suits
+from ulam.search.core.face_sets import face_in
+from ulam.search.games.beam.weights import BREAK, BUILT, JOINED, MAX_CARDS, TABLES, Weights, tables
+
+MAX_SLOTS = 32
+MAX_OFFERS = 1024
+KNOWN_WASTES, WASTE_WORDS = 4096, 3
+HASH, KIN = range(2)
+TURNED, REDEALS, UNDER = range(16, 19)
+NO_CARD, FACE_DOWN = 127, 128
+NO_FACE = 60
+# A move is count | source << 8 | target << 16, plus THEN_DEAL if a row follows it.
+HOME = 255  # As a target.
+THEN_DEAL = 1 << 24
+CARDS, WHOLE_SUITS, WHOLE_PILES = range(3)
+_KINDS = ["cards", "whole-suits", "whole-piles"]
+
+_NUMBERS = """cards ranks suits copies piles first_cell waste stock kind deals_rows needs_full_piles
+    any_groups space_takes cells_wait supermoves twin_shifts tops heights homes node_words
+    waste_word waste_heads"""
+# Scratch space, about the node in hand.
+_SCRATCH = "listed score row_score in_play spaces top_faces wanted"
+# What the cards from the bottom of a slot up to some height come to. Height 0 stands for none.
+# `cards` has a bit for each one's number, modulo 64.
+LAYER = np.dtype([(name, np.int64) for name in "tag face link cost load faces cards".split()])
+PLAN = np.dtype(
+    [
+        *[(name, np.int64) for name in (*_NUMBERS.split(), *_SCRATCH.split())],
+        *TABLES,
+        ("hosts", np.int64, 64),  # By face: the faces that it may be built on.
+        ("lags", np.int64, (4, 4)),  # How far a suit's foundations may trail a safe card's rank.
+        ("kinds", np.int64, (4, 2)),  # Suits that have the same hosts, and those hosts' suits.
+        ("link", np.uint8, (64, 64)),  # By the upper face and the lower.
+        ("face", np.uint8, 128),
+        ("surveyed", np.int64, MAX_SLOTS),  # The height up to which `layers` holds.
+        ("surveyed_under", np.uint8, 2 * LANES),  # The UNDER bytes for which it does.
+        ("worth", np.int64, MAX_SLOTS),
+        ("row_faces", np.int64, MAX_SLOTS),  # What the next row brings to each pile.
+        ("row_costs", np.int64, MAX_SLOTS),
+        ("known_wastes", np.int64, KNOWN_WASTES),  # A hash, with its heads in the lowest byte.
+        ("offers", np.int64, (MAX_OFFERS, 3)),  # Move, score and step.
+    ],
+    align=True,
+)
+
+
+def slot_names(rules: Rules) -> tuple[str, ...]:
+    names = shape_of(rules).names
+    in_play = *names[Kind.TABLEAU], *names[Kind.RESERVE], *names[Kind.CELL]
+    return *in_play, Kind.WASTE.value, Kind.STOCK.value
+
+
+@lru_cache(maxsize=64)
+def _plan_for(rules: Rules, weights: Weights, run: int) -> Array:
+    plans = np.zeros(1, PLAN)
+    plan, deck, tableau = plans[0], rules.deck, rules.tableau
+    slots, tops = len(slot_names(rules)), UNDER + deck.size
+    size = max(tops + 2 * slots + deck.suits * deck.copies, UNDER + -(-deck.size // LANES) * LANES)
+    takes = {"any": -1, "kings": 15 << 4 * (deck.ranks - 1), "none": 0}
+    numbers = {
+        "cards": deck.size,
+        "ranks": deck.ranks,
+        "suits": deck.suits,
+        "copies": deck.copies,
+        "piles": tableau.piles,
+        "first_cell": slots - 2 - rules.cells.count,
+        "waste": slots - 2,
+        "stock": slots - 1,
+        "kind": _KINDS.index(rules.foundations.kind),
+        "deals_rows": rules.stock.to == "tableau",
+        "needs_full_piles": rules.stock.needs_full_piles,
+        "space_takes": takes[tableau.spaces],
+        "any_groups": tableau.groups == "any",
+        "cells_wait": rules.cells.waiving,
+        "supermoves": tableau.spaces == "any",
+        "twin_shifts": tableau.groups == "runs"
+        and tableau.build != "other-suit"
+        and rules.foundations.kind == "cards",
+        "tops": tops,
+        "heights": tops + slots,
+        "homes": tops + 2 * slots,
+        "waste_word": -(-size // 8),
+        "node_words": -(-size // 8) + WASTE_WORDS * (rules.stock.to == "waste"),
+    }
+    for name, value in (numbers | tables(rules, weights, run)).items():
+        plan[name] = value
+    plan["face"], plan["link"], plan["lags"] = NO_FACE, BREAK, deck.ranks
+    hosts = host_suits(rules)
+    for suit, lowers in enumerate(hosts):
+        kind = plan["kinds"][hosts.index(lowers)]
+        kind[:] = kind[0] | 1 << suit, sum(1 << low for low in lowers)
+        for low in lowers:
+            joins = low == suit if tableau.groups == "same-suit" else tableau.groups != "none"
+            for rank in range(deck.ranks - 1):
+                plan["hosts"][4 * rank + suit] |= 1 << 4 * (rank + 1) + low
+                plan["link"][4 * rank + suit, 4 * (rank + 1) + low] = JOINED if joins else BUILT
+        riders = {suit}
+        for lag in range(deck.suits):
+            plan["lags"][suit, list(riders)] = np.minimum(plan["lags"][suit, list(riders)], lag)
+            riders = {rider for rider, lowers in enumerate(hosts) if lowers & riders} or riders
+    return plans
+
+
+def empty_layers(rules: Rules) -> Array:
+    layers = np.empty((len(slot_names(rules)), MAX_CARDS + 1), LAYER)
+    layers[:, 0] = 0, NO_FACE, 0, 0, 0, 0, 0
+    return layers
+
+
+def encode(rules: Rules, position: Position, weights: Weights, run: int) -> tuple[Array, Array]:
+    """The plan, and the position's node without its hashes and its waste's words."""
+    plans = _plan_for(rules, weights, run).view(np.uint8).copy().view(PLAN)
+    copies = rules.deck.copies
+    faces, under, tops, heights = list[int](), [], [], []
+    for name in slot_names(rules):
+        pile, hidden, beneath = position.piles.get(name, []), position.hidden.get(name, 0), NO_CARD
+        for height, card in enumerate(pile):
+            under.append(beneath | FACE_DOWN * (0 < height <= hidden))
+            beneath = len(faces)
+            faces.append(face_in(rules, position, card))
+        tops.append(beneath)
+        heights.append(len(pile))
+    homes = [0] * (rules.deck.suits * copies)
+    for pile in filter(None, position.of_kind(Kind.FOUNDATION)):
+        homes[homes.index(0, cards.suit(pile[0]) * copies)] = len(pile)
+    plans["face"][0, : len(faces)] = faces
+    redeals = int(rules.stock.passes) - position.passes
+    chains = (bytes(TURNED + 1) + bytes([redeals, *under])).ljust(UNDER + rules.deck.size, b"\0")
+    node = (chains + bytes(tops + heights + homes)).ljust(8 * plans["node_words"][0], b"\0")
+    return plans, np.frombuffer(node, np.int64)

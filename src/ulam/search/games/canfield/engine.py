@@ -1,0 +1,168 @@
+"""Canfield's search: cyclic best-first over sets of cards."""
+
+from functools import cache
+
+from ulam.deals.layout import deal
+from ulam.deals.position import Position
+from ulam.deals.shuffle import Dealer
+from ulam.jit import Array, Record, count_bits, inline, kernel
+from ulam.referee.line import Line
+from ulam.rules.schema import Rules
+from ulam.rules.sections import Deck, Reserve, Stock, Tableau
+from ulam.rules.traits import uses_only
+from ulam.search.core.best_first import WINNING, best_first
+from ulam.search.core.frontier import MOVE
+from ulam.search.core.workspace import (
+    ROOT,
+    Found,
+    Limits,
+    Workspace,
+    mixed,
+    run_slices,
+    states_in,
+    winning_path,
+    workspace,
+)
+from ulam.search.games.canfield.at_hand import easier_state, try_easier_game
+from ulam.search.games.canfield.moves import list_moves, make_child, settle
+from ulam.search.games.canfield.plan import (
+    BOTTOMS,
+    CLOCK,
+    CROSSED,
+    HOME,
+    RESERVED,
+    STOCK,
+    TABLE,
+    encode,
+    holds_only_runs,
+)
+from ulam.search.games.canfield.unfold import unfold
+from ulam.search.games.klondike.probe import PROBE, forget, this_threads_probe, thrifty
+
+KEYS = """deck.ranks tableau.piles tableau.depth tableau.depths tableau.groups tableau.spaces
+    foundations.base foundations.laid_out stock.to stock.size stock.draw stock.passes reserve.size
+    reserve.stacked"""
+DECK = 52
+# A position's score, where lower is better. It affects the speed, never a verdict.
+STOCK_COST, RESERVE_COST, PILE_COST, CARD_COST, TURN_COST = 1, 8, 6, 3, 1
+_probe = thrifty(try_easier_game)
+
+
+class CanfieldSearch:
+    def covers(self, rules: Rules, start: Position) -> bool:
+        tableau, stock = rules.tableau, rules.stock
+        return (
+            tableau.groups in ("runs", "whole-pile")
+            and tableau.spaces in ("reserve-then-any", "reserve-then-waste")
+            and (stock.to, stock.passes) == ("waste", "unlimited")
+            and uses_only(rules, KEYS)
+            and holds_only_runs(rules, start)
+        )
+
+    def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
+        plans, root = encode(rules, start)
+        won, space = _run(plans, root, limits)
+        line = _line_to_last_node(rules, start, plans, root, space) if won and moves else None
+        return Found(won, states_in(space), line)
+
+    def richest(
+        self, rules: Rules, start: Position, limits: Limits, moves: bool
+    ) -> tuple[Found, int]:
+        plans, root = encode(rules, start)
+        plans["target"], plans["seeks_cards"] = 0, True
+        won, space = _run(plans, root, limits)
+        space.progress["last_node"], cards = _richest_node(space.words[: ROOT + states_in(space)])
+        line = _line_to_last_node(rules, start, plans, root, space) if moves else None
+        return Found(won, states_in(space), line), cards
+
+    def warm_up(self, rules: Rules, start: Position) -> None:
+        _win_a_trivial_game(self)
+
+
+def _run(plans: Array, root: list[int], limits: Limits) -> tuple[bool | None, Workspace]:
+    space = workspace(limits.memory - PROBE.itemsize, len(root))
+    space.words[ROOT], space.progress["nodes"], context = root, 0, (plans, this_threads_probe())
+    return run_slices(lambda budget: _advance(plans, context, *space, budget), space, limits), space
+
+
+def _line_to_last_node(
+    rules: Rules, start: Position, plans: Array, root: list[int], space: Workspace
+) -> Line:
+    return unfold(rules, start, plans, root, space.links[winning_path(space), MOVE])
+
+
+@cache
+def _win_a_trivial_game(search: CanfieldSearch) -> None:
+    rules = Rules(
+        deck=Deck(ranks=1),
+        tableau=Tableau(piles=1, depth=1, groups="runs", spaces="reserve-then-any"),
+        stock=Stock(to="waste", passes="unlimited"),
+        reserve=Reserve(size=1, stacked=True),
+    )
+    search.search(rules, deal(rules, Dealer(), 1), Limits(1, 1 << 25), True)
+
+
+@kernel
+def _richest_node(words: Array) -> tuple[int, int]:
+    richest = ROOT
+    for node in range(ROOT, len(words)):
+        if count_bits(words[node, HOME]) > count_bits(words[richest, HOME]):
+            richest = node
+    return richest, count_bits(words[richest, HOME])
+
+
+@inline
+def _begin(plan: Record, root: Array) -> bool:
+    settle(plan, root)
+    return bool(root[HOME] == plan.deck)
+
+
+@inline
+def _rate(plan: Record, node: Array, parent: Array, depth: int) -> tuple[int, int]:
+    if node[HOME] == plan.deck:
+        return WINNING, 0
+    stock, reserve, home = count_bits(node[STOCK]), node[CLOCK] // RESERVED, count_bits(node[HOME])
+    score = STOCK_COST * stock + RESERVE_COST * reserve + PILE_COST * count_bits(node[BOTTOMS])
+    score += CARD_COST * (DECK - home) + TURN_COST * (node[CLOCK] % RESERVED == 0)
+    return DECK - stock - reserve, score
+
+
+@inline
+def _refute(context: tuple[Array, Array], node: Array, nodes: int) -> tuple[bool, int]:
+    plan, probe = context[0][0], context[1][0]
+    is_richer = plan.seeks_cards and count_bits(node[HOME]) >= plan.target
+    if is_richer:
+        plan.target = count_bits(node[HOME]) + 1
+    if is_richer or nodes == ROOT + 1:
+        forget(probe)
+    return _probe(plan, probe, easier_state(plan, node), nodes)
+
+
+@inline
+def _hash(plan: Record, node: Array) -> int:
+    hashed = mixed(mixed(mixed(node[CLOCK] // RESERVED, node[TABLE]), node[BOTTOMS]), node[STOCK])
+    return mixed(mixed(hashed, node[CROSSED]) if plan.is_strict else hashed, 0)
+
+
+@inline
+def _stands_for(plan: Record, known: Array, node: Array) -> bool:
+    """Turning leads from any place in the stock to the start of a pass, and to each later draw."""
+    differences = known[CLOCK] // RESERVED ^ node[CLOCK] // RESERVED
+    for word in (TABLE, BOTTOMS, STOCK):
+        differences |= known[word] ^ node[word]
+    if plan.is_strict:
+        differences |= known[CROSSED] ^ node[CROSSED]
+    ahead = node[CLOCK] - known[CLOCK]
+    is_no_later = node[CLOCK] % RESERVED == 0 or (ahead >= 0 and ahead % plan.draw == 0)
+    return bool(differences == 0 and is_no_later)
+
+
+_advance = best_first(
+    begin=_begin,
+    list_moves=list_moves,
+    make_child=make_child,
+    rate=_rate,
+    hash_of=_hash,
+    stands_for=_stands_for,
+    refute=_refute,
+)

@@ -1,0 +1,151 @@
+"""The engine of Tri Peaks.
+
+The places are cards 0 and up, and the stock follows in the order in which it is turned.
+
+Pruning. With the same places left and the same rank in the hole, having turned fewer cards is no
+worse: the other's line can be copied, with more turns at its first turn. So each free card is
+offered once, after the fewest turns that let it go, and a turn is no move of its own.
+"""
+
+import numpy as np
+
+from ulam.cards import rank
+from ulam.deals.position import Position
+from ulam.jit import Array, Record, count_bits, inline, inner, lowest_bit
+from ulam.rules.families.peaks import Peaks
+from ulam.rules.schema import Rules
+from ulam.rules.table import Kind
+from ulam.search.core.model import (
+    ALONE,
+    TAP,
+    Model,
+    move_of,
+    new_plan,
+    offer,
+    plan_type,
+    rank_of,
+    redraw,
+)
+from ulam.search.games.families.covers import (
+    beneath_places,
+    covers_of_places,
+    list_unseen,
+    uncovered,
+)
+from ulam.search.games.families.peaks_layers import (
+    DROPPED,
+    HOLE,
+    LEFT,
+    NODE_WORDS,
+    TURNED,
+    advance_in_layers,
+    are_neighbours,
+)
+
+PLAN = plan_type(
+    "places ranks wraps hidden width has_dropped next_node layer_end",
+    ("beneath", np.int64, 64),
+    ("covers", np.int64, 64),
+    ("neighbours", np.int64, (13, 2)),  # By rank: a full byte for each rank next to it.
+    ("next_lead", np.int64, (128, 2)),  # By cards turned: when each rank's neighbour next comes up.
+    ("counts", np.int32, DROPPED + 1),
+)
+
+
+def encode(rules: Rules, position: Position, prunes: bool) -> tuple[Array, Array]:
+    places, hole = position.of_kind(Kind.PLACE), position.piles[Kind.HOLE][-1]
+    plans = new_plan(
+        PLAN,
+        [pile[0] if pile else hole for pile in places] + position.piles[Kind.STOCK][::-1],
+        key_words=2 if prunes else 3,
+        node_words=NODE_WORDS,
+        prunes=prunes,
+        places=len(places),
+        ranks=rules.deck.ranks,
+        wraps=rules.hole.wraps,
+        hidden=rules.peaks.hidden,
+        covers=covers_of_places(rules),
+        beneath=beneath_places(rules),
+    )
+    left = sum(1 << number for number, pile in enumerate(places) if pile)
+    return plans, np.array([left, rank(hole) - 1, 0, 0])
+
+
+@inner
+def _list_moves(plan: Record, node: Array) -> int:
+    plan.listed, free, next_card = 0, uncovered(plan, node[LEFT]), plan.places + node[TURNED]
+    most_taps = plan.cards - next_card if plan.prunes else 0
+    while free:
+        place, hole = lowest_bit(free), node[HOLE]
+        free &= free - 1
+        for taps in range(most_taps + 1):
+            if are_neighbours(plan, rank_of(plan, place), hole):
+                offer(plan, move_of(place, plan.places, ALONE, taps))
+                break
+            hole = rank_of(plan, next_card + taps)
+    if not plan.prunes and next_card < plan.cards:
+        offer(plan, TAP)
+    return int(plan.listed)
+
+
+@inline
+def _play(plan: Record, node: Array, move: int) -> None:
+    if move == TAP:
+        node[HOLE] = rank_of(plan, plan.places + node[TURNED])
+        node[TURNED] += 1
+    else:
+        node[LEFT] ^= 1 << (move & 255)
+        node[HOLE] = rank_of(plan, move & 255)
+        node[TURNED] += move >> 24
+
+
+@inline
+def _cards_out(plan: Record, node: Array) -> int:
+    return count_bits(node[LEFT])
+
+
+@inline
+def _cards_home(plan: Record, node: Array) -> int:
+    return int(plan.places - count_bits(node[LEFT]))
+
+
+@inline
+def _score(plan: Record, node: Array) -> int:
+    covered = node[LEFT] & ~uncovered(plan, node[LEFT])
+    return int(3 * node[TURNED] + 2 * count_bits(covered))
+
+
+@inline
+def _stands_for(plan: Record, known: Array, node: Array) -> bool:
+    in_time = known[TURNED] <= node[TURNED] if plan.prunes else known[TURNED] == node[TURNED]
+    return bool(known[LEFT] == node[LEFT] and known[HOLE] == node[HOLE] and in_time)
+
+
+@inner
+def _unseen(plan: Record, node: Array) -> int:
+    face_down = node[LEFT] & ~uncovered(plan, node[LEFT]) if plan.hidden else 0
+    count = list_unseen(plan, face_down, 0, 0)
+    for card in range(plan.places + node[TURNED], plan.cards):
+        plan.unseen[count], count = card, count + 1
+    return count
+
+
+@inner
+def _guess(plan: Record, node: Array, seed: int) -> None:
+    redraw(plan, _unseen(plan, node), seed)
+
+
+PEAKS = Model(
+    sections=(Peaks,),
+    encode=encode,
+    list_moves=_list_moves,
+    play=_play,
+    cards_out=_cards_out,
+    cards_home=_cards_home,
+    level=_cards_home,
+    score=_score,
+    unseen=_unseen,
+    guess=_guess,
+    stands_for=_stands_for,
+    advance=advance_in_layers,
+)

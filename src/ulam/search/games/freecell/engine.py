@@ -1,0 +1,219 @@
+"""The FreeCell search: deal, find a short win, write it out and replay it, all in one kernel."""
+
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ulam.deals.position import Position
+from ulam.jit import Array, Record, inline, inner, kernel, lowest_bit
+from ulam.jit.byte_rows import ROW
+from ulam.rules.schema import Rules
+from ulam.search.core.protocol import Search
+from ulam.search.core.workspace import Found, Limits
+from ulam.search.games.freecell.beam import (
+    BYTES_PER_WIDTH,
+    STUCK,
+    Beam,
+    new_beam,
+    sweep,
+    widen_seen,
+)
+from ulam.search.games.freecell.plan import BODY, MAX_ROWS, MAX_STEPS, NODE, PLAN, covers, plans_for
+from ulam.search.games.freecell.play import (
+    MOVE_BITS,
+    TO_HOME,
+    clear,
+    play,
+    put,
+    put_home,
+    settle,
+    slot_of,
+    target_of,
+)
+from ulam.search.games.freecell.weights import BRISK, STYLES, WARY, Weights
+from ulam.search.lines.packed import CARDS, PackedLine
+from ulam.search.lines.replay import FOUNDATION, board_of, replay
+
+Tries = tuple[tuple[int, int], ...]  # The style and width of each beam, until one wins.
+LAST_WIDTH, WIDENING = 512, 4
+TRIES = (BRISK, ROW), (BRISK, ROW), *((WARY, width) for width in (ROW, 64, 128, 256, LAST_WIDTH))
+MOST_BYTES = 1 << 30  # A wider beam would keep Ctrl-C waiting for seconds.
+STATES_PER_CALL = 200_000  # Some tens of milliseconds, after which Ctrl-C is heard.
+MOVE_FIELDS = CARDS + 1
+# The columns of a call's results. END is where a deal's packed moves end, or else one of these.
+STATES, END = range(2)
+NOT_WON, REJECTED = -1, -2
+_per_thread = threading.local()
+
+
+class FreeCellSearch:
+    """A deal that the beam doesn't win goes to a search that can show a loss."""
+
+    def __init__(self, complete: Search) -> None:
+        self.complete, self._is_warm = complete, False
+
+    def covers(self, rules: Rules, start: Position) -> bool:
+        return covers(rules) and not start.hidden and self.complete.covers(rules, start)
+
+    def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
+        [tried] = quick_wins(rules, start, cards_of(start), limits)
+        if tried.won:
+            return tried
+        self.complete.warm_up(rules, start)  # Few deals get here, so it waits until one does.
+        found = self.complete.search(rules, start, limits.after(tried.seconds, tried.states), moves)
+        return replace(found, states=found.states + tried.states)
+
+    def short_win(self, rules: Rules, start: Position, limits: Limits) -> PackedLine | None:
+        """The shortest win of ever wider beams, while the next should fit the limits."""
+        began, width, lines = time.monotonic(), LAST_WIDTH // WIDENING, []
+        while width * BYTES_PER_WIDTH <= min(limits.memory, MOST_BYTES):
+            [found] = quick_wins(rules, start, cards_of(start), limits, ((BRISK, width),))
+            lines += [found.line] if isinstance(found.line, PackedLine) else []
+            width *= WIDENING
+            if limits.reached(time.monotonic() - began + 2 * WIDENING * found.seconds, 0):
+                break
+        return min(lines, key=lambda line: len(line.packed), default=None)
+
+    def warm_up(self, rules: Rules, start: Position) -> None:
+        if not self._is_warm:
+            list(quick_wins(rules, start, cards_of(start), Limits(1, 0, states=0)))
+            self._is_warm = True
+
+
+def cards_of(position: Position) -> Array:
+    """One row, with the cards pile by pile in the order of the table."""
+    return np.array([[c for name in position.shape.piles for c in position.piles[name]]], np.int16)
+
+
+def quick_wins(
+    rules: Rules,
+    like: Position,
+    layouts: Array,
+    limits: Limits,
+    tries: Tries = TRIES,
+    styles: tuple[Weights, ...] = STYLES,
+) -> Iterator[Found]:
+    """A result for each row of `cards_of`, from positions whose piles are as high as in `like`.
+
+    The deals of one call to the kernel share its time by their states.
+    """
+    plans = plans_for(rules, styles).view(np.uint8).copy().view(PLAN)
+    names, first, widest = tuple(like.shape.piles), 0, max(width for _, width in tries)
+    boards, root = np.repeat(board_of(rules, like), 2), np.empty(1, NODE)
+    beam = new_beam(widest) if widest > LAST_WIDTH else _this_threads_beam()
+    effort = (np.array(tries), int(min(limits.states, 1 << 60)))
+    results = np.empty((len(layouts), 2), np.int64)
+    packed = np.empty(len(layouts) * MAX_STEPS * MOVE_FIELDS, np.int16)
+    while first < len(layouts):
+        began = time.perf_counter()
+        count = _win(plans, boards, root, beam, layouts[first:], effort, results, packed)
+        per_state = (time.perf_counter() - began) / int(results[:count, STATES].sum())
+        first, begin = first + count, 0
+        for states, end in results[:count].tolist():
+            if end == REJECTED:
+                raise AssertionError("the replay rejected a solution")
+            if end == NOT_WON:
+                yield Found(None, states, seconds=states * per_state)
+            else:
+                line, begin = PackedLine(names, packed[begin:end].copy()), end
+                yield Found(True, states, line, seconds=states * per_state)
+
+
+def _this_threads_beam() -> Beam:
+    if not hasattr(_per_thread, "beam"):
+        _per_thread.beam = new_beam(LAST_WIDTH)
+    return _per_thread.beam
+
+
+@kernel
+def _win(
+    plans: Array,
+    boards: Array,
+    root: Array,
+    beam: Beam,
+    layouts: Array,
+    effort: tuple[Array, int],
+    results: Array,
+    packed: Array,
+) -> int:
+    """Returns how many deals it tried. `boards[1]` has the heights of the piles."""
+    plan, board, (tries, most_states) = plans[0], boards[0], effort
+    size = spent = 0
+    for deal in range(len(layouts)):
+        winner, states, tried, seen_size = STUCK, 0, 0, 0
+        while winner == STUCK and tried < len(tries) and states <= most_states:
+            plan, width = plans[tries[tried, 0]], tries[tried, 1]
+            _lay_out(plan, board, boards[1].height, root[0], layouts[deal])
+            seen_size = widen_seen(beam.seen, seen_size, width)
+            winner, made = sweep(plan, beam, beam.seen[:seen_size], root[0], width, tried)
+            states, tried = states + made, tried + 1
+        results[deal, STATES], results[deal, END] = states, NOT_WON
+        if winner >= 0:
+            _retrace(plan, root[0], beam.trail, winner)
+            line = packed[size : size + plan.logged * MOVE_FIELDS]
+            _write_out(plan, board, line)
+            size += len(line)
+            results[deal, END] = size if replay(board, line) else REJECTED
+        spent += states
+        if spent > STATES_PER_CALL:
+            return deal + 1
+    return len(layouts)
+
+
+@inline
+def _lay_out(plan: Record, board: Record, heights: Array, root: Record, layout: Array) -> None:
+    clear(plan, root)
+    dealt = tallest = 0
+    for pile in range(board.piles):
+        board.height[pile] = heights[pile]
+        for height in range(heights[pile]):
+            card = board.cards[pile, height] = layout[dealt + height]
+            if board.kind[pile] == FOUNDATION:
+                put_home(root, plan.bit[card >> 8, card & 3])
+        dealt += heights[pile]
+    for slot in range(plan.slots):
+        pile = plan.place[slot]
+        for card in board.cards[pile, : heights[pile]]:
+            put(plan, root, plan.bit[card >> 8, card & 3], slot)
+        tallest = max(tallest, heights[pile])
+    plan.node_rows = min((BODY + plan.piles * (tallest + plan.ranks - 1) - 1) // ROW + 1, MAX_ROWS)
+
+
+@inner
+def _retrace(plan: Record, root: Record, trail: Array, winner: int) -> None:
+    """Play the win from the root, with the log switched on."""
+    count = 0
+    while winner:
+        plan.path[count], winner = trail[winner] & (1 << MOVE_BITS) - 1, trail[winner] >> MOVE_BITS
+        count += 1
+    plan.logged = 0
+    for step in range(count, -1, -1):
+        if step < count:
+            card, host = plan.path[step] & 255, plan.path[step] >> 8
+            play(plan, root, card, slot_of(root, card), target_of(root, host))
+        settle(plan, root)
+
+
+@inner
+def _write_out(plan: Record, board: Record, line: Array) -> None:
+    """Pack the logged moves, with a foundation chosen for each suit that needs one."""
+    empty_homes = 0
+    for pile in range(plan.first_home, plan.first_home + 4):
+        if board.height[pile]:
+            plan.home_of[board.cards[pile, 0] & 3] = pile
+        else:
+            empty_homes |= 1 << pile
+    for step in range(plan.logged):
+        logged = plan.log[step]
+        card, source, target = plan.card[logged & 255], logged >> 8 & 255, logged >> 16
+        if target == TO_HOME and card >> 8 == 1:
+            own = empty_homes & 1 << plan.first_home + (card & 3)
+            plan.home_of[card & 3] = lowest_bit(own or empty_homes)
+            empty_homes ^= 1 << plan.home_of[card & 3]
+        target = plan.home_of[card & 3] if target == TO_HOME else plan.place[target]
+        move = line[step * MOVE_FIELDS :]
+        move[0], move[1], move[2], move[3] = plan.place[source], target, 1, card
+    plan.logged = -1

@@ -1,0 +1,170 @@
+"""The general search: cyclic best-first, with a table that compares whole positions."""
+
+import numpy as np
+
+from ulam.deals.position import Position
+from ulam.jit import Array, Record, as_bytes, inline
+from ulam.rules.schema import Rules
+from ulam.rules.shape import is_captive
+from ulam.search.core.best_first import WINNING, best_first, copy_node
+from ulam.search.core.frontier import MOVE
+from ulam.search.core.protocol import win_a_trivial_game
+from ulam.search.core.workspace import (
+    ROOT,
+    Found,
+    Limits,
+    run_slices,
+    states_in,
+    winning_path,
+    workspace,
+)
+from ulam.search.games.general.dead_ends import is_dead_end
+from ulam.search.games.general.first_pile import is_anchored
+from ulam.search.games.general.moves import list_moves
+from ulam.search.games.general.nodes import byte, stock_size, top, under
+from ulam.search.games.general.plan import (
+    CARDS,
+    NO_REDEAL,
+    PASSES,
+    POINTER,
+    SINGLES,
+    TO_WASTE,
+    Pruning,
+    encode,
+)
+from ulam.search.games.general.play import play, settle
+from ulam.search.games.general.safe_builds import keep_safe_builds
+from ulam.search.games.general.score import cards_out, score_of
+from ulam.search.games.general.tangles import is_tangled
+from ulam.search.games.general.unfold import unfold
+from ulam.search.games.general.weights import (
+    LEVEL_HOME,
+    LEVEL_MOVES,
+    LEVEL_SCORE,
+    LEVEL_TURNED,
+    MOVES,
+    SUPERMOVES,
+)
+
+ALL_PRUNING = Pruning()
+EXTRA_MOVE = 1 << 16  # A node's DEPTH is its moves, plus this for each card parked.
+TANGLE_TRIES = 4  # More would rule out more positions, but not for their time.
+SCORE_SHIFT = 2  # Scores are filed in steps of four.
+ROOT_BUCKET = 1500  # Scores are filed relative to the root's, and mostly fall.
+
+
+class GeneralSearch:
+    def __init__(self, pruning: Pruning = ALL_PRUNING) -> None:
+        self.pruning = pruning
+
+    def covers(self, rules: Rules, start: Position) -> bool:
+        return rules.layout is None and not is_captive(rules)
+
+    def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
+        return search(rules, start, limits, moves, self.pruning)
+
+    def warm_up(self, rules: Rules, start: Position) -> None:
+        win_a_trivial_game(self)
+
+
+def search(
+    rules: Rules, start: Position, limits: Limits, moves: bool, pruning: Pruning = ALL_PRUNING
+) -> Found:
+    plans, root = encode(rules, start, pruning)
+    return search_encoded(rules, start, plans, root, limits, moves)
+
+
+def search_encoded(
+    rules: Rules, start: Position, plans: Array, root: Array, limits: Limits, moves: bool
+) -> Found:
+    space = workspace(limits.memory, len(root) // 8)
+    space.words[ROOT], space.progress["nodes"] = root.view(np.int64), 0
+    context = plans, TANGLE_TRIES
+    won = run_slices(lambda budget: _advance(plans, context, *space, budget), space, limits)
+    if not (won and moves):
+        return Found(won, states_in(space))
+    path = space.links[winning_path(space), MOVE]
+    return Found(True, states_in(space), unfold(rules, start, plans, root, path))
+
+
+@inline
+def begin(plan: Record, root: Array) -> bool:
+    node = as_bytes(root)
+    settle(plan, node)
+    plan.root_score = score_of(plan, node, node, True)
+    return cards_out(plan, node) == 0
+
+
+@inline
+def _list_moves(plan: Record, parent: Array) -> int:
+    plan.parent_out = cards_out(plan, as_bytes(parent))
+    list_moves(plan, as_bytes(parent))
+    if plan.safe_builds:
+        keep_safe_builds(plan, as_bytes(parent))
+    return int(plan.listed)
+
+
+@inline
+def _make_child(plan: Record, child: Array, parent: Array, index: int) -> None:
+    copy_node(plan, child, parent)
+    play(plan, as_bytes(child), plan.moves[index])
+
+
+@inline
+def _is_dead_end(plan: Record, child: Array) -> bool:
+    return is_dead_end(plan, as_bytes(child))
+
+
+@inline
+def _refute(context: tuple[Array, int], node: Array, nodes: int) -> tuple[bool, int]:
+    plans, tries = context
+    plan, cards = plans[0], as_bytes(node)
+    return is_tangled(plan, cards, tries) or (plan.packet > 0 and is_anchored(plan, cards)), 0
+
+
+@inline
+def rate(plan: Record, child: Array, parent: Array, depth: int) -> tuple[int, int]:
+    node, moves, extras = as_bytes(child), depth % EXTRA_MOVE, depth // EXTRA_MOVE
+    out = cards_out(plan, node)
+    if out == 0:
+        return WINNING, 0
+    afresh = (plan.kind == CARDS and out != plan.parent_out) or plan.redeal != NO_REDEAL
+    score = score_of(plan, node, as_bytes(parent), afresh) - plan.root_score
+    level = _level(plan, node, moves, out, score)
+    score += plan.weights[MOVES] * moves + plan.weights[SUPERMOVES] * extras >> 2
+    return level, ROOT_BUCKET + (score >> SCORE_SHIFT)
+
+
+@inline
+def cost(plan: Record, parent: Array, move: int) -> int:
+    """One move, and for a supermove the cards that must be parked on the way."""
+    node = as_bytes(parent)
+    card, source, cost = move & 255, move >> 8 & 255, 1
+    if plan.groups == SINGLES and source < plan.piles and move >> 16 < plan.piles:
+        rider = top(plan, node, source)
+        while rider != card:
+            rider, cost = under(node, rider), cost + EXTRA_MOVE
+    return cost
+
+
+@inline
+def _level(plan: Record, node: Array, moves: int, out: int, score: int) -> int:
+    turned, weights = byte(node, POINTER), plan.weights
+    if plan.stock_to == TO_WASTE:
+        turned = plan.stock - stock_size(plan, node) + (0 if plan.stock_at_hand else turned)
+    elif plan.redeal != NO_REDEAL:
+        turned = 16 * byte(node, PASSES)
+    level = weights[LEVEL_MOVES] * moves + weights[LEVEL_TURNED] * turned
+    level += weights[LEVEL_HOME] * (plan.cards - out) - (weights[LEVEL_SCORE] * score >> 6)
+    return int(level >> 4)
+
+
+_advance = best_first(
+    begin=begin,
+    list_moves=_list_moves,
+    make_child=_make_child,
+    rate=rate,
+    is_dead_end=_is_dead_end,
+    cost=cost,
+    refute=_refute,
+)

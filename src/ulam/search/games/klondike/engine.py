@@ -1,0 +1,164 @@
+"""The Klondike search: cyclic best-first over compact states."""
+
+from ulam.deals.position import Position
+from ulam.jit import Array, Record, count_bits, inline, kernel
+from ulam.rules.schema import Rules
+from ulam.search.core.best_first import WINNING, best_first
+from ulam.search.core.frontier import MOVE
+from ulam.search.core.protocol import win_a_trivial_game
+from ulam.search.core.workspace import (
+    LOST,
+    ROOT,
+    Draft,
+    Found,
+    Limits,
+    Workspace,
+    mixed,
+    run_slices,
+    states_in,
+    winning_path,
+    workspace,
+)
+from ulam.search.games.klondike.deadlock import is_deadlocked
+from ulam.search.games.klondike.moves import list_children, promise, settled
+from ulam.search.games.klondike.plan import (
+    BROUGHT,
+    NODE_WORDS,
+    PASS,
+    UNLIMITED,
+    Pruning,
+    State,
+    covers,
+    covers_position,
+    encode,
+    is_won,
+    state_at,
+    store,
+)
+from ulam.search.games.klondike.probe import PROBE, forget, this_threads_probe, try_to_win
+from ulam.search.games.klondike.unfold import unfold
+
+ALL_PRUNING = Pruning()
+PROBE_AFTER = 500  # Smaller searches end sooner without it.
+PROBE_BUDGET = 3000
+
+
+class KlondikeSearch:
+    def __init__(self, pruning: Pruning = ALL_PRUNING) -> None:
+        self.pruning = pruning
+
+    def covers(self, rules: Rules, start: Position) -> bool:
+        return covers(rules) and covers_position(rules, start)
+
+    def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
+        return search(rules, start, limits, moves, self.pruning)
+
+    def warm_up(self, rules: Rules, start: Position) -> None:
+        win_a_trivial_game(self)
+
+
+def search(
+    rules: Rules, start: Position, limits: Limits, moves: bool, pruning: Pruning = ALL_PRUNING
+) -> Found:
+    plans, root = encode(rules, start, pruning)
+    space, probes = workspace_from(root, limits), this_threads_probe()
+    _forget(probes)
+    won = run_slices(lambda budget: _advance(plans, (plans, probes), *space, budget), space, limits)
+    states = states_in(space) + int(probes["visits"][0])
+    if not (won and moves):
+        return Found(won, states)
+    return Found(True, states, winning_line(rules, start, plans, root, space))
+
+
+def workspace_from(root: State, limits: Limits) -> Workspace:
+    space = workspace(limits.memory - PROBE.itemsize, NODE_WORDS)
+    space.words[ROOT], space.progress["nodes"] = (*root, 0), 0
+    return space
+
+
+def winning_line(
+    rules: Rules, start: Position, plans: Array, root: State, space: Workspace
+) -> Draft:
+    path = [(space.links[node, MOVE], space.words[node, BROUGHT]) for node in winning_path(space)]
+    return unfold(rules, start, plans, root, path)
+
+
+@kernel
+def _forget(probes: Array) -> None:
+    forget(probes[0])
+
+
+@inline
+def _begin(plan: Record, root: Array) -> bool:
+    store(root, settled(plan, state_at(root)), 0)
+    return is_won(plan, state_at(root))
+
+
+@inline
+def _list_moves(plan: Record, parent: Array) -> int:
+    return list_children(plan, state_at(parent))
+
+
+@inline
+def _make_child(plan: Record, child: Array, parent: Array, index: int) -> None:
+    store(child, state_at(plan.children[index]), plan.children[index, BROUGHT])
+
+
+@inline
+def _rate(plan: Record, child: Array, parent: Array, depth: int) -> tuple[int, int]:
+    state = state_at(child)
+    return (WINNING, 0) if is_won(plan, state) else (_level(plan, state), promise(plan, state))
+
+
+@inline
+def _refute(context: tuple[Array, Array], node: Array, nodes: int) -> tuple[bool, int]:
+    """Under `plans[1]` all the stock is at hand and cards come back. What it loses is lost."""
+    plans, probe, state = context[0], context[1][0], state_at(node)
+    if is_deadlocked(plans[0], state):
+        return True, 0
+    if not plans[0].easier_games or nodes < PROBE_AFTER:
+        return False, 0
+    at_hand, visits = State(state.unmoved, state.home, state.hidden, 0), probe.visits
+    is_lost = try_to_win(plans[1], probe, at_hand, PROBE_BUDGET) == LOST
+    return is_lost, probe.visits - visits
+
+
+@inline
+def _level(plan: Record, state: State) -> int:
+    return 52 - count_bits(state.unmoved & ~plan.stock if plan.lazy_stock else state.unmoved)
+
+
+@inline
+def _hash(plan: Record, node: Array) -> int:
+    state = state_at(node)
+    return mixed(mixed(mixed(0, state.unmoved), state.home), 0)
+
+
+@inline
+def _stands_for(plan: Record, known_node: Array, node: Array) -> bool:
+    known, state = state_at(known_node), state_at(node)
+    same_cards = known.unmoved == state.unmoved and known.home == state.home
+    return same_cards and _is_no_later(plan, known.clock, state.clock)
+
+
+@inline
+def _is_no_later(plan: Record, known: int, clock: int) -> bool:
+    """Does turning lead from the known place in the stock to this one, with no later pass?"""
+    if plan.redeals == UNLIMITED and clock == 0:
+        return True
+    if known >= clock:
+        return known == clock
+    ahead = clock % PASS - known % PASS
+    in_step = ahead >= 0 and ahead % plan.draw == 0
+    return bool(in_step or (known // PASS < clock // PASS and clock % PASS % plan.draw == 0))
+
+
+_advance = best_first(
+    begin=_begin,
+    list_moves=_list_moves,
+    make_child=_make_child,
+    rate=_rate,
+    hash_of=_hash,
+    stands_for=_stands_for,
+    refute=_refute,
+)

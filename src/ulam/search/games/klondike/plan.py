@@ -1,0 +1,167 @@
+"""The Klondike search's encoding: a plan for what never changes, and a state for each position.
+
+A state has no piles. It says which cards are home, which are hidden, and which are unmoved:
+still in the stock, or still where they were dealt. An unmoved face-up card is its pile's base.
+Every other face-up card is a rider, and lies on a host of the right class or, as a king, in a
+pile of its own. Which of two twins it lies on never matters, as it can shift to the bare one.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ulam.deals.position import Position
+from ulam.jit import Array, Record, inline
+from ulam.referee.roster import referee_for
+from ulam.rules.schema import Rules
+from ulam.rules.traits import uses_only
+from ulam.search.games.klondike.masks import ACES, bit_of
+
+UNLIMITED = 1 << 20
+MAX_CHILDREN = 512
+PASS = 64  # A state's clock is PASS * redeals + the cards in the waste.
+TO_HOME = 64  # A move is a card's bit, plus this if it goes home and not to the tableau.
+
+
+class State(NamedTuple):
+    unmoved: int
+    home: int
+    hidden: int
+    clock: int
+
+
+# A node's words are its state's, and then the cards brought to the tableau to allow its move.
+UNMOVED, HOME, HIDDEN, CLOCK, BROUGHT = range(5)
+NODE_WORDS = 5
+
+_NUMBERS = """deck kings stock floors piles draw redeals removable stock_size node_words
+    lazy_stock safe_moves eager_home kings_waiting deadlocks last_pass easier_games
+    listed logged bound"""
+PLAN = np.dtype(
+    [
+        *[(name, np.int64) for name in _NUMBERS.split()],
+        ("beneath", np.int64, 64),  # By a card's bit: the hidden card that it was dealt on.
+        ("depth", np.int64, 64),  # How many it was dealt on.
+        ("stock_order", np.int64, 64),  # The waste from its bottom, then the stock from its top.
+        ("options", np.int64, 64),
+        ("children", np.int64, (MAX_CHILDREN, NODE_WORDS)),
+        ("moves", np.int64, MAX_CHILDREN),
+        ("hashes", np.int64, MAX_CHILDREN),
+        ("log", np.int64, 64),
+    ],
+    align=True,
+)
+
+
+@dataclass(frozen=True)
+class Pruning:
+    """A switch for each rule. None changes a verdict."""
+
+    lazy_stock: bool = True
+    safe_moves: bool = True
+    eager_home: bool = True
+    kings_waiting: bool = True
+    deadlocks: bool = True
+    last_pass: bool = True
+    easier_games: bool = True
+
+
+_HONOURED = """deck.ranks tableau.piles tableau.depth tableau.hidden tableau.groups tableau.spaces
+    foundations.laid_out foundations.removable stock.to stock.size stock.draw stock.passes"""
+
+
+def covers(rules: Rules) -> bool:
+    tableau = rules.tableau
+    return (
+        uses_only(rules, _HONOURED)
+        and 0 < tableau.piles <= 13
+        and (tableau.groups, tableau.spaces, rules.stock.to) == ("runs", "kings", "waste")
+    )
+
+
+def covers_position(rules: Rules, position: Position) -> bool:
+    """Is each pile's face-up part one run, as it always is after a deal with hidden cards?"""
+    referee = referee_for(rules)
+    return not position.covered and all(
+        referee.builds_on(position, upper, lower)
+        for name in referee.names["T"]
+        for lower, upper in pairwise(position.piles[name][position.hidden.get(name, 0) :])
+    )
+
+
+def encode(rules: Rules, position: Position, pruning: Pruning) -> tuple[Array, State]:
+    plans, piles = np.zeros(2, PLAN), position.piles
+    plan, kings = plans[0], ACES << rules.deck.ranks - 1
+    order = [1 << bit_of(card) for card in piles["W"] + piles["S"][::-1]]
+    beneath, depth = [0] * 64, [0] * 64
+    dealt = hidden = floors = home = 0
+    for name, pile in piles.items():
+        if name[0] == "F":
+            home |= sum(1 << bit_of(card) for card in pile)
+        elif name[0] == "T" and pile:
+            bits = [bit_of(card) for card in pile[: position.hidden.get(name, 0) + 1]]
+            floors |= 1 << bits[0]
+            dealt |= 1 << bits[-1]
+            for height, (lower, upper) in enumerate(pairwise(bits), 1):
+                beneath[upper], depth[upper] = 1 << lower, height
+                hidden |= 1 << lower
+    redeals = (
+        UNLIMITED if rules.stock.passes == "unlimited" else rules.stock.passes - position.passes
+    )
+    # A pass that plays no card is wasted, so more passes than cards are as good as unlimited.
+    redeals = UNLIMITED if redeals > len(order) else redeals
+    numbers = {
+        "deck": 2 * kings - ACES,
+        "kings": kings,
+        "stock": sum(order),
+        "floors": floors,
+        "piles": rules.tableau.piles,
+        "draw": rules.stock.draw,
+        "redeals": redeals,
+        "removable": rules.foundations.removable,
+        "stock_size": len(order),
+        "lazy_stock": pruning.lazy_stock and rules.stock.draw == 1 and redeals == UNLIMITED,
+        "safe_moves": pruning.safe_moves,
+        "eager_home": pruning.eager_home and rules.foundations.removable,
+        "kings_waiting": pruning.kings_waiting,
+        "deadlocks": pruning.deadlocks,
+        "last_pass": pruning.last_pass,
+        "node_words": NODE_WORDS,
+        "logged": -1,
+        "beneath": beneath,
+        "depth": depth,
+        "stock_order": order + [0] * (64 - len(order)),
+    }
+    for name, value in numbers.items():
+        plans[name] = value
+    plan["easier_games"] = pruning.easier_games and not plan["lazy_stock"]
+    easier = plans[1]
+    easier["draw"], easier["redeals"], easier["lazy_stock"] = 1, UNLIMITED, True
+    easier["removable"], easier["eager_home"] = True, pruning.eager_home
+    # A king at the bottom of a pile is a rider as soon as it shows.
+    unmoved = (dealt | hidden) & ~(floors & kings) | sum(order)
+    return plans, State(unmoved, home, hidden, len(piles["W"]))
+
+
+@inline
+def state_at(words: Array) -> State:
+    return State(words[UNMOVED], words[HOME], words[HIDDEN], words[CLOCK])
+
+
+@inline
+def store(words: Array, state: State, brought: int) -> None:
+    words[UNMOVED], words[HOME], words[HIDDEN], words[CLOCK] = state
+    words[BROUGHT] = brought
+
+
+@inline
+def face_up(plan: Record, state: State) -> int:
+    return int(plan.deck & ~(state.home | state.hidden | state.unmoved & plan.stock))
+
+
+@inline
+def is_won(plan: Record, state: State) -> bool:
+    """With no card hidden and none out of reach in the stock, the lowest card can always go."""
+    return bool(state.hidden == 0 and (plan.lazy_stock or state.unmoved & plan.stock == 0))

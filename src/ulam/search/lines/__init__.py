@@ -1,0 +1,1 @@
+"""From a search's path to real moves, checked and shortened."""

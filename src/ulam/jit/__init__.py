@@ -11,6 +11,7 @@ from numba.core import event
 from ulam.jit.cache import KernelCache
 from ulam.jit.instructions import as_bytes, count_bits, highest_bit, lowest_bit, prefetch
 from ulam.jit.parts import part
+from ulam.jit.plain import interpreted
 
 __all__ = [
     "Array",
@@ -38,13 +39,15 @@ def kernel(function: F) -> F:
 
     It must not return a named tuple: Numba crashes if Ctrl-C comes while it builds one.
     """
+    if numba.config.DISABLE_JIT:
+        return interpreted(function)
     compiled = numba.njit(**_OPTIONS)(_named_apart(function))
     compiled._cache = KernelCache(compiled)
     return compiled
 
 
 def inner(function: F) -> F:
-    """Compile a function that only other kernels call."""
+    """Compile a function for other kernels to call. Called from Python, it is interpreted."""
     return part(_named_apart(function), _OPTIONS)
 
 

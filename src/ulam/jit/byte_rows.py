@@ -8,7 +8,8 @@ from numba.core import types
 from numba.extending import intrinsic
 
 from ulam.jit import inline
-from ulam.jit.vectors import Vector, address, converter, least, loader, where
+from ulam.jit.plain import has_twin
+from ulam.jit.vectors import PlainVector, Vector, address, converter, least, loader, where
 
 ROW = 32
 HALF = ROW // 2
@@ -32,6 +33,7 @@ def minus(first: Vector, second: Any) -> Vector:
     return where(first < second, 0, first - second)
 
 
+@has_twin(lambda table, indexes: PlainVector(table.reshape(-1).view("u1")[indexes.lanes]))
 @intrinsic
 def _look_up(context: Any, table: Any, indexes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -50,6 +52,13 @@ def _picked(builder: Any, first: Any, second: Any, lanes: list[int]) -> Any:
     return builder.shuffle_vector(first, second, ir.VectorType(_INDEX, ROW)(lanes))
 
 
+def _plain_transpose(source: Any, first: int, stride: int, rows: Any, row: int) -> None:
+    read, written = source.reshape(-1).view("u1"), rows.view("u1").reshape(-1, ROW)
+    for lane in range(ROW):
+        written[row : row + HALF, lane] = read[first + lane * stride :][:HALF]
+
+
+@has_twin(_plain_transpose)
 @intrinsic
 def _transpose(context: Any, source: Any, first: Any, stride: Any, rows: Any, row: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:

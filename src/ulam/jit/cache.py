@@ -8,11 +8,14 @@ import hashlib
 import logging
 import os
 import pickle
+import re
 import sys
-import tempfile
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -22,30 +25,44 @@ from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
+from platformdirs import user_cache_path
+
+KEPT_SECONDS = 30 * 24 * 3600  # Since a kernel was last used.
+_CHECKSUM_BYTES = 32
+_OUR_FILES = re.compile(r"\w+-[0-9a-f]{32}(\.kernel\w*)?")  # Those of any release, and drafts.
 
 
 class KernelCache(NullCache):
+    """A file is a checksum and then a pickle. One that is damaged is compiled again."""
+
     def __init__(self, kernel: Any) -> None:
         self._kernel = kernel
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        rtsys.initialize(
-            context
-        )  # Not `context.refresh`: only compiling needs all that it imports.
+        # Not `context.refresh`: only compiling needs all that it imports.
+        rtsys.initialize(context)
+        path = self._path(signature, context.codegen())
         try:
-            payload = pickle.loads(self._path(signature, context.codegen()).read_bytes())
-        except (OSError, EOFError, pickle.UnpicklingError):
+            stored = path.read_bytes()
+        except OSError:
             return None
-        return CompileResult._rebuild(context, *payload)
+        payload = stored[_CHECKSUM_BYTES:]
+        if stored[:_CHECKSUM_BYTES] != _checksum(path, payload):
+            return None
+        with suppress(OSError):
+            os.utime(path)
+        return CompileResult._rebuild(context, *pickle.loads(payload))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals:  # It holds addresses of this process.
             return
         path = self._path(signature, compiled.codegen)
+        payload = serialize.dumps(compiled._reduce())
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
-                draft.write(serialize.dumps(compiled._reduce()))
+            _evict_unused(path.parent)
+            with NamedTemporaryFile(dir=path.parent, prefix=path.name, delete=False) as draft:
+                draft.write(_checksum(path, payload) + payload)
             os.replace(draft.name, path)
         except OSError:
             _say_unwritable(path.parent)
@@ -54,8 +71,23 @@ class KernelCache(NullCache):
         machine = codegen.magic_tuple(), sys.version, numba.__version__, numba.config.BOUNDSCHECK
         facts = [repr(machine), *map(_layout, signature), *_facts(self._kernel, set())]
         name = hashlib.sha256("\n".join(facts).encode()).hexdigest()[:32]
-        home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-        return Path(numba.config.CACHE_DIR or home, "ulam", f"{self._kernel.__name__}-{name}")
+        chosen = numba.config.CACHE_DIR
+        folder = Path(chosen, "ulam") if chosen else user_cache_path("ulam", appauthor=False)
+        return folder / f"{self._kernel.__name__}-{name}.kernel"
+
+
+def _checksum(path: Path, payload: bytes) -> bytes:
+    return hashlib.sha256(path.name.encode() + payload).digest()
+
+
+def _evict_unused(folder: Path) -> None:
+    """Safe beside other processes: each reads a file whole, and compiles what it can't find."""
+    for path in folder.iterdir():
+        if _OUR_FILES.fullmatch(path.name):
+            with suppress(OSError):
+                times = path.stat()
+                if max(times.st_atime, times.st_mtime) < time.time() - KEPT_SECONDS:
+                    path.unlink()
 
 
 @cache

@@ -3,12 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
+from ulam.jit.plain import has_twin
 
-def _bit_instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
+
+def _bit_instruction(twin: Callable[[int], int], emit: Callable[..., Any]) -> Callable[[int], int]:
+    @has_twin(lambda bits: twin(bits % 2**64))
     @intrinsic
     def instruction(context: Any, bits: Any) -> Any:
         return types.int64(types.int64), lambda _, builder, __, args: emit(builder, args[0])
@@ -17,13 +21,18 @@ def _bit_instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
 
 
 _ZERO_GIVES_64 = ir.Constant(ir.IntType(1), 0)
-count_bits = _bit_instruction(lambda builder, bits: builder.ctpop(bits))
-lowest_bit = _bit_instruction(lambda builder, bits: builder.cttz(bits, _ZERO_GIVES_64))
+count_bits = _bit_instruction(int.bit_count, lambda builder, bits: builder.ctpop(bits))
+lowest_bit = _bit_instruction(
+    lambda bits: (bits & -bits or 1 << 64).bit_length() - 1,
+    lambda builder, bits: builder.cttz(bits, _ZERO_GIVES_64),
+)
 highest_bit = _bit_instruction(  # -1 for no bits.
-    lambda builder, bits: builder.sub(bits.type(63), builder.ctlz(bits, _ZERO_GIVES_64))
+    lambda bits: bits.bit_length() - 1,
+    lambda builder, bits: builder.sub(bits.type(63), builder.ctlz(bits, _ZERO_GIVES_64)),
 )
 
 
+@has_twin(lambda array, index: None)
 @intrinsic
 def _prefetch(context: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
@@ -39,6 +48,7 @@ def _prefetch(context: Any, array: Any, index: Any) -> Any:
 prefetch: Callable[[Any, int], None] = _prefetch
 
 
+@has_twin(lambda words: words.reshape(-1).view(np.uint8))
 @intrinsic
 def _as_bytes(context: Any, words: Any) -> Any:
     view = types.Array(types.uint8, 1, "C")

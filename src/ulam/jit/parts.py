@@ -12,6 +12,8 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 
+from ulam.jit.plain import interpreted
+
 
 def part(function: Callable[..., Any], options: dict[str, Any]) -> Any:
     chosen = options | {"nopython": True, "no_cpython_wrapper": True}
@@ -19,6 +21,10 @@ def part(function: Callable[..., Any], options: dict[str, Any]) -> Any:
 
 
 class _PartDispatcher(CPUDispatcher):
+    def __call__(self, *args: Any, **named: Any) -> Any:
+        """A part has no machine code of its own to call."""
+        return interpreted(self.py_func)(*args, **named)
+
     def get_call_template(self, args: Any, keywords: Any) -> Any:
         """One version serves every constant that it is called with."""
         return super().get_call_template([*map(types.unliteral, args)], keywords)

@@ -7,13 +7,16 @@ wraps around, a plain number stands for itself in every lane, and a comparison g
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba.core import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from ulam.jit import inline
+from ulam.jit.plain import BINARY, has_twin
 
 LANES = 64
 Vector = Any
@@ -28,6 +31,43 @@ _INSTRUCTIONS = (
     ("rshift", "lshr"),
 )
 _COMPARISONS = (("eq", "=="), ("lt", "<"))
+
+
+class PlainVector:
+    """A vector in a kernel that is interpreted."""
+
+    def __init__(self, lanes: Any) -> None:
+        self.lanes = lanes
+
+    def __repr__(self) -> str:
+        return repr(self.lanes)
+
+
+def _lanes(value: Any, kind: Any) -> Any:
+    given = value.lanes if isinstance(value, PlainVector) else np.uint64(int(value) % 2**64)
+    return given.astype(kind)
+
+
+def _lane_by_lane(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> PlainVector:
+    kind = (left if isinstance(left, PlainVector) else right).lanes.dtype
+    return PlainVector(operation(_lanes(left, kind), _lanes(right, kind)))
+
+
+for _name in (*BINARY, "eq", "lt", "gt"):
+    _apply = partial(_lane_by_lane, getattr(operator, f"__{_name}__"))
+    setattr(PlainVector, f"__{_name}__", lambda left, right, apply=_apply: apply(left, right))
+    setattr(PlainVector, f"__r{_name}__", lambda right, left, apply=_apply: apply(left, right))
+
+
+def _row(rows: Any, index: int, lanes: int) -> Any:
+    """Like the machine, it reads on past the end of a slice, into the array that holds it."""
+    first = rows.reshape(-1).view(f"u{rows.itemsize}")
+    return np.lib.stride_tricks.as_strided(first, [(index + 1) * lanes])[-lanes:]
+
+
+def _plain_store(rows: Any, index: int, value: Any) -> None:
+    row = _row(rows, index, len(value.lanes) if isinstance(value, PlainVector) else LANES)
+    row[:] = _lanes(value, row.dtype)
 
 
 class _VectorType(types.Type):
@@ -98,6 +138,7 @@ def address(context: Any, builder: Any, kind: Any, array: Any, item: Any, index:
 def loader(lanes: int) -> Callable[[Any, int], Vector]:
     """It sees a contiguous array as rows of so many items, and never checks the index."""
 
+    @has_twin(lambda rows, index: PlainVector(_row(rows, index, lanes).copy()))
     @intrinsic
     def load(context: Any, rows: Any, index: Any) -> Any:
         _ = _define_operators  # Named here, so that the cache of kernels sees it change.
@@ -112,6 +153,7 @@ def loader(lanes: int) -> Callable[[Any, int], Vector]:
     return load
 
 
+@has_twin(_plain_store)
 @intrinsic
 def _store(context: Any, rows: Any, index: Any, value: Any) -> Any:
     kind = _VectorType(rows.dtype.bitwidth, getattr(value, "lanes", LANES))
@@ -126,6 +168,7 @@ def _store(context: Any, rows: Any, index: Any, value: Any) -> Any:
 def converter(bits: int, lanes: int = LANES) -> Callable[[Any], Vector]:
     """It takes a number, or a vector of as many lanes."""
 
+    @has_twin(lambda value: PlainVector(np.full(lanes, _lanes(value, f"u{bits // 8}"))))
     @intrinsic
     def convert(context: Any, value: Any) -> Any:
         kind = _VectorType(bits, lanes)
@@ -134,6 +177,7 @@ def converter(bits: int, lanes: int = LANES) -> Callable[[Any], Vector]:
     return convert
 
 
+@has_twin(lambda mask, chosen, other: _lane_by_lane(partial(np.where, mask.lanes), chosen, other))
 @intrinsic
 def _where(context: Any, mask: Any, chosen: Any, other: Any) -> Any:
     kind = _common_type(chosen, other)
@@ -146,6 +190,7 @@ def _where(context: Any, mask: Any, chosen: Any, other: Any) -> Any:
     return kind and (kind(mask, chosen, other), emit)
 
 
+@has_twin(lambda mask: sum(1 << int(lane) for lane in np.flatnonzero(mask.lanes)))
 @intrinsic
 def _as_bits(context: Any, mask: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:

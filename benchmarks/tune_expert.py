@@ -1,4 +1,4 @@
-"""Tune a table of src/ulam/players/fair/tastes.toml, by how well the planner alone plays.
+"""Tune a table of src/ulam/players/fair/weights.toml, by how well the planner alone plays.
 
 Each trial nudges every cost up or down at random, and plays the same guesses with the nudge and
 with its opposite. The costs then move towards the side that did better. It tunes on seed 77, which
@@ -18,22 +18,22 @@ import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.players.expert import EVERY, Expert
-from ulam.players.fair.tastes import TASTES_FILE, taste_tables
+from ulam.players.fair.weights import WEIGHTS_FILE, weight_tables
 from ulam.players.routes import ROUTE
 
 SEED, STEPS = 77, 40
 TRIAL_WORK = 12_000
 NEAR_MISS = 0.5  # What a loss is worth if it leaves no card out.
-STYLE_COSTS = ("step", "tap")
+SETTINGS_COSTS = ("step", "tap")
 
 
 def worth(expert, costs, dice, games):
     """The mean result, and the games played: so many, or else as many as the work allows."""
-    *tastes, step, expert.style["tap"] = np.rint(costs).astype(int).tolist()
-    expert.style["step"] = max(step, 0)  # A gain for each move would send it round in circles.
-    expert.imagined.plans["tastes"], expert.seat.dice[0] = tuple(tastes), dice
+    *weights, step, expert.settings["tap"] = np.rint(costs).astype(int).tolist()
+    expert.settings["step"] = max(step, 0)  # A gain for each move would send it round in circles.
+    expert.sampled.plans["weights"], expert.episode.dice[0] = tuple(weights), dice
     routes = np.zeros(1, ROUTE)
-    expert.try_out(routes, games or 50, EVERY if games else TRIAL_WORK)
+    expert.roll_out(routes, games or 50, EVERY if games else TRIAL_WORK)
     games, wins, left = (int(routes[field][0]) for field in ("games", "wins", "left"))
     return (wins - NEAR_MISS * left / expert.rules.deck.size) / games, games
 
@@ -41,16 +41,16 @@ def worth(expert, costs, dice, games):
 def experts(games):
     for number, rules in enumerate(itertools.cycle(games), 1):
         expert = Expert(rules, deal(rules, Dealer(SEED), number), 0, False, SEED, number)
-        expert.style["hindsight"] = expert.style["horizon"] = 0
+        expert.settings["hindsight"] = expert.settings["horizon"] = 0
         yield expert
 
 
 def tune(games, seconds):
     seats, rng = experts(games), np.random.default_rng(SEED)
     first = next(seats)
-    kind = first.sight.kind_of(games[0])
-    names = [*first.seat.plans.dtype["tastes"].names, *STYLE_COSTS]
-    costs = np.array([taste_tables()[kind].get(name, 0) for name in names], float)
+    kind = first.encoding.kind_of(games[0])
+    names = [*first.episode.plans.dtype["weights"].names, *SETTINGS_COSTS]
+    costs = np.array([weight_tables()[kind].get(name, 0) for name in names], float)
     worth(first, costs, 1, 1)
     late = []
     for step in range(STEPS):
@@ -72,7 +72,7 @@ def tune(games, seconds):
                 f"{len(results):>6} trials a step: {np.mean([r for _, r in late]):.3f}", flush=True
             )
     found = np.rint(np.mean([each for each, _ in late], axis=0)).astype(int).tolist()
-    return kind, taste_tables()[kind] | dict(zip(names, found, strict=True))
+    return kind, weight_tables()[kind] | dict(zip(names, found, strict=True))
 
 
 if __name__ == "__main__":
@@ -83,4 +83,4 @@ if __name__ == "__main__":
     text = f"[{kind}]\n" + "".join(f"{name} = {value}\n" for name, value in table.items() if value)
     print(text)
     if "--write" in sys.argv:
-        TASTES_FILE.write_text(re.sub(rf"\[{kind}\]\n(.+\n)*", text, TASTES_FILE.read_text()))
+        WEIGHTS_FILE.write_text(re.sub(rf"\[{kind}\]\n(.+\n)*", text, WEIGHTS_FILE.read_text()))

@@ -12,7 +12,6 @@ from ulam.rules.schema import Rules, value_of
 from ulam.search.games.general.engine import search
 from ulam.search.games.general.plan import Pruning
 from ulam.search.lines.shorten import shorten
-from ulam.search.roster import FIRST_SEARCHES
 from ulam.search.solver import solve_position
 
 BRIEF = replace(LIMITS, states=20_000)
@@ -192,30 +191,6 @@ def test_every_game_is_searched_and_its_wins_replay():
                 break
     assert len(won) > len(WITH_CHOICES) / 2
     assert {"klondike", "free-cell", "canfield", "black-hole", "spider-1-suit"} <= won
-
-
-@pytest.mark.parametrize(
-    ("game", "states"),
-    {
-        "free-cell": [1199, 3174, 1390],
-        "somerset": [1188, 983, 21507],
-        "eight-off": [418, 866, 969],
-        "canfield": [25741, 1, 994],
-        "forty-thieves": [34793, 32200, 2352],
-        "fortunes-favor": [159, 195, 198],
-        "spiderette": [12448, 12929, 12707],
-        "simple-simon": [13660, 5031, 6470],
-        "east-haven": [21651, 2506, 395],
-        "black-hole": [376, 7810, 105],
-        "golf": [3839, 2410, 8],
-    }.items(),
-)
-def test_released_games_are_searched_as_in_the_first_release(game, states):
-    """Banks and the player lookahead rest on the order of positions."""
-    rules = ulam.load(game)
-    starts = [deal(rules, Dealer(), number) for number in (1, 2, 3)]
-    found = [solve_position(rules, start, BRIEF, False, FIRST_SEARCHES) for start in starts]
-    assert [each.states for each in found] == states
 
 
 def test_microsoft_deal_11982_is_the_loss_among_its_neighbours():

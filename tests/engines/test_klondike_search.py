@@ -11,7 +11,7 @@ from ulam.rules.files import from_data
 from ulam.search.games.general import engine as general
 from ulam.search.games.klondike import engine as klondike
 from ulam.search.games.klondike.plan import Pruning
-from ulam.search.roster import FIRST_SEARCHES, search_for
+from ulam.search.roster import search_for
 
 BRIEF = replace(LIMITS, states=100_000)
 
@@ -70,17 +70,12 @@ def test_fixed_foundations_are_bounded_by_removable_ones(number):
 
 def test_the_engine_is_picked_by_the_rules():
     def picked(rules):
-        return type(search_for(rules, deal(rules, Dealer(), 1), FIRST_SEARCHES))
+        return search_for(rules, deal(rules, Dealer(), 1))
 
-    assert (
-        picked(from_data(ulam.load("klondike").to_dict() | {"name": "patience"}))
-        is klondike.KlondikeSearch
-    )
-    assert (
-        picked(ulam.load("klondike", {"stock.draw": 5, "stock.passes": 2}))
-        is klondike.KlondikeSearch
-    )
-    assert picked(ulam.load("klondike", {"tableau.build": "same-suit"})) is general.GeneralSearch
+    usual = picked(ulam.load("klondike"))
+    assert picked(from_data(ulam.load("klondike").to_dict() | {"name": "patience"})) is usual
+    assert picked(ulam.load("klondike", {"stock.draw": 5})) is usual
+    assert picked(ulam.load("klondike", {"tableau.build": "same-suit"})) is not usual
 
 
 @pytest.mark.parametrize(

@@ -44,8 +44,6 @@ def moves_until_a_card_shows(rules, start, player):
     ],
 )
 def test_rearranging_the_hidden_cards_changes_no_move(game, changes, player):
-    if (game, changes, player) == ("klondike", {}, "lookahead"):
-        changes = {"deck.ranks": 9, "tableau.piles": 6}
     rules, rng, compared = ulam.load(game, changes), random.Random(7), 0
     for number in range(1, 5):
         start = wander(rules, deal(rules, Dealer(), number), rng, 2 * number - 2)

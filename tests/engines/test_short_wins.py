@@ -20,9 +20,9 @@ from ulam.referee.moves import Move
 from ulam.referee.roster import referee_for
 from ulam.search.core.workspace import Limits
 from ulam.search.games.freecell.engine import cards_of, quick_wins
+from ulam.search.games.general.engine import search as general_search
 from ulam.search.lines import replay
 from ulam.search.lines.packed import pack
-from ulam.search.roster import FIRST_SEARCHES
 from ulam.search.solver import solve_position
 
 
@@ -57,7 +57,7 @@ def test_the_compiled_replay_judges_as_the_referee_does():
         if not replay.can_replay(rules := random_rules(rng)):
             continue
         start = wander(rules, deal(rules, Dealer(1), len(verdicts)), rng, rng.choice([0, 5]))
-        line = solve_position(rules, start, LIMITS, True, FIRST_SEARCHES).line
+        line = general_search(rules, start, LIMITS, True).line
         for _ in range(40 if line and line.moves else 0):
             moves = spoiled(line.moves, [*start.piles], rng)
             verdicts.append(accepted(rules, start, moves))

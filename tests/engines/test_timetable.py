@@ -8,9 +8,10 @@ from helpers import LIMITS, brute_force, wander, wins
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
+from ulam.search.core.model_search import ModelSearch
 from ulam.search.core.turns import Budget
+from ulam.search.games.families.ladders import LADDERS
 from ulam.search.games.families.ladders_timetable import runs
-from ulam.search.roster import FIRST_SEARCHES
 from ulam.search.solver import solve_position
 
 RUNS = ["A 2 3 4 5 / A 2 3 4 5", "A | 2 3 4 5 / 2 | 4 A 3 5", "AC 2 3 4 5 / 5 4 3 2 A"]
@@ -43,5 +44,5 @@ def test_there_is_no_timetable_if_a_card_has_no_place():
 def test_wins_deals_that_the_complete_search_does_not(game, number):
     rules, limits = ulam.load(game), replace(LIMITS, states=100_000)
     start = deal(rules, Dealer(7001), number)
-    assert solve_position(rules, start, limits, False, FIRST_SEARCHES).won is None
+    assert ModelSearch(LADDERS).search(rules, start, limits, False).won is None
     assert wins(rules, start, solve_position(rules, start, limits, True).line.moves)

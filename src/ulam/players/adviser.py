@@ -116,7 +116,7 @@ class Adviser:
 
     def _ranked(self, samples: int, seconds: float, stop: Stop) -> list[Route]:
         self.expert.effort = max(EFFORT, min(samples, 200))
-        self.expert.sit_at(self.arrangements(1))
+        self.expert.start_at(self.arrangements(1))
         routes = self.expert.routes()
         if self._can_choose and len(set(self._seen_part(self.seen, routes))) > 1:
             routes = self.expert.ranked(routes, samples * WORK_PER_SAMPLE, stop, seconds)
@@ -176,7 +176,7 @@ class Adviser:
         after = self.seen.copy()
         if self._make_through(after, move) or self.referee.is_won(after):
             return ()
-        self.expert.sit_at(self._followed(self.arrangements(1), (move,)))
+        self.expert.start_at(self._followed(self.arrangements(1), (move,)))
         return next(self._seen_part(after, self.expert.routes()[:1]))
 
     def _followed(self, whole: Position, route: Route) -> Position:
@@ -208,9 +208,9 @@ class Adviser:
         if self._must_look_through(option.after):
             while position.piles[Kind.WASTE] and (tap := self.referee.stock_move(position)):
                 self.referee.apply(position, tap)
-        self.expert.sit_at(position)
+        self.expert.start_at(position)
         if not is_one_of_few:
-            return End(*self.expert.play_quickly())
+            return End(*self.expert.quick_rollout())
         played = self.expert.play()
         assert played
         return End(played.won, played.cards)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ulam import inputs
 from ulam.errors import UlamError
 
-DEFAULT_EFFORT = 200
+EFFORTS = {"lookahead": 50, "expert": 200}  # The one is the other at a fixed, lower effort.
 MAX_EFFORT = 1_000_000
 POSITIONS = 1000  # For each decision and each unit of effort.
 Stop = Callable[[], bool]
@@ -17,7 +17,7 @@ def never() -> bool:
 
 
 class Aims(NamedTuple):
-    """Only the expert heeds these."""
+    """The simple players heed none of these."""
 
     effort: int | None = None
     for_cards: bool = False  # It plays for the cards home, not for the win.
@@ -29,7 +29,7 @@ TO_WIN = Aims()
 
 def effort_of(player: object, value: object) -> int | None:
     if player == "expert":
-        return DEFAULT_EFFORT if value is None else inputs.whole("effort", value, 0, MAX_EFFORT)
+        return EFFORTS["expert"] if value is None else inputs.whole("effort", value, 0, MAX_EFFORT)
     if value is not None:
         raise UlamError("effort says how hard the expert thinks, so it needs --player expert")
     return None

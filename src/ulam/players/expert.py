@@ -10,18 +10,22 @@ import numpy as np
 from ulam.deals.position import Position
 from ulam.jit import Array
 from ulam.players.effort import POSITIONS, Stop, never
-from ulam.players.fair import experts_sight, solve_in_states, tastes_for
-from ulam.players.planner import LONGEST_ROUTE, STYLE, Tree
+from ulam.players.episode import MAX_GAME, Episode, Status
+from ulam.players.fair.roster import expert_encoding
+from ulam.players.fair.weights import weights_for
+from ulam.players.planner import LONGEST_ROUTE, SETTINGS, Tree
 from ulam.players.routes import ROUTE, route_kernels
-from ulam.players.seat import MAX_GAME, Ending, played_at, seat_at
 from ulam.players.view import Played
 from ulam.referee.moves import Move
 from ulam.rules.schema import Rules
+from ulam.search.core.workspace import Limits
+from ulam.search.solver import solve_position
 
 SLICE = 50_000  # Positions between looks at `stop`: some ten milliseconds.
 EVERY = sys.maxsize
 SMALLEST_TREE, LARGEST_TREE = 1 << 12, 1 << 17
 OPEN_DECISIONS = 10  # With nothing left to learn, it spends the work of so many on one search.
+OPEN_MEMORY = 1 << 28
 
 
 class Expert:
@@ -31,38 +35,38 @@ class Expert:
         self, rules: Rules, start: Position, effort: int, for_cards: bool, seed: int, number: int
     ) -> None:
         self.rules, self.effort, self._dice = rules, effort, (seed, number)
-        self.sight = experts_sight(rules, start)
-        self.kernels, self.aid = route_kernels(self.sight), self.sight.aid()
-        self.sit_at(start)
+        self.encoding = expert_encoding(rules, start)
+        self.kernels, self.probes = route_kernels(self.encoding), self.encoding.probes()
+        self.start_at(start)
         nodes = min(SMALLEST_TREE << (effort // 4).bit_length(), LARGEST_TREE)
-        self.tree = Tree.of_size(nodes, self.seat.nodes.shape[1])
-        self.mind = self.tree.minds[0]
-        self.mind["style"] = tastes_for(self.sight.kind_of(rules), STYLE)
-        self.style = self.mind["style"]
+        self.tree = Tree.of_size(nodes, self.episode.nodes.shape[1])
+        self.planner = self.tree.planners[0]
+        self.planner["settings"] = weights_for(self.encoding.kind_of(rules), SETTINGS)
+        self.settings = self.planner["settings"]
         if for_cards:
-            self.style["card"] = self.style["win"] // rules.deck.size + 1
-            self.style["win"] = self.style["hindsight"] = 0
+            self.settings["card"] = self.settings["win"] // rules.deck.size + 1
+            self.settings["win"] = self.settings["hindsight"] = 0
 
-    def sit_at(self, start: Position) -> None:
+    def start_at(self, start: Position) -> None:
         """The first start, or any position that can follow from it or from a guess at it."""
-        self.start, self.seat = start, seat_at(self.sight, self.rules, start)
-        self.imagined = self.seat.imagined()
-        self.state = Ending(*self.kernels.sit_down(self.seat, *self._dice))
+        self.start, self.episode = start, Episode.at(self.encoding, self.rules, start)
+        self.sampled = self.episode.copy()
+        self.status = Status(*self.kernels.start_game(self.episode, *self._dice))
 
     def warm_up(self) -> None:
         """Load or compile the kernels."""
         stay = np.zeros(1, ROUTE)
         stay["is_last"] = True
-        self.kernels.find_routes(self.seat, self.imagined, self.tree, stay.copy(), 0)
-        self.try_out(stay, 1, 1)
+        self.kernels.find_routes(self.episode, self.sampled, self.tree, stay.copy(), 0)
+        self.roll_out(stay, 1, 1)
         list(self.lines_of(stay))
 
     def play(self, stop: Stop = never) -> Played | None:
         """The whole game, or None if it is stopped."""
         is_last, may_solve = False, self.effort > 0
-        while not is_last and self.state.cards_out and self.state.made < MAX_GAME - LONGEST_ROUTE:
+        while not is_last and self.status.cards_out and self.status.made < MAX_GAME - LONGEST_ROUTE:
             routes = self.routes()
-            if may_solve and not (self.state.unseen or routes["wins"][0]):
+            if may_solve and not (self.status.unseen or routes["wins"][0]):
                 may_solve = False
                 if solved := self._solved():
                     return solved
@@ -70,24 +74,25 @@ class Expert:
                 routes = self.ranked(routes, self.effort * POSITIONS, stop)
             if stop():
                 return None
-            self.state = Ending(*self.kernels.follow(self.seat, routes, 0, self.state.made))
+            self.status = Status(*self.kernels.follow(self.episode, routes, 0, self.status.made))
             is_last = routes["is_last"][0]
         return self._played()
 
-    def play_quickly(self) -> tuple[bool, int]:
-        """One playout on the true cards: whether it wins, and its cards home."""
-        style, stay = self.style.copy(), np.zeros(1, ROUTE)
-        self.style["horizon"] = self.style["hindsight"] = 0
-        self.try_out(stay, 1, 1, guesses=False)
-        self.mind["style"] = style
+    def quick_rollout(self) -> tuple[bool, int]:
+        """One rollout on the true cards: whether it wins, and its cards home."""
+        settings, stay = self.settings.copy(), np.zeros(1, ROUTE)
+        self.settings["horizon"] = self.settings["hindsight"] = 0
+        self.roll_out(stay, 1, 1, resamples=False)
+        self.planner["settings"] = settings
         return bool(stay["wins"][0]), int(stay["cards"][0])
 
     def _played(self) -> Played:
-        return played_at(self.sight, self.rules, self.start, self.seat, self.state)
+        return self.episode.played(self.encoding, self.rules, self.start, self.status)
 
     def _solved(self) -> Played | None:
         line, states = self._played().line(), OPEN_DECISIONS * POSITIONS * self.effort
-        rest = solve_in_states(self.rules, line.position, states).line
+        limits = Limits(math.inf, OPEN_MEMORY, states=states)
+        rest = solve_position(self.rules, line.position, limits, True).line
         for move in rest.moves if rest else ():
             line.play(move)
         return Played.of(line) if rest else None
@@ -95,16 +100,16 @@ class Expert:
     def lines_of(self, routes: Array) -> Iterator[list[Move]]:
         """The moves of each route from the start, with those that it makes without thought."""
         for chosen in range(len(routes)):
-            self.state = Ending(*self.kernels.follow(self.seat, routes, chosen, 0))
+            self.status = Status(*self.kernels.follow(self.episode, routes, chosen, 0))
             moves = self._played().line().moves
-            self.state = Ending(*self.kernels.sit_down(self.seat, *self._dice))
+            self.status = Status(*self.kernels.start_game(self.episode, *self._dice))
             yield moves
 
     def routes(self) -> Array:
-        """The routes that look best from where it sits, before any is tried."""
-        routes = np.zeros(self.style["routes"] if self.effort else 1, ROUTE)
-        breadth = 4 * int(self.style["breadth"]) + 2 * self.effort
-        count = self.kernels.find_routes(self.seat, self.imagined, self.tree, routes, breadth)
+        """The routes that look best from its position, before any is tried."""
+        routes = np.zeros(self.settings["routes"] if self.effort else 1, ROUTE)
+        breadth = 4 * int(self.settings["breadth"]) + 2 * self.effort
+        count = self.kernels.find_routes(self.episode, self.sampled, self.tree, routes, breadth)
         return routes[:count]
 
     def ranked(self, routes: Array, work: int, stop: Stop, seconds: float = math.inf) -> Array:
@@ -113,31 +118,31 @@ class Expert:
         live = len(routes)
         while live > 1:
             end = time.perf_counter() + seconds / rounds
-            self.try_out(routes[:live], EVERY, work // rounds, stop, end)
+            self.roll_out(routes[:live], EVERY, work // rounds, stop, end)
             routes[:live] = self.in_order(routes[:live])
             live = (live + 1) // 2
         return routes
 
     def in_order(self, routes: Array) -> Array:
         """Of routes tried on the same guesses. How they looked counts as `trust` guesses more."""
-        merit = routes["reward"] - self.style["trust"] * routes["cost"]
+        merit = routes["reward"] - self.settings["trust"] * routes["cost"]
         return routes[np.lexsort((routes["length"], -merit))]
 
-    def try_out(
+    def roll_out(
         self,
         routes: Array,
         games: int,
         work: int,
         stop: Stop = never,
         deadline: float = math.inf,
-        guesses: bool = True,
+        resamples: bool = True,
     ) -> None:
-        """Add playouts to the routes' sums: at least one each, and up to any limit."""
-        arrays = self.seat, self.imagined, self.tree, self.aid, routes
+        """Add rollouts to the routes' sums: at least one each, and up to any limit."""
+        arrays = self.episode, self.sampled, self.tree, self.probes, routes
         last = min(int(routes["games"][0]) + games, EVERY)
         while True:
             left = last - int(routes["games"][0])
-            self.kernels.try_routes(*arrays, left, min(max(work, 1), SLICE), guesses)
-            work -= int(self.mind["work"])
+            self.kernels.roll_out_routes(*arrays, left, min(max(work, 1), SLICE), resamples)
+            work -= int(self.planner["work"])
             if work <= 0 or routes["games"][0] == last or stop() or time.perf_counter() > deadline:
                 return

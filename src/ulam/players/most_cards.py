@@ -17,7 +17,8 @@ from msgspec import structs
 
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, inline, kernel
-from ulam.players.fair import INDEX, MOVE, Sight, quickest_sight
+from ulam.players.fair.encoding import INDEX, MOVE, Encoding
+from ulam.players.fair.roster import quickest_encoding
 from ulam.referee.line import Line
 from ulam.referee.moves import Move
 from ulam.referee.roster import referee_for
@@ -87,7 +88,7 @@ def _richest(rules: Rules, start: Position, limits: Limits, moves: bool) -> Most
         line = _replayed(rules, start, found.line.moves) if found.line else None
         bound = rules.deck.size
     else:
-        found, cards, bound, line = _richest_in_sight(rules, start, limits, moves)
+        found, cards, bound, line = _richest_by_best_first(rules, start, limits, moves)
     assert not line or line.referee.cards_home(line.position) == cards, "the referee disagrees"
     if found.won is not None or cards == bound:
         return MostCards(cards, cards, found.states, line, won=bool(found.won))
@@ -95,13 +96,13 @@ def _richest(rules: Rules, start: Position, limits: Limits, moves: bool) -> Most
     return MostCards(cards, bound, found.states, line, ran_out)
 
 
-def _richest_in_sight(
+def _richest_by_best_first(
     rules: Rules, start: Position, limits: Limits, moves: bool
 ) -> tuple[Found, int, int, Line | None]:
     """How the search ended, the most cards that it found, a bound on them, and their line."""
-    sight = quickest_sight(rules, start)
-    advance, find_richest, retrace = _kernels_for(sight)
-    plans, root = sight.encode(rules, start, {})
+    encoding = quickest_encoding(rules, start)
+    advance, find_richest, retrace = _kernels_for(encoding)
+    plans, root = encoding.encode(rules, start, {})
     space, best = workspace(limits.memory, len(root)), np.zeros(1, np.int64)
     space.words[ROOT], space.progress["nodes"] = root, 0
     won = run_slices(lambda budget: advance(plans, (plans, best), *space, budget), space, limits)
@@ -112,21 +113,25 @@ def _richest_in_sight(
         nodes = space.words[[ROOT, *winning_path(space)]]
         path = np.zeros((len(nodes) - 1, 2), np.int64)
         retrace(plans, nodes, root.copy(), path)
-        line = sight.line_of(rules, start, plans, root, path)
+        line = encoding.line_of(rules, start, plans, root, path)
     return Found(won, states), cards, bound, line
 
 
 @cache
 def _kernels_for(
-    sight: Sight,
+    encoding: Encoding,
 ) -> tuple[Advance, Callable[..., tuple[int, int, int]], Callable[..., None]]:
-    list_moves, make_child = sight.list_moves, sight.make_child
-    settle, cost = sight.begin, sight.cost
-    cards_home, cards_out, ceiling = sight.cards_home, sight.cards_out, sight.ceiling
+    list_moves, make_child = encoding.list_moves, encoding.make_child
+    settle, cost = encoding.begin, encoding.cost
+    cards_home, cards_out, upper_bound = (
+        encoding.cards_home,
+        encoding.cards_out,
+        encoding.upper_bound,
+    )
 
     @inline
     def most_in_reach(plan: Record, node: Array) -> int:
-        return min(ceiling(plan, node), cards_home(plan, node) + cards_out(plan, node))
+        return min(upper_bound(plan, node), cards_home(plan, node) + cards_out(plan, node))
 
     @inline
     def begin(plan: Record, root: Array) -> bool:

@@ -11,7 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ulam.jit import Array, Record, inline, inner
-from ulam.players.fair import Sight, copy_node, hash_of, mixed, numbers
+from ulam.players.fair.encoding import Encoding, numbers
+from ulam.search.core.best_first import copy_node, hash_of
+from ulam.search.core.workspace import mixed
 
 LONGEST_ROUTE = 250
 NODE_BITS = 20  # A heap entry is a cost, and a table entry is part of a hash, and then a node.
@@ -19,20 +21,20 @@ NODE_MASK = (1 << NODE_BITS) - 1
 START = 0
 # The columns of `links`. A node's KIND is INSIDE, or one of the two kinds of leaf.
 PARENT, LISTED_AT, DEPTH, COST, KIND, SLOT, STANDS_FOR, MOVED = range(8)
-INSIDE, SHOWS, TAPPED = range(3)
+INSIDE, REVEALS, TAPPED = range(3)
 
-# tastes.toml says what these are.
-STYLE = np.dtype(
+# weights.toml says what these are.
+SETTINGS = np.dtype(
     numbers(
         """breadth patience dives step wander tidy tap horizon win card ending hindsight
         trust routes variety"""
     )
 )
-MIND = np.dtype([("style", STYLE), *numbers("jitter salt nodes work")])
+PLANNER = np.dtype([("settings", SETTINGS), *numbers("jitter salt nodes work")])
 
 
 class Tree(NamedTuple):
-    minds: Array  # One MIND. Each cost gains less than `jitter`, by a hash with `salt`.
+    planners: Array  # One PLANNER. Each cost gains less than `jitter`, by a hash with `salt`.
     words: Array
     links: Array
     heap: Array
@@ -42,7 +44,7 @@ class Tree(NamedTuple):
     def of_size(cls, nodes: int, node_words: int) -> "Tree":
         """`nodes` is a power of two."""
         return cls(
-            np.zeros(1, MIND),
+            np.zeros(1, PLANNER),
             np.empty((nodes, node_words), np.int64),
             np.empty((nodes, 8), np.int32),
             np.empty(nodes, np.int64),
@@ -53,22 +55,23 @@ class Tree(NamedTuple):
 @inline
 def slot_of(table: Array, hashed: int) -> int:
     """Where a position is, or belongs. Entries keep enough of the hash to stand for it."""
-    slot = hashed & len(table) - 1
+    slot = hashed & (len(table) - 1)
     while table[slot] and (table[slot] ^ hashed) >> NODE_BITS:
-        slot = slot + 1 & len(table) - 1
+        slot = (slot + 1) & (len(table) - 1)
     return slot
 
 
 @inline
 def _enter(tree: Tree, slot: int, hashed: int, node: int) -> None:
-    tree.table[slot], tree.links[node, SLOT] = hashed & ~NODE_MASK | node, slot
+    tree.table[slot], tree.links[node, SLOT] = (hashed & ~NODE_MASK) | node, slot
 
 
 @inline
 def _push(heap: Array, size: int, entry: int) -> None:
-    while size and heap[size - 1 >> 1] > entry:
-        heap[size], size = heap[size - 1 >> 1], size - 1 >> 1
-    heap[size] = entry
+    place = size
+    while place and heap[(place - 1) >> 1] > entry:
+        heap[place], place = heap[(place - 1) >> 1], (place - 1) >> 1
+    heap[place] = entry
 
 
 @inline
@@ -85,14 +88,15 @@ def _pop(heap: Array, size: int) -> None:
 
 
 @inline
-def _jitter(mind: Record, hashed: int) -> int:
-    return int((mixed(mind.salt, hashed) >> 8 & 0xFFFF) * mind.jitter >> 16)
+def _jitter(planner: Record, hashed: int) -> int:
+    fraction = (mixed(planner.salt, hashed) >> 8) & 0xFFFF  # Of 2 ** 16.
+    return int((fraction * planner.jitter) >> 16)
 
 
 @inline
 def _resting_cost(tree: Tree, node: int) -> int:
     """Moves cost less where no card is about to show that could have changed the plan."""
-    return int(tree.links[node, COST] - tree.minds[0].style.tidy * tree.links[node, DEPTH])
+    return int(tree.links[node, COST] - tree.planners[0].settings.tidy * tree.links[node, DEPTH])
 
 
 @inner
@@ -111,28 +115,28 @@ def _keep_only_below(tree: Tree, anchor: int, waiting: int) -> int:
 
 
 @cache
-def explorer_for(sight: Sight) -> Callable[[Record, Tree, Array, int, int], tuple[int, bool]]:
-    list_moves, make_child = sight.list_moves, sight.make_child
-    shows, taps, tapping = sight.shows, sight.taps, sight.tapping
-    cost_of, cards_out, cards_home = sight.cost, sight.cards_out, sight.cards_home
+def explorer_for(encoding: Encoding) -> Callable[[Record, Tree, Array, int, int], tuple[int, bool]]:
+    list_moves, make_child = encoding.list_moves, encoding.make_child
+    reveals, is_tap, stock_cost = encoding.reveals, encoding.is_tap, encoding.stock_cost
+    cost_of, cards_out, cards_home = encoding.cost, encoding.cards_out, encoding.cards_home
 
     @inline
     def plant(plan: Record, tree: Tree, start: Array) -> None:
-        mind, links, words = tree.minds[0], tree.links, tree.words[START]
-        for node in range(mind.nodes):
+        planner, links, words = tree.planners[0], tree.links, tree.words[START]
+        for node in range(planner.nodes):
             tree.table[links[node, SLOT]] = 0
         copy_node(plan, words, start)
         hashed = hash_of(plan, words)
         _enter(tree, slot_of(tree.table, hashed), hashed, START)
-        links[START, COST] = cost_of(plan, words, words, True) + _jitter(mind, hashed)
-        links[START, DEPTH], links[START, KIND], mind.nodes = 0, INSIDE, 1
+        links[START, COST] = cost_of(plan, words, words, True) + _jitter(planner, hashed)
+        links[START, DEPTH], links[START, KIND], planner.nodes = 0, INSIDE, 1
         tree.heap[0] = START
 
     @inline
     def grow(plan: Record, tree: Tree, parent: int, index: int) -> int:
         """Add the position after a listed move. Returns its node, or START if it is not new."""
-        mind, links = tree.minds[0], tree.links
-        node, style, is_tap = mind.nodes, mind.style, taps(plan.moves[index])
+        planner, links = tree.planners[0], tree.links
+        node, settings, taps = planner.nodes, planner.settings, is_tap(plan.moves[index])
         child, before = tree.words[node], tree.words[parent]
         make_child(plan, child, before, index)
         hashed = hash_of(plan, child)
@@ -140,14 +144,15 @@ def explorer_for(sight: Sight) -> Callable[[Record, Tree, Array, int, int], tupl
         if tree.table[slot]:
             return START
         _enter(tree, slot, hashed, node)
-        kind = (TAPPED if is_tap else SHOWS) if shows(plan, child, before) else INSIDE
+        kind = (TAPPED if taps else REVEALS) if reveals(plan, child, before) else INSIDE
         depth = links[parent, DEPTH] + 1
-        if kind == TAPPED:  # What the stock brings is luck, so only the position before it counts.
-            cost = _resting_cost(tree, parent) + style.tap + tapping(plan, before)
+        if kind == TAPPED:  # What the stock brings is luck, so only the position before counts.
+            cost = _resting_cost(tree, parent) + settings.tap + stock_cost(plan, before)
         else:
-            cost = cost_of(plan, child, before, is_tap) + style.step * depth + _jitter(mind, hashed)
+            cost = cost_of(plan, child, before, taps) + settings.step * depth
+            cost += _jitter(planner, hashed)
         links[node, PARENT], links[node, LISTED_AT], links[node, DEPTH] = parent, index, depth
-        links[node, COST], links[node, KIND], mind.nodes = cost, kind, node + 1
+        links[node, COST], links[node, KIND], planner.nodes = cost, kind, node + 1
         links[node, MOVED] = plan.moves[index] & 255
         return int(node)
 
@@ -155,7 +160,7 @@ def explorer_for(sight: Sight) -> Callable[[Record, Tree, Array, int, int], tupl
     def best_without_a_leaf(plan: Record, tree: Tree, is_cut_short: bool) -> tuple[int, bool]:
         """A better position to search on from, or else the one to end in."""
         cheapest, richest, most = START, START, 0
-        for node in range(tree.minds[0].nodes):
+        for node in range(tree.planners[0].nodes):
             if _resting_cost(tree, node) < _resting_cost(tree, cheapest):
                 cheapest = node
             cards = cards_home(plan, tree.words[node])
@@ -172,15 +177,15 @@ def explorer_for(sight: Sight) -> Callable[[Record, Tree, Array, int, int], tupl
         It expands `breadth` positions. It goes on for a while if one that waits looks better than
         the best leaf, and up to `patience` positions if it has no leaf.
         """
-        mind, links, heap, expanded = tree.minds[0], tree.links, tree.heap, 0
+        planner, links, heap, expanded = tree.planners[0], tree.links, tree.heap, 0
         while waiting and expanded < (4 * breadth + 8 if leaf else patience):
             parent = heap[0] & NODE_MASK
             if leaf and expanded >= breadth and links[leaf, COST] <= links[parent, COST]:
                 break
             count = list_moves(plan, tree.words[parent])
-            if mind.nodes + count >= len(links):
+            if planner.nodes + count >= len(links):
                 break
-            waiting, expanded, mind.work = waiting - 1, expanded + 1, mind.work + count
+            waiting, expanded, planner.work = waiting - 1, expanded + 1, planner.work + count
             _pop(heap, waiting)
             for index in range(count):
                 node = grow(plan, tree, parent, index)
@@ -191,8 +196,8 @@ def explorer_for(sight: Sight) -> Callable[[Record, Tree, Array, int, int], tupl
                 if links[node, KIND] != INSIDE:
                     leaf = node if not leaf or links[node, COST] < links[leaf, COST] else leaf
                 elif links[node, DEPTH] < LONGEST_ROUTE:
-                    rank = links[node, COST] + mind.style.wander * links[node, DEPTH]
-                    _push(heap, waiting, int(np.int64(rank)) << NODE_BITS | node)
+                    rank = links[node, COST] + planner.settings.wander * links[node, DEPTH]
+                    _push(heap, waiting, (int(np.int64(rank)) << NODE_BITS) | node)
                     waiting += 1
         return leaf, waiting, False
 
@@ -206,7 +211,7 @@ def explorer_for(sight: Sight) -> Callable[[Record, Tree, Array, int, int], tupl
         """
         plant(plan, tree, start)
         leaf, waiting, anchor = START, 1, START
-        for dive in range(tree.minds[0].style.dives, -1, -1):
+        for dive in range(tree.planners[0].settings.dives, -1, -1):
             leaf, waiting, is_win = expand(plan, tree, leaf, waiting, breadth, patience)
             if is_win or not (dive and leaf) or tree.links[leaf, PARENT] == anchor:
                 break

@@ -51,15 +51,6 @@ def knows_all(rules: Rules, position: Position) -> bool:
     return not (may_reshuffle or unseen(rules, position))
 
 
-def disguised(rules: Rules, position: Position) -> Position:
-    """The position with its unseen cards in sorted order, which tells nothing of the true one."""
-    counts, copy = sorted(unseen(rules, position).items()), position.copy()
-    in_order = iter(sorted(card for name, count in counts for card in copy.piles[name][:count]))
-    for name, count in counts:
-        copy.piles[name][:count] = [next(in_order) for _ in range(count)]
-    return copy
-
-
 def as_seen(position: Position) -> Position:
     """With UNKNOWN for each face-down card. The stock is known only once it has been turned."""
     seen = position.copy()

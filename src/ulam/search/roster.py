@@ -22,25 +22,16 @@ from ulam.search.games.families.ladders_timetable import timetabled
 from ulam.search.games.families.pairs import PAIRS
 from ulam.search.games.families.peaks import PEAKS
 from ulam.search.games.freecell.engine import FreeCellSearch
-from ulam.search.games.general import plan as general
 from ulam.search.games.general.engine import GeneralSearch
 from ulam.search.games.general.restarts import Restarts
 from ulam.search.games.kings.engine import KingsSearch
 from ulam.search.games.klondike.brief import BriefKlondike
 from ulam.search.games.klondike.engine import KlondikeSearch
-from ulam.search.games.klondike.plan import Pruning
 from ulam.search.games.rainbow.engine import RAINBOW
 from ulam.search.games.yukon.engine import YukonSearch
 
 MODELS = (PAIRS, PEAKS, ACCORDION, GAPS, GRID, DISCARDS, LADDERS, GALLERY)
 _OF_FAMILIES = {model.sections: ModelSearch(model) for model in MODELS}
-# The searches as first released. The player `lookahead` and the deals that a bank must hold rest on
-# what they find within a limit of states or memory, so their order of positions never changes.
-FIRST_SEARCHES: tuple[Search, ...] = (
-    *_OF_FAMILIES.values(),
-    KlondikeSearch(Pruning(last_pass=False)),
-    GeneralSearch(general.Pruning(safe_builds=False)),
-)
 SEARCHES: tuple[Search, ...] = (
     timetabled(_OF_FAMILIES[LADDERS.sections]),
     *_OF_FAMILIES.values(),
@@ -64,8 +55,8 @@ SEARCHES: tuple[Search, ...] = (
 )
 
 
-def search_for(rules: Rules, start: Position, among: tuple[Search, ...] = SEARCHES) -> Search:
-    for search in among:
+def search_for(rules: Rules, start: Position) -> Search:
+    for search in SEARCHES:
         if search.covers(rules, start):
             return search
     raise UlamError(f"no search covers the rules of {rules.name}")

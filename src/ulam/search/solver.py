@@ -8,23 +8,16 @@ from ulam.referee.line import Line
 from ulam.referee.moves import Move
 from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
-from ulam.search.core.protocol import Search
 from ulam.search.core.workspace import Draft, Found, Limits, release_if_large
 from ulam.search.lines import replay
 from ulam.search.lines.packed import pack
 from ulam.search.lines.shorten import shorten
-from ulam.search.roster import SEARCHES, search_for
+from ulam.search.roster import search_for
 
 
-def solve_position(
-    rules: Rules,
-    start: Position,
-    limits: Limits,
-    moves: bool,
-    among: tuple[Search, ...] = SEARCHES,
-) -> Found:
+def solve_position(rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
     began = time.monotonic()
-    found = search_for(rules, start, among).search(rules, start, limits, moves)
+    found = search_for(rules, start).search(rules, start, limits, moves)
     if found.won is None and found.ran_out is None:
         found.ran_out = limits.reached(time.monotonic() - began, found.states) or "memory"
     release_if_large()

@@ -1,27 +1,27 @@
-"""The sight of a family with a model of its own.
+"""The encoding of a family with a model of its own.
 
 A model can't mask a card. So there is a second plan, which gets a guess before each choice.
 """
 
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, inline, inner
-from ulam.players.fair.scratch import roll
-from ulam.players.fair.sight import MOVE, Sight, Unseen, copied
+from ulam.players.fair.dice import roll
+from ulam.players.fair.encoding import MOVE, Encoding, Unseen, copied
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.search.core.best_first import copy_node, hash_of
 from ulam.search.core.model import MAX_FACES, TAP, Model
 
 CARD_COST = 64  # Of a card that is still out, beside the model's score.
-BEST_LIKING = 1 << 20
+TOP_PRIORITY = 1 << 20
 
 
 @inline
-def _taps(move: int) -> bool:
+def _is_tap(move: int) -> bool:
     return move == TAP
 
 
-def sight_of(model: Model) -> Sight:
+def encoding_of(model: Model) -> Encoding:
     play, redraw, unseen = model.play, model.guess, model.unseen
     cards_out, score = model.cards_out, model.score
 
@@ -41,22 +41,22 @@ def sight_of(model: Model) -> Sight:
         play(plan, child, plan.moves[index])
 
     @inline
-    def shows(plan: Record, child: Array, parent: Array) -> bool:
+    def reveals(plan: Record, child: Array, parent: Array) -> bool:
         return unseen(plan, child) < unseen(plan, parent)
 
     @inner
-    def suppose(imagined: Record, real: Record, node: Array, seed: int) -> None:
+    def redeal_unseen(sampled: Record, real: Record, node: Array, seed: int) -> None:
         for card in range(MAX_FACES):
-            imagined.face[card] = real.face[card]
-        redraw(imagined, node, seed)
+            sampled.face[card] = real.face[card]
+        redraw(sampled, node, seed)
 
     @inline
-    def guess(imagined: Record, real: Record, node: Array, dice: Array) -> None:
-        suppose(imagined, real, node, roll(dice, 1 << 30))
+    def determinise(sampled: Record, real: Record, node: Array, dice: Array) -> None:
+        redeal_unseen(sampled, real, node, roll(dice, 1 << 30))
 
     @inline
-    def view(plans: Array, node: Array) -> Record:
-        suppose(plans[1], plans[0], node, hash_of(plans[0], node))
+    def observe(plans: Array, node: Array) -> Record:
+        redeal_unseen(plans[1], plans[0], node, hash_of(plans[0], node))
         return plans[1]
 
     @inline
@@ -64,26 +64,26 @@ def sight_of(model: Model) -> Sight:
         return CARD_COST * cards_out(plan, child) + score(plan, child)
 
     @inline
-    def liking(plan: Record, node: Array, spare: Array, index: int) -> int:
+    def priority(plan: Record, node: Array, spare: Array, index: int) -> int:
         """The stock is tapped only when no other move leads to a new position."""
         if plan.moves[index] == TAP:
             return 0
         make_child(plan, spare, node, index)
-        return BEST_LIKING - cost(plan, spare, node, True)
+        return TOP_PRIORITY - cost(plan, spare, node, True)
 
-    return Sight(
+    return Encoding(
         kind_of=lambda rules: "family",
         encode=encode,
         line_of=line_of,
         list_moves=model.list_moves,
         make_child=make_child,
-        shows=shows,
-        taps=_taps,
-        guess=guess,
+        reveals=reveals,
+        is_tap=_is_tap,
+        determinise=determinise,
         unseen=unseen,
         cards_out=cards_out,
         cards_home=model.cards_home,
         cost=cost,
-        view=view,
-        liking=liking,
+        observe=observe,
+        priority=priority,
     )

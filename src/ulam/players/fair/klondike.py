@@ -1,18 +1,18 @@
-"""The sight of Klondike: its search's encoding, which plays some twenty times as fast as piles.
+"""The encoding of Klondike: its search's encoding, which plays some twenty times as fast as piles.
 
 A state names the unseen cards, but a choice reads only the set of them all, never which are in
-the stock. `plan.beneath` is blank, so a move leaves the card that it uncovers hidden; `look` finds
-that card in `plan.under`. Until the stock has all been seen, turning it is a move of its own.
+the stock. `plan.beneath` is blank, so a move leaves the card that it uncovers hidden, and `turn_up`
+finds it in `plan.under`. Until the stock has all been seen, turning it is a move of its own.
 """
 
 import numpy as np
 
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, count_bits, inline, inner, kernel, lowest_bit
-from ulam.players.fair.klondike_costs import TASTES, cost_of, kind_of, still_to_come
-from ulam.players.fair.scratch import shuffle
-from ulam.players.fair.sight import INDEX, Sight, Unseen, extended, numbers, widened
-from ulam.players.fair.tastes import tastes_for
+from ulam.players.fair.dice import shuffle
+from ulam.players.fair.encoding import INDEX, Encoding, Unseen, extended, numbers, widened
+from ulam.players.fair.klondike_costs import WEIGHTS, cost_of, kind_of, still_to_come
+from ulam.players.fair.weights import weights_for
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.search.core.workspace import WON
@@ -39,7 +39,7 @@ CHILDREN_EACH = 4  # About so many positions are made for each that the probe ex
 PLAN = extended(
     klondike.PLAN,
     *numbers("cards key_words stock_unseen"),
-    ("tastes", TASTES),
+    ("weights", WEIGHTS),
     ("under", np.int64, 64),  # What `beneath` would hold.
     ("covering", np.int64),  # The cards that were dealt on another.
     ("deep", np.int64, 4),  # By binary digit: the cards whose depth has it.
@@ -58,7 +58,7 @@ def _encode(rules: Rules, start: Position, unseen: Unseen) -> tuple[Array, Array
     plans = widened(plans, PLAN)
     plan = plans[0]
     plan["cards"], plan["key_words"], plan["stock_unseen"] = rules.deck.size, 4, "S" in unseen
-    plan["tastes"], plan["under"] = tastes_for(kind_of(rules), TASTES), plan["beneath"]
+    plan["weights"], plan["under"] = weights_for(kind_of(rules), WEIGHTS), plan["beneath"]
     if unseen:
         plan["beneath"] = 0
     if "S" in unseen and passes != "unlimited":  # The search may take many passes for unlimited.
@@ -105,7 +105,7 @@ def _index(plan: Record) -> None:
     for digit in range(4):
         cards = 0
         for bit in range(64):
-            cards |= (plan.depth[bit] >> digit & 1) << bit
+            cards |= ((plan.depth[bit] >> digit) & 1) << bit
         plan.deep[digit] = cards
         plan.covering |= cards
     for place in range(plan.stock_size - 1, -1, -1):
@@ -137,12 +137,12 @@ def _make_child(plan: Record, child: Array, parent: Array, index: int) -> None:
 
 
 @inline
-def _taps(move: int) -> bool:
+def _is_tap(move: int) -> bool:
     return move == TURN
 
 
 @inline
-def _shows(plan: Record, child: Array, parent: Array) -> bool:
+def _reveals(plan: Record, child: Array, parent: Array) -> bool:
     after, before = state_at(child), state_at(parent)
     lifted = before.unmoved & ~after.unmoved & plan.covering
     return lifted != 0 or still_to_come(plan, after) != still_to_come(plan, before)
@@ -153,7 +153,7 @@ def _uncovered(plan: Record, state: State) -> int:
     """The hidden cards on which nothing lies any more."""
     cards, lifted = 0, plan.covering & ~state.unmoved
     while lifted:
-        cards, lifted = cards | plan.under[lowest_bit(lifted)], lifted & lifted - 1
+        cards, lifted = cards | plan.under[lowest_bit(lifted)], lifted & (lifted - 1)
     return int(cards & state.hidden)
 
 
@@ -163,7 +163,7 @@ def _turned_up(plan: Record, state: State) -> State:
 
 
 @inner
-def _look(plan: Record, node: Array) -> None:
+def _turn_up(plan: Record, node: Array) -> None:
     state = state_at(node)
     while _uncovered(plan, state):
         state = settled(plan, _turned_up(plan, state))
@@ -174,32 +174,32 @@ def _look(plan: Record, node: Array) -> None:
 def _begin(plan: Record, node: Array) -> None:
     _index(plan)
     store(node, settled(plan, state_at(node)), 0)
-    _look(plan, node)
+    _turn_up(plan, node)
 
 
 @inner
-def _guess(imagined: Record, real: Record, node: Array, dice: Array) -> None:
+def _determinise(sampled: Record, real: Record, node: Array, dice: Array) -> None:
     state = state_at(node)
-    to_come, pool, count = still_to_come(real, state), imagined.pool, 0
+    to_come, pool, count = still_to_come(real, state), sampled.pool, 0
     unseen = cards = state.hidden | to_come
     while cards:
-        pool[count], count, cards = lowest_bit(cards), count + 1, cards & cards - 1
+        pool[count], count, cards = lowest_bit(cards), count + 1, cards & (cards - 1)
     shuffle(dice, pool, count)
     for bit in range(64):
-        imagined.stock_order[bit] = real.stock_order[bit]
-        imagined.under[bit] = imagined.depth[bit] = 0
+        sampled.stock_order[bit] = real.stock_order[bit]
+        sampled.under[bit] = sampled.depth[bit] = 0
     for place in range(real.stock_size - count_bits(to_come), real.stock_size):
         count -= 1
-        imagined.stock_order[place] = 1 << pool[count]
+        sampled.stock_order[place] = 1 << pool[count]
     bases, hidden, floors = face_up(real, state) & state.unmoved, 0, 0
     while bases:
-        upper, bases = lowest_bit(bases), bases & bases - 1
+        upper, bases = lowest_bit(bases), bases & (bases - 1)
         for depth in range(real.depth[upper], 0, -1):
             count -= 1
-            imagined.under[upper], imagined.depth[upper] = 1 << pool[count], depth
-            upper, hidden = pool[count], hidden | 1 << pool[count]
+            sampled.under[upper], sampled.depth[upper] = 1 << pool[count], depth
+            upper, hidden = pool[count], hidden | (1 << pool[count])
         floors |= 1 << upper
-    imagined.floors = floors
+    sampled.floors = floors
     unmoved = (state.unmoved | unseen) & ~(floors & real.kings)
     store(node, State(unmoved, state.home, hidden, state.clock), 0)
 
@@ -213,7 +213,9 @@ def _unseen(plan: Record, node: Array) -> int:
 def _as_good_as_home(plan: Record, state: State) -> int:
     if is_won(plan, state):
         return int(plan.deck)
-    return from_the_ace(state.home | state.unmoved & plan.stock) if plan.lazy_stock else state.home
+    if not plan.lazy_stock:
+        return state.home
+    return from_the_ace(state.home | (state.unmoved & plan.stock))
 
 
 @inline
@@ -232,14 +234,14 @@ def _cost(plan: Record, child: Array, parent: Array, afresh: bool) -> int:
 
 
 @inline
-def _ceiling(plan: Record, node: Array) -> int:
+def _upper_bound(plan: Record, node: Array) -> int:
     return count_bits(cards_in_reach(plan, state_at(node)))
 
 
 @inner
-def _hindsight(plan: Record, probes: Array, node: Array, is_new_guess: bool) -> tuple[bool, int]:
+def _hindsight(plan: Record, probes: Array, node: Array, is_new_sample: bool) -> tuple[bool, int]:
     probe = probes[0]
-    if is_new_guess:
+    if is_new_sample:
         forget(probe)
     for bit in range(64):
         plan.beneath[bit] = plan.under[bit]
@@ -250,22 +252,22 @@ def _hindsight(plan: Record, probes: Array, node: Array, is_new_guess: bool) -> 
     return won, CHILDREN_EACH * (probe.visits - visits)
 
 
-KLONDIKE = Sight(
+KLONDIKE = Encoding(
     kind_of=kind_of,
     encode=_encode,
     line_of=_line_of,
     list_moves=_list_moves,
     make_child=_make_child,
-    shows=_shows,
-    taps=_taps,
-    guess=_guess,
+    reveals=_reveals,
+    is_tap=_is_tap,
+    determinise=_determinise,
     unseen=_unseen,
     cards_out=_cards_out,
     cards_home=_cards_home,
     cost=_cost,
     begin=_begin,
-    look=_look,
+    turn_up=_turn_up,
     hindsight=_hindsight,
-    ceiling=_ceiling,
-    aid=this_threads_probe,
+    upper_bound=_upper_bound,
+    probes=this_threads_probe,
 )

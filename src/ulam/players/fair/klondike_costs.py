@@ -3,13 +3,13 @@
 import numpy as np
 
 from ulam.jit import Record, count_bits, inline, inner
-from ulam.players.fair.sight import numbers
+from ulam.players.fair.encoding import numbers
 from ulam.rules.schema import Rules
 from ulam.search.games.klondike.masks import bare, both, either, riders_of, within
 from ulam.search.games.klondike.plan import PASS, UNLIMITED, State, face_up
 
 # Each is the cost of one such thing. `cost_of` says what they count.
-TASTES = np.dtype(
+WEIGHTS = np.dtype(
     numbers(
         """out hidden depth hiding_pile dealt_pile rider has_space king_waiting king_for_space
         base_ready base_low base_shut_out base_host_in_stock base_host_in_reach
@@ -36,14 +36,14 @@ def still_to_come(plan: Record, state: State) -> int:
 
 @inner
 def cost_of(plan: Record, state: State) -> int:
-    tastes, (unmoved, home, hidden, clock) = plan.tastes, state
+    weights, (unmoved, home, hidden, clock) = plan.weights, state
     showing, to_come = face_up(plan, state), still_to_come(plan, state)
     unseen, stock = hidden | to_come, unmoved & plan.stock & ~to_come
     lying, riders = unmoved & plan.covering, showing & ~unmoved
     bases, free = showing & lying, bare(showing, riders)
     fits, wanted, low = riders_of(free), within(home, 1), within(home, 3)
     shut_out = riders_of(both(showing | home) & ~free)  # Both of their hosts are taken.
-    unplaced = unseen | stock | showing & unmoved
+    unplaced = unseen | stock | (showing & unmoved)
     dealt_piles = count_bits(plan.floors & (unmoved | hidden))
     spaces = plan.piles - dealt_piles - count_bits(riders & plan.kings)
     ready = fits | wanted | (plan.kings if spaces else 0)
@@ -55,37 +55,37 @@ def cost_of(plan: Record, state: State) -> int:
     kings_waiting = count_bits(plan.kings & (bases | stock))
     waste = clock % PASS if plan.redeals != UNLIMITED else min(clock, 1)
     return int(
-        tastes.out * count_bits(plan.deck & ~home)
-        + tastes.hidden * count_bits(lying)
-        + tastes.depth * depths
-        + tastes.hiding_pile * count_bits(lying & lowest)
-        + tastes.dealt_pile * dealt_piles
-        + tastes.rider * count_bits(riders)
-        + tastes.has_space * (spaces > 0)
-        + tastes.king_waiting * max(0, kings_waiting - spaces)
-        + tastes.king_for_space * min(spaces, count_bits(plan.kings & bases))
-        + tastes.base_ready * count_bits(bases & ready)
-        + tastes.base_low * count_bits(bases & low)
-        + tastes.base_shut_out * count_bits(bases & shut_out)
-        + tastes.base_host_in_stock * count_bits(bases & riders_of(either(stock)))
-        + tastes.base_host_in_reach * count_bits(bases & riders_of(either((now | later) & ready)))
-        + tastes.unseen_fits * count_bits(unseen & fits)
-        + tastes.unseen_wanted * count_bits(unseen & wanted)
-        + tastes.unseen_shut_out * count_bits(unseen & shut_out)
-        + tastes.unseen_host_in_stock * count_bits(unseen & riders_of(either(stock)))
-        + tastes.one_host_home * count_bits(unplaced & riders_of(either(home)) & ~wanted)
-        + tastes.hosts_home * count_bits(unplaced & riders_of(both(home)) & ~wanted)
-        + tastes.stock * count_bits(stock | to_come)
-        + tastes.stock_king * count_bits(stock & plan.kings)
-        + tastes.stock_low * count_bits(stock & low)
-        + tastes.stock_ready * count_bits(stock & ready)
-        + tastes.stock_shut_out * count_bits(stock & shut_out)
-        + tastes.reach * count_bits(now | later)
-        + tastes.reach_ready * count_bits(now & ready)
-        + tastes.later_ready * count_bits(later & ready)
-        + tastes.passes * (clock // PASS) * count_bits(stock)
-        + tastes.waste * waste
-        + tastes.last_waste * waste * (clock // PASS == plan.redeals)
+        weights.out * count_bits(plan.deck & ~home)
+        + weights.hidden * count_bits(lying)
+        + weights.depth * depths
+        + weights.hiding_pile * count_bits(lying & lowest)
+        + weights.dealt_pile * dealt_piles
+        + weights.rider * count_bits(riders)
+        + weights.has_space * (spaces > 0)
+        + weights.king_waiting * max(0, kings_waiting - spaces)
+        + weights.king_for_space * min(spaces, count_bits(plan.kings & bases))
+        + weights.base_ready * count_bits(bases & ready)
+        + weights.base_low * count_bits(bases & low)
+        + weights.base_shut_out * count_bits(bases & shut_out)
+        + weights.base_host_in_stock * count_bits(bases & riders_of(either(stock)))
+        + weights.base_host_in_reach * count_bits(bases & riders_of(either((now | later) & ready)))
+        + weights.unseen_fits * count_bits(unseen & fits)
+        + weights.unseen_wanted * count_bits(unseen & wanted)
+        + weights.unseen_shut_out * count_bits(unseen & shut_out)
+        + weights.unseen_host_in_stock * count_bits(unseen & riders_of(either(stock)))
+        + weights.one_host_home * count_bits(unplaced & riders_of(either(home)) & ~wanted)
+        + weights.hosts_home * count_bits(unplaced & riders_of(both(home)) & ~wanted)
+        + weights.stock * count_bits(stock | to_come)
+        + weights.stock_king * count_bits(stock & plan.kings)
+        + weights.stock_low * count_bits(stock & low)
+        + weights.stock_ready * count_bits(stock & ready)
+        + weights.stock_shut_out * count_bits(stock & shut_out)
+        + weights.reach * count_bits(now | later)
+        + weights.reach_ready * count_bits(now & ready)
+        + weights.later_ready * count_bits(later & ready)
+        + weights.passes * (clock // PASS) * count_bits(stock)
+        + weights.waste * waste
+        + weights.last_waste * waste * (clock // PASS == plan.redeals)
     )
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ulam.jit import Array, Record, count_bits, inline, inner
-from ulam.players.fair.sight import numbers
+from ulam.players.fair.encoding import numbers
 from ulam.rules.schema import Rules
 from ulam.search.core.face_sets import ONE_SUIT
 from ulam.search.games.general.nodes import (
@@ -29,7 +29,7 @@ from ulam.search.games.general.plan import (
 from ulam.search.games.general.score import COST_BIAS, cards_out
 
 # Each is the cost of one such thing. `_pile_cost` and `cost_of` say what they count.
-TASTES = np.dtype(
+WEIGHTS = np.dtype(
     numbers(
         """pile clean_pile hidden hiding_pile hiding_groups unbuilt ascent off_suit long_runs
         low_floor buried_king inversions suit_inversions wanted_depth tall stuck
@@ -46,38 +46,50 @@ def kind_of(rules: Rules) -> str:
     return "endless-stock" if rules.stock.passes == "unlimited" else "limited-stock"
 
 
+@inline
+def store_cost(plan: Record, node: Array, pile: int, cost: int) -> None:
+    """In two bytes of the node, the low one first."""
+    biased = min(max(cost + COST_BIAS, 0), 0xFFFF)
+    put(node, plan.costs + 2 * pile, biased & 255)
+    put(node, plan.costs + 2 * pile + 1, biased >> 8)
+
+
+@inline
+def stored_cost(plan: Record, node: Array, pile: int) -> int:
+    low = plan.costs + 2 * pile
+    return (byte(node, low) | (byte(node, low + 1) << 8)) - COST_BIAS
+
+
 @inner
 def cost_of(plan: Record, node: Array, parent: Array, afresh: bool) -> int:
     """Piles with the parent's top card keep their stored cost, unless `afresh`."""
-    tastes, wanted = plan.tastes, 0
+    weights, wanted = plan.weights, 0
     if plan.kind == CARDS:
         wanted = wanted_faces(plan, node)
         afresh |= wanted != wanted_faces(plan, parent)
-    cost, has_space, top_ranks = tastes.out * cards_out(plan, node), False, 0
+    cost, has_space, top_ranks = weights.out * cards_out(plan, node), False, 0
     for pile in range(plan.piles):
-        card, stored = top(plan, node, pile), plan.costs + 2 * pile
+        card = top(plan, node, pile)
         if afresh or card != top(plan, parent, pile):
             own = 0 if card == NO_CARD else _pile_cost(plan, node, card, wanted)
-            own = min(max(own + COST_BIAS, 0), 0xFFFF)
-            put(node, stored, own & 255)
-            put(node, stored + 1, own >> 8)
-        cost += (byte(node, stored) | byte(node, stored + 1) << 8) - COST_BIAS
+            store_cost(plan, node, pile, own)
+        cost += stored_cost(plan, node, pile)
         has_space |= card == NO_CARD
         top_ranks |= 1 << (face_of(plan, card) >> 2)
     for slot in range(plan.piles, plan.slots):
         card = top(plan, node, slot)
         while card != NO_CARD:
-            cost += tastes.cell if slot < plan.piles + plan.cells else tastes.reserve
+            cost += weights.cell if slot < plan.piles + plan.cells else weights.reserve
             card = card_beneath(plan, node, card)
     # Nothing is built on an ace, and spaces and unknown cards have the rank past all others.
-    cost += tastes.no_space * (not has_space) + tastes.top_ranks * count_bits(top_ranks & 0x7FFE)
-    return int(cost + _stock_cost(plan, node))
+    cost += weights.no_space * (not has_space) + weights.top_ranks * count_bits(top_ranks & 0x7FFE)
+    return int(cost + _waste_cost(plan, node))
 
 
 @inline
 def _pile_cost(plan: Record, node: Array, card: int, wanted: int) -> int:
-    tastes = plan.tastes
-    cost, above, depth, groups, run = tastes.pile, 0, 0, 0, 0  # `above` is a mask of faces.
+    weights = plan.weights
+    cost, above, depth, groups, run = weights.pile, 0, 0, 0, 0  # `above` is a mask of faces.
     is_broken = False
     hidden = -1 if face_of(plan, card) == UNKNOWN else 0  # Such a card is about to show.
     while card != NO_CARD:
@@ -85,37 +97,38 @@ def _pile_cost(plan: Record, node: Array, card: int, wanted: int) -> int:
         if face == UNKNOWN:
             hidden, card = hidden + 1, card_beneath(plan, node, card)
             continue
-        higher = above & -16 << (face & 60)
-        cost += tastes.inversions * count_bits(higher) >> 2
-        cost += tastes.suit_inversions * count_bits(higher & ONE_SUIT << (face & 3))
-        cost += tastes.wanted_depth * depth * (wanted >> face & 1)
-        above, depth, run = above | 1 << face, depth + 1, run + 1
-        lower, is_king = card_beneath(plan, node, card), face >> 2 == plan.ranks - 1
-        cost += tastes.buried_king * (is_king and lower != NO_CARD)
+        rank, suit = face >> 2, face & 3
+        higher = above & (-16 << (4 * rank))  # A rank has four bits.
+        cost += (weights.inversions * count_bits(higher)) >> 2
+        cost += weights.suit_inversions * count_bits(higher & (ONE_SUIT << suit))
+        cost += weights.wanted_depth * depth * ((wanted >> face) & 1)
+        above, depth, run = above | (1 << face), depth + 1, run + 1
+        lower, is_king = card_beneath(plan, node, card), rank == plan.ranks - 1
+        cost += weights.buried_king * (is_king and lower != NO_CARD)
         is_joined = False
         if lower == NO_CARD:
-            cost += tastes.low_floor * (plan.ranks - 1 - (face >> 2)) >> 2
+            cost += (weights.low_floor * (plan.ranks - 1 - rank)) >> 2
         elif beneath < FLOOR and is_built(plan, card, lower):
             is_joined = (face ^ face_of(plan, lower)) & 3 == 0
-            cost += 0 if is_joined else tastes.off_suit
+            cost += 0 if is_joined else weights.off_suit
         elif beneath < FLOOR:
-            cost += tastes.unbuilt + tastes.ascent * (face >> 2 > face_of(plan, lower) >> 2)
+            cost += weights.unbuilt + weights.ascent * (rank > face_of(plan, lower) >> 2)
             is_broken = True
         if not is_joined:
-            cost, groups, run = cost + (tastes.long_runs * run * run >> 4), groups + 1, 0
+            cost, groups, run = cost + (weights.long_runs * run * run >> 4), groups + 1, 0
         card = lower
     if hidden > 0:
-        cost += tastes.hidden * hidden + tastes.hiding_pile + tastes.hiding_groups * groups
+        cost += weights.hidden * hidden + weights.hiding_pile + weights.hiding_groups * groups
     elif groups <= 1:
-        cost += tastes.clean_pile
-    cost += tastes.stuck * is_broken
-    return int(cost + (tastes.tall * (depth + hidden) ** 2 >> 4))
+        cost += weights.clean_pile
+    cost += weights.stuck * is_broken
+    return int(cost + (weights.tall * (depth + hidden) ** 2 >> 4))
 
 
 @inline
-def _stock_cost(plan: Record, node: Array) -> int:
-    tastes, pointer = plan.tastes, byte(node, POINTER)
-    cost = tastes.passes * byte(node, PASSES)
+def _waste_cost(plan: Record, node: Array) -> int:
+    weights, pointer = plan.weights, byte(node, POINTER)
+    cost = weights.passes * byte(node, PASSES)
     if plan.stock_to != TO_WASTE:
         return int(cost)
     size, lowness = 0, 0
@@ -124,6 +137,6 @@ def _stock_cost(plan: Record, node: Array) -> int:
         size += present
         if present and face_of(plan, card) != UNKNOWN:
             lowness += plan.ranks - 1 - (face_of(plan, card) >> 2)
-    cost += tastes.stock * size + (tastes.low_waste * lowness >> 2)
+    cost += weights.stock * size + (weights.low_waste * lowness >> 2)
     # Turning the waste over gains nothing, so the cards of earlier passes still count.
-    return int(cost + tastes.waste * (pointer + size * byte(node, PASSES)))
+    return int(cost + weights.waste * (pointer + size * byte(node, PASSES)))

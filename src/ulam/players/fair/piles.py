@@ -1,4 +1,4 @@
-"""The sight of games with piles: the general search's encoding, with the unseen cards masked.
+"""The encoding of games with piles: the general search's encoding, with the unseen cards masked.
 
 An unseen card has the face UNKNOWN. Its true face waits in `plan.truth` until the card shows.
 """
@@ -9,11 +9,11 @@ import numpy as np
 
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, as_bytes, inline, inner, kernel
-from ulam.players.fair.pile_costs import TASTES, cost_of, kind_of
+from ulam.players.fair.dice import shuffle, sort
+from ulam.players.fair.encoding import MOVE, Encoding, LineOf, Unseen, extended, widened
+from ulam.players.fair.pile_costs import WEIGHTS, cost_of, kind_of
 from ulam.players.fair.priorities import priority
-from ulam.players.fair.scratch import shuffle, sort
-from ulam.players.fair.sight import MOVE, LineOf, Sight, Unseen, extended, widened
-from ulam.players.fair.tastes import tastes_for
+from ulam.players.fair.weights import weights_for
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.search.core.best_first import copy_node
@@ -39,11 +39,11 @@ from ulam.search.games.general.score import cards_out
 from ulam.search.games.general.unfold import room_for_steps, take_steps
 
 MASKING = [(name, np.uint8, 256) for name in ("truth", "first_face", "pool")]
-PLAN = extended(general.PLAN, ("tastes", TASTES), *MASKING)
+PLAN = extended(general.PLAN, ("weights", WEIGHTS), *MASKING)
 
 
 def encode(rules: Rules, start: Position, unseen: Unseen, kind: np.dtype) -> tuple[Array, Array]:
-    """With a plan of this kind, whose tastes are left to fill in."""
+    """With a plan of this kind, whose weights are left to fill in."""
     plans, root = general.encode(rules, start, general.Pruning())
     plans = widened(plans, kind)
     plan, number = plans[0], len(start.piles.get("W", ()))
@@ -57,7 +57,7 @@ def encode(rules: Rules, start: Position, unseen: Unseen, kind: np.dtype) -> tup
 
 def _encode(rules: Rules, start: Position, unseen: Unseen) -> tuple[Array, Array]:
     plans, root = encode(rules, start, unseen, PLAN)
-    plans[0]["tastes"] = tastes_for(kind_of(rules), TASTES)
+    plans[0]["weights"] = weights_for(kind_of(rules), WEIGHTS)
     return plans, root
 
 
@@ -71,7 +71,7 @@ def line_maker(play: Callable[[Record, Array, int], None]) -> LineOf:
         count = flush_log(plan, steps, 0)
         for made in range(len(path)):
             play(plan, as_bytes(node), path[made, MOVE])
-            _look(plan, node)
+            _turn_up(plan, node)
             count = flush_log(plan, steps, count)
         plan.logged = -1
         return count
@@ -96,8 +96,8 @@ def _make_child(plan: Record, child: Array, parent: Array, index: int) -> None:
 
 
 @inline
-def _taps(move: int) -> bool:
-    return move >> 8 & 255 == STOCK
+def is_tap(move: int) -> bool:
+    return (move >> 8) & 255 == STOCK
 
 
 @inline
@@ -120,7 +120,7 @@ def _next_face_up(plan: Record, node: Array, card: int) -> int:
 
 
 @inner
-def _shows(plan: Record, child: Array, parent: Array) -> bool:
+def _reveals(plan: Record, child: Array, parent: Array) -> bool:
     node, before = as_bytes(child), as_bytes(parent)
     for slot in range(plan.slots):
         card = top(plan, node, slot)
@@ -139,11 +139,11 @@ def _begin(plan: Record, node: Array) -> None:
     for card in range(plan.cards):
         plan.face[card] = plan.first_face[card]
     settle(plan, as_bytes(node))
-    _look(plan, node)
+    _turn_up(plan, node)
 
 
 @inner
-def _look(plan: Record, words: Array) -> None:
+def _turn_up(plan: Record, words: Array) -> None:
     node = as_bytes(words)
     while _show_turned(plan, node) | _show_tops(plan, node):
         settle(plan, node)
@@ -166,7 +166,7 @@ def _show_turned(plan: Record, node: Array) -> bool:
         return False
     turned = byte(node, POINTER)
     if plan.stock_to == TO_HOLE:
-        put(node, EXTRA, byte(node, EXTRA) & COVERED | byte(plan.truth, turned - 1) >> 2)
+        put(node, EXTRA, (byte(node, EXTRA) & COVERED) | (byte(plan.truth, turned - 1) >> 2))
     for card in range(plan.stock):
         if turned and (plan.stock_to != TO_WASTE or under(node, card) == IN_STOCK):
             _show(plan, card)
@@ -182,22 +182,22 @@ def _show(plan: Record, card: int) -> bool:
 
 
 @inner
-def _guess(imagined: Record, real: Record, node: Array, dice: Array) -> None:
-    faces, count = imagined.pool, 0
+def _determinise(sampled: Record, real: Record, node: Array, dice: Array) -> None:
+    faces, count = sampled.pool, 0
     for card in range(real.cards):
         faces[count] = real.truth[card]
         count += _is_unknown(real, card)
     sort(faces, count)
     shuffle(dice, faces, count)
     for card in range(real.cards):
-        imagined.first_face[card] = imagined.truth[card] = real.face[card]
+        sampled.first_face[card] = sampled.truth[card] = real.face[card]
         if _is_unknown(real, card):
             count -= 1
-            imagined.truth[card] = faces[count]
+            sampled.truth[card] = faces[count]
     for redeal in range(real.redeals if real.redeal == SHUFFLED else 0):
         for card in range(real.cards):
-            imagined.shuffles[redeal, card] = card
-        shuffle(dice, imagined.shuffles[redeal], real.cards)
+            sampled.shuffles[redeal, card] = card
+        shuffle(dice, sampled.shuffles[redeal], real.cards)
 
 
 @inline
@@ -224,24 +224,24 @@ def _cost(plan: Record, child: Array, parent: Array, afresh: bool) -> int:
 
 
 @inline
-def _liking(plan: Record, node: Array, spare: Array, index: int) -> int:
+def _priority(plan: Record, node: Array, spare: Array, index: int) -> int:
     return priority(plan, as_bytes(node), plan.moves[index])
 
 
-PILES = Sight(
+PILES = Encoding(
     kind_of=kind_of,
     encode=_encode,
     line_of=line_maker(play),
     list_moves=_list_moves,
     make_child=_make_child,
-    shows=_shows,
-    taps=_taps,
-    guess=_guess,
+    reveals=_reveals,
+    is_tap=is_tap,
+    determinise=_determinise,
     unseen=_unseen,
     cards_out=_cards_out,
     cards_home=_cards_home,
     cost=_cost,
     begin=_begin,
-    look=_look,
-    liking=_liking,
+    turn_up=_turn_up,
+    priority=_priority,
 )

@@ -1,4 +1,4 @@
-"""How much the greedy player likes a move. Bank grades rest on these numbers."""
+"""The greedy player's priority for each move."""
 
 from ulam.jit import Array, Record, inline, inner
 from ulam.search.games.general.nodes import card_beneath, face_of, is_built, top, under
@@ -34,7 +34,7 @@ TAKES_A_CELL = 50  # In place of the lift's worth; less for each card above the 
 
 @inner
 def priority(plan: Record, node: Array, move: int) -> int:
-    card, source, target = move & 255, move >> 8 & 255, move >> 16
+    card, source, target = move & 255, (move >> 8) & 255, move >> 16
     if source == STOCK:
         return TURN
     if plan.piles <= target < FOUNDATION:
@@ -68,7 +68,7 @@ def _lift(plan: Record, node: Array, card: int, source: int, joins_suit: bool) -
         return UNCOVERS + depth
     if beneath >= FLOOR:
         return EMPTIES_A_PILE
-    if plan.wanted >> face_of(plan, beneath) & 1:
+    if (plan.wanted >> face_of(plan, beneath)) & 1:
         return FREES_A_WANTED_CARD
     if not is_built(plan, card, beneath):
         return FROM_UNBUILT
@@ -92,7 +92,7 @@ def _digging_left(plan: Record, node: Array, card: int) -> int:
     """How many cards must leave this pile before a wanted one shows, or 20 if none does."""
     depth = 0
     while card != NO_CARD and plan.kind == CARDS:
-        if plan.wanted >> face_of(plan, card) & 1:
+        if (plan.wanted >> face_of(plan, card)) & 1:
             return min(depth, 20)
         card, depth = card_beneath(plan, node, card), depth + 1
     return 20

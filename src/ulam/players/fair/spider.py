@@ -1,16 +1,17 @@
-"""The expert's sight of games like Spider: that of piles, with fewer and longer moves.
+"""The expert's encoding of games like Spider: that of piles, with fewer and longer moves.
 
 A run of several suits moves at once where the spaces allow that, and the spaces are filled as a
 part of dealing a row. A group is split only to join its suit, and only the first space is used.
-So some wins are missed, and no search for a proof may use this sight.
+So some wins are missed, and no search for a proof may use this encoding.
 """
 
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, as_bytes, inline, inner, lowest_bit
 from ulam.players.fair import piles, spider_costs
-from ulam.players.fair.sight import Unseen, extended
-from ulam.players.fair.spider_costs import TASTES, head_of, pile_cost
-from ulam.players.fair.tastes import tastes_for
+from ulam.players.fair.encoding import Unseen, extended
+from ulam.players.fair.piles import is_tap
+from ulam.players.fair.spider_costs import WEIGHTS, head_of, pile_cost
+from ulam.players.fair.weights import weights_for
 from ulam.rules.schema import Rules
 from ulam.rules.traits import uses_only
 from ulam.search.core.best_first import copy_node
@@ -45,7 +46,7 @@ KEYS = """deck.suits deck.ranks deck.copies tableau.piles tableau.depth tableau.
 KIND = "spider"
 MAX_PILES = 60
 NO_SPACE = -1
-PLAN = extended(general.PLAN, ("tastes", TASTES), *piles.MASKING, ("ending_in", "i8", 17))
+PLAN = extended(general.PLAN, ("weights", WEIGHTS), *piles.MASKING, ("ending_in", "i8", 17))
 
 
 def covers(rules: Rules, start: Position) -> bool:
@@ -63,7 +64,7 @@ def covers(rules: Rules, start: Position) -> bool:
 
 def _encode(rules: Rules, start: Position, unseen: Unseen) -> tuple[Array, Array]:
     plans, root = piles.encode(rules, start, unseen, PLAN)
-    plans[0]["tastes"] = tastes_for(KIND, TASTES)
+    plans[0]["weights"] = weights_for(KIND, WEIGHTS)
     return plans, root
 
 
@@ -96,7 +97,7 @@ def _offer_pile(plan: Record, node: Array, pile: int, most_groups: int, space: i
         lower = face_of(plan, beneath) if beneath < FLOOR else 0
         is_head, targets = lower != face + 4, plan.ending_in[(face >> 2) + 1]
         while targets:
-            target, targets = lowest_bit(targets), targets & targets - 1
+            target, targets = lowest_bit(targets), targets & (targets - 1)
             if is_head or face_of(plan, top(plan, node, target)) == lower:
                 offer(plan, card, pile, target)
         has_room = space != NO_SPACE and 2 * groups <= most_groups
@@ -146,7 +147,7 @@ def _fill(plan: Record, node: Array, space: int) -> None:
 
 @inline
 def _play(plan: Record, node: Array, move: int) -> None:
-    if move >> 8 & 255 == STOCK and _must_fill(plan, node):
+    if is_tap(move) and _must_fill(plan, node):
         for pile in range(plan.piles):
             if top(plan, node, pile) == NO_CARD:
                 _fill(plan, node, pile)
@@ -165,8 +166,8 @@ def _cost(plan: Record, child: Array, parent: Array, afresh: bool) -> int:
 
 
 @inline
-def _tapping(plan: Record, node: Array) -> int:
-    return spider_costs.tapping(plan, as_bytes(node))
+def _stock_cost(plan: Record, node: Array) -> int:
+    return spider_costs.stock_cost(plan, as_bytes(node))
 
 
 SPIDER = piles.PILES._replace(
@@ -176,5 +177,5 @@ SPIDER = piles.PILES._replace(
     list_moves=_list_moves,
     make_child=_make_child,
     cost=_cost,
-    tapping=_tapping,
+    stock_cost=_stock_cost,
 )

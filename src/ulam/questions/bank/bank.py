@@ -136,12 +136,9 @@ class BankMaker:
         after: Mapping[str, Any] | None = None,
     ) -> Iterator[BankDeal]:
         """`after` is the last row of a bank that was stopped."""
-        from ulam.search.roster import FIRST_SEARCHES
-
         patience = _Patience(self.keeps, seconds, is_proven=bool(after))
         threads = inputs.worker_count(workers)
-        # Stronger searches would add deals.
-        solver = Solver(self.rules, UNTIMED, _MEMORY, among=FIRST_SEARCHES)
+        solver = Solver(self.rules, UNTIMED, _MEMORY)
         entries = replace(self, first=after["number"] if after else self.first).entries()
         if after:
             last = next(entries, None)
@@ -164,8 +161,7 @@ class BankMaker:
 
     def _examine(self, solver: Solver, pool: Threads, number: int, entry: Entry) -> BankDeal | str:
         """The deal's row, or what keeps it out."""
-        from ulam.players.built_in import simple_players_wins
-        from ulam.players.share import expert_share
+        from ulam.players.grading import expert_share, simple_players_wins
 
         rules, start = self.rules, entry.position
         try:
@@ -212,7 +208,7 @@ def _one_way(solver: Solver, start: Position, pool: Threads) -> Solution | None:
     rules = rules_of(solver.rules, {"foundations.removable": False})
     limits = replace(solver.limits, states=ONE_WAY_STATES, stop=pool.stop)
     start = replace(start, shape=Position.empty(rules).shape)
-    found = Solver(rules, limits.seconds, limits.memory, among=solver.among).solve(start, limits)
+    found = Solver(rules, limits.seconds, limits.memory).solve(start, limits)
     return None if found.moves is None else found
 
 

@@ -22,7 +22,6 @@ from ulam.rules.shape import is_captive
 from ulam.rules.traits import require_no_choices
 
 if TYPE_CHECKING:
-    from ulam.search.core.protocol import Search
     from ulam.search.core.workspace import Limits
 
 SOLVE_SECONDS = 60
@@ -48,11 +47,10 @@ class Solver:
         memory: Number | None,
         workers: int = 1,
         stop: threading.Event | None = None,
-        among: "tuple[Search, ...] | None" = None,
     ) -> None:
         from ulam.search.core.workspace import Limits
 
-        self.rules, self.referee, self.among = rules, referee_for(rules), among
+        self.rules, self.referee = rules, referee_for(rules)
         self.limits = Limits(
             inputs.seconds("seconds", seconds), inputs.memory(memory, workers), stop
         )
@@ -62,7 +60,6 @@ class Solver:
     def solve(
         self, start: Position, limits: "Limits | None" = None, moves: bool = True
     ) -> Solution:
-        from ulam.search.roster import SEARCHES
         from ulam.search.solver import solve_position, warm_up
 
         require_known(start)
@@ -76,7 +73,7 @@ class Solver:
             if limits.seconds < UNTIMED:
                 warm_up(rules, start)
             began = time.perf_counter()
-            found = solve_position(rules, start, limits, moves, self.among or SEARCHES)
+            found = solve_position(rules, start, limits, moves)
             won, states, line = found.won, found.states, found.line.moves if found.line else []
             ran_out = found.ran_out
         return Solution(

@@ -1,8 +1,9 @@
 """What players need of an encoding: its moves, and a line between what shows and what does not.
 
-A sight's first plan holds the whole deal. A choice reads only the plan that `view` gives, which
-holds nothing of the unseen cards' order. So that one list of moves serves every guess, a move
-goes by its index in the list, and the list never depends on an unseen card.
+An encoding's first plan holds the whole deal. A choice reads only the plan that `observe` gives,
+which holds nothing of the unseen cards' order. A guess, or determinisation, deals those cards
+afresh. So that one list of moves serves every guess, a move goes by its index in the list, and the
+list never depends on an unseen card.
 """
 
 from collections.abc import Callable, Mapping
@@ -37,53 +38,53 @@ def _own_plan(plans: Array, node: Array) -> Record:
 
 
 @inline
-def _no_liking(plan: Record, node: Array, spare: Array, index: int) -> int:
+def _no_priority(plan: Record, node: Array, spare: Array, index: int) -> int:
     return 0
 
 
 @inline
-def _no_hindsight(plan: Record, aid: Any, node: Array, is_new_guess: bool) -> tuple[bool, int]:
+def _no_hindsight(plan: Record, probes: Any, node: Array, is_new_sample: bool) -> tuple[bool, int]:
     return False, 0
 
 
 @inline
-def _no_ceiling(plan: Record, node: Array) -> int:
+def _no_upper_bound(plan: Record, node: Array) -> int:
     return 1 << 20
 
 
-class Sight(NamedTuple):
+class Encoding(NamedTuple):
     """After `line_of` come kernels. Plans have `cards`, `moves`, `key_words` and `node_words`."""
 
-    kind_of: Callable[[Rules], str]  # The table of tastes.toml that suits these rules.
+    kind_of: Callable[[Rules], str]  # The table of weights.toml that suits these rules.
     encode: Callable[[Rules, Position, Unseen], tuple[Array, Array]]  # The plans, and the root.
     line_of: LineOf  # Given those, and a path.
     list_moves: Measure
-    # (plan, child, parent, index). What the move uncovers stays unknown until `look`.
+    # (plan, child, parent, index). What the move uncovers stays unknown until `turn_up`.
     make_child: Callable[[Record, Array, Array, int], None]
-    shows: Callable[[Record, Array, Array], bool]  # (plan, child, parent): is anything learned?
-    taps: Callable[[int], bool]  # Is this move a turn of the stock, a dealt row or a redeal?
-    # (imagined, real, node, dice): what `real` knows at the node, and the rest dealt afresh.
-    guess: Callable[[Record, Record, Array, Array], None]
+    reveals: Callable[[Record, Array, Array], bool]  # (plan, child, parent): is anything learned?
+    is_tap: Callable[[int], bool]  # Is this move a turn of the stock, a dealt row or a redeal?
+    # (sampled, real, node, dice): what `real` knows at the node, and the rest dealt afresh.
+    determinise: Callable[[Record, Record, Array, Array], None]
     unseen: Measure
     cards_out: Measure  # Zero once the game is won.
     cards_home: Measure
     # (plan, child, parent, afresh): lower is better. Unless `afresh`, the parent was costed.
     cost: Callable[[Record, Array, Array, bool], int]
-    tapping: Measure = _zero  # What a position costs more when the stock is to be tapped.
+    stock_cost: Measure = _zero  # What a position costs more when the stock is to be tapped.
     begin: Callable[[Record, Array], None] = _nothing  # Forget what has shown since the root.
-    look: Callable[[Record, Array], None] = _nothing  # Turn up what the last move uncovered.
-    view: Callable[[Array, Array], Record] = _own_plan
+    turn_up: Callable[[Record, Array], None] = _nothing  # Turn up what the last move uncovered.
+    observe: Callable[[Array, Array], Record] = _own_plan
     # (plan, node, spare node, index): how much the greedy player likes a listed move.
-    liking: Callable[[Record, Array, Array, int], int] = _no_liking
-    # (plan, aid, node, is_new_guess): does a short search win with every card known? And its work.
+    priority: Callable[[Record, Array, Array, int], int] = _no_priority
+    # (plan, probes, node, is_new_sample): does a short search that peeks win? And its work.
     hindsight: Callable[[Record, Any, Array, bool], tuple[bool, int]] = _no_hindsight
-    aid: Callable[[], Any] = int  # This thread's memory for `hindsight`.
-    ceiling: Measure = _no_ceiling  # Where no card is unseen: no more than these can get home.
+    probes: Callable[[], Any] = int  # This thread's memory for `hindsight`.
+    upper_bound: Measure = _no_upper_bound  # On the cards home, where no card is unseen.
 
     @property
-    def masks(self) -> bool:
+    def is_masked(self) -> bool:
         """Does the first plan itself keep the unseen cards from every choice?"""
-        return self.view is _own_plan
+        return self.observe is _own_plan
 
 
 def numbers(names: str) -> list[tuple[str, type]]:

@@ -1,4 +1,4 @@
-"""The two things that every compiled player keeps: dice, and the positions already met."""
+"""A compiled player's random numbers."""
 
 from ulam.deals.shuffle_kernels import hashed
 from ulam.jit import Array, inline
@@ -15,7 +15,7 @@ def seed_dice(dice: Array, seed: int, number: int) -> None:
 @inline
 def roll(dice: Array, sides: int) -> int:
     dice[0] = hashed(dice[0], 0)
-    return int((dice[0] & 0xFFFF_FFFF) * sides >> 32)
+    return int(((dice[0] & 0xFFFF_FFFF) * sides) >> 32)
 
 
 @inline
@@ -33,27 +33,3 @@ def sort(items: Array, count: int) -> None:
         while place and items[place - 1] > item:
             items[place], place = items[place - 1], place - 1
         items[place] = item
-
-
-@inline
-def forget_all(met: Array) -> None:
-    for slot in range(len(met)):
-        met[slot] = 0
-
-
-@inline
-def slot_for(met: Array, key: int) -> int:
-    """Where a hash is, or belongs, in a set whose size is a power of two. Zero is free."""
-    slot = key >> 8 & len(met) - 1
-    while met[slot] and met[slot] != key:
-        slot = slot + 1 & len(met) - 1
-    return slot
-
-
-@inline
-def is_new(met: Array, key: int) -> bool:
-    """Also adds the hash to the set."""
-    slot = slot_for(met, key | 1)
-    was_free = met[slot] == 0
-    met[slot] = key | 1
-    return bool(was_free)

@@ -10,7 +10,7 @@ from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.players.effort import Aims
 from ulam.players.expert import Expert
-from ulam.players.fair import experts_sight, quickest_sight
+from ulam.players.fair.roster import expert_encoding, quickest_encoding
 from ulam.players.fair.spider import SPIDER
 from ulam.players.roster import play_game
 
@@ -31,7 +31,7 @@ def test_the_referee_agrees_with_each_result():
     for number in range(1, 151):
         rules = like_spider(rng)
         start = wander(rules, deal(rules, Dealer(), number), rng, number % 4)
-        assert experts_sight(rules, start) is SPIDER
+        assert expert_encoding(rules, start) is SPIDER
         won, _, line = play_game(rules, start, "expert", 0, number, Aims(effort=number % 2))
         assert wins(rules, start, line().moves) == won, (rules, number)
         won_games += won
@@ -56,4 +56,4 @@ def test_the_planner_alone_wins_most_games_with_two_suits():
 
 def test_a_search_for_the_most_cards_sees_every_move():
     rules = ulam.load("spider")
-    assert quickest_sight(rules, deal(rules, Dealer(), 1)) is not SPIDER
+    assert quickest_encoding(rules, deal(rules, Dealer(), 1)) is not SPIDER

@@ -1,0 +1,30 @@
+"""Which encoding suits a game."""
+
+from functools import cache
+
+from ulam.deals.position import Position
+from ulam.players.fair import families, klondike, piles, spider
+from ulam.players.fair.encoding import Encoding
+from ulam.rules.schema import Rules
+from ulam.search.roster import MODELS
+
+
+def general_encoding(rules: Rules) -> Encoding:
+    """One with which every player can play."""
+    section: type = type(rules.layout)
+    return _family_encoding(section) if rules.layout else piles.PILES
+
+
+def quickest_encoding(rules: Rules, start: Position) -> Encoding:
+    """It leaves out no move that a best line needs."""
+    return klondike.KLONDIKE if klondike.covers(rules, start) else general_encoding(rules)
+
+
+def expert_encoding(rules: Rules, start: Position) -> Encoding:
+    """It may leave out moves that seldom help."""
+    return spider.SPIDER if spider.covers(rules, start) else quickest_encoding(rules, start)
+
+
+@cache
+def _family_encoding(section: type) -> Encoding:
+    return families.encoding_of(next(m for m in MODELS if issubclass(section, m.sections)))

@@ -31,7 +31,7 @@ def worth(expert, costs, dice, games):
     """The mean result, and the games played: so many, or else as many as the work allows."""
     *weights, step, expert.settings["tap"] = np.rint(costs).astype(int).tolist()
     expert.settings["step"] = max(step, 0)  # A gain for each move would send it round in circles.
-    expert.sampled.plans["weights"], expert.episode.dice[0] = tuple(weights), dice
+    expert.sampled.plans["player_weights"], expert.episode.dice[0] = tuple(weights), dice
     routes = np.zeros(1, ROUTE)
     expert.roll_out(routes, games or 50, EVERY if games else TRIAL_WORK)
     games, wins, left = (int(routes[field][0]) for field in ("games", "wins", "left"))
@@ -49,7 +49,7 @@ def tune(games, seconds):
     seats, rng = experts(games), np.random.default_rng(SEED)
     first = next(seats)
     kind = first.encoding.kind_of(games[0])
-    names = [*first.episode.plans.dtype["weights"].names, *SETTINGS_COSTS]
+    names = [*first.episode.plans.dtype["player_weights"].names, *SETTINGS_COSTS]
     costs = np.array([weight_tables()[kind].get(name, 0) for name in names], float)
     worth(first, costs, 1, 1)
     late = []

@@ -39,7 +39,7 @@ CHILDREN_EACH = 4  # About so many positions are made for each that the probe ex
 PLAN = extended(
     klondike.PLAN,
     *numbers("cards key_words stock_unseen"),
-    ("weights", WEIGHTS),
+    ("player_weights", WEIGHTS),
     ("under", np.int64, 64),  # What `beneath` would hold.
     ("covering", np.int64),  # The cards that were dealt on another.
     ("deep", np.int64, 4),  # By binary digit: the cards whose depth has it.
@@ -58,7 +58,7 @@ def _encode(rules: Rules, start: Position, unseen: Unseen) -> tuple[Array, Array
     plans = widened(plans, PLAN)
     plan = plans[0]
     plan["cards"], plan["key_words"], plan["stock_unseen"] = rules.deck.size, 4, "S" in unseen
-    plan["weights"], plan["under"] = weights_for(kind_of(rules), WEIGHTS), plan["beneath"]
+    plan["player_weights"], plan["under"] = weights_for(kind_of(rules), WEIGHTS), plan["beneath"]
     if unseen:
         plan["beneath"] = 0
     if "S" in unseen and passes != "unlimited":  # The search may take many passes for unlimited.

@@ -36,7 +36,7 @@ def still_to_come(plan: Record, state: State) -> int:
 
 @inner
 def cost_of(plan: Record, state: State) -> int:
-    weights, (unmoved, home, hidden, clock) = plan.weights, state
+    weights, (unmoved, home, hidden, clock) = plan.player_weights, state
     showing, to_come = face_up(plan, state), still_to_come(plan, state)
     unseen, stock = hidden | to_come, unmoved & plan.stock & ~to_come
     lying, riders = unmoved & plan.covering, showing & ~unmoved

@@ -63,7 +63,7 @@ def stored_cost(plan: Record, node: Array, pile: int) -> int:
 @inner
 def cost_of(plan: Record, node: Array, parent: Array, afresh: bool) -> int:
     """Piles with the parent's top card keep their stored cost, unless `afresh`."""
-    weights, wanted = plan.weights, 0
+    weights, wanted = plan.player_weights, 0
     if plan.kind == CARDS:
         wanted = wanted_faces(plan, node)
         afresh |= wanted != wanted_faces(plan, parent)
@@ -88,7 +88,7 @@ def cost_of(plan: Record, node: Array, parent: Array, afresh: bool) -> int:
 
 @inline
 def _pile_cost(plan: Record, node: Array, card: int, wanted: int) -> int:
-    weights = plan.weights
+    weights = plan.player_weights
     cost, above, depth, groups, run = weights.pile, 0, 0, 0, 0  # `above` is a mask of faces.
     is_broken = False
     hidden = -1 if face_of(plan, card) == UNKNOWN else 0  # Such a card is about to show.
@@ -127,7 +127,7 @@ def _pile_cost(plan: Record, node: Array, card: int, wanted: int) -> int:
 
 @inline
 def _waste_cost(plan: Record, node: Array) -> int:
-    weights, pointer = plan.weights, byte(node, POINTER)
+    weights, pointer = plan.player_weights, byte(node, POINTER)
     cost = weights.passes * byte(node, PASSES)
     if plan.stock_to != TO_WASTE:
         return int(cost)

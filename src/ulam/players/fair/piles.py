@@ -39,7 +39,7 @@ from ulam.search.games.general.score import cards_out
 from ulam.search.games.general.unfold import room_for_steps, take_steps
 
 MASKING = [(name, np.uint8, 256) for name in ("truth", "first_face", "pool")]
-PLAN = extended(general.PLAN, ("weights", WEIGHTS), *MASKING)
+PLAN = extended(general.PLAN, ("player_weights", WEIGHTS), *MASKING)
 
 
 def encode(rules: Rules, start: Position, unseen: Unseen, kind: np.dtype) -> tuple[Array, Array]:
@@ -57,7 +57,7 @@ def encode(rules: Rules, start: Position, unseen: Unseen, kind: np.dtype) -> tup
 
 def _encode(rules: Rules, start: Position, unseen: Unseen) -> tuple[Array, Array]:
     plans, root = encode(rules, start, unseen, PLAN)
-    plans[0]["weights"] = weights_for(kind_of(rules), WEIGHTS)
+    plans[0]["player_weights"] = weights_for(kind_of(rules), WEIGHTS)
     return plans, root
 
 

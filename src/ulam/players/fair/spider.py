@@ -46,7 +46,7 @@ KEYS = """deck.suits deck.ranks deck.copies tableau.piles tableau.depth tableau.
 KIND = "spider"
 MAX_PILES = 60
 NO_SPACE = -1
-PLAN = extended(general.PLAN, ("weights", WEIGHTS), *piles.MASKING, ("ending_in", "i8", 17))
+PLAN = extended(general.PLAN, ("player_weights", WEIGHTS), *piles.MASKING, ("ending_in", "i8", 17))
 
 
 def covers(rules: Rules, start: Position) -> bool:
@@ -64,7 +64,7 @@ def covers(rules: Rules, start: Position) -> bool:
 
 def _encode(rules: Rules, start: Position, unseen: Unseen) -> tuple[Array, Array]:
     plans, root = piles.encode(rules, start, unseen, PLAN)
-    plans[0]["weights"] = weights_for(KIND, WEIGHTS)
+    plans[0]["player_weights"] = weights_for(KIND, WEIGHTS)
     return plans, root
 
 

@@ -22,7 +22,7 @@ WEIGHTS = np.dtype(
 @inner
 def cost_of(plan: Record, node: Array, parent: Array, afresh: bool) -> int:
     """Piles with the parent's top card keep their stored cost, unless `afresh`."""
-    cost, shows = plan.weights.out * cards_out(plan, node), False
+    cost, shows = plan.player_weights.out * cards_out(plan, node), False
     for pile in range(plan.piles):
         card = top(plan, node, pile)
         if afresh or card != top(plan, parent, pile):
@@ -37,7 +37,7 @@ def stock_cost(plan: Record, node: Array) -> int:
     spaces = 0
     for pile in range(plan.piles):
         spaces += top(plan, node, pile) == NO_CARD
-    return int(plan.weights.lost_space * spaces * rows_to_come(plan, node))
+    return int(plan.player_weights.lost_space * spaces * rows_to_come(plan, node))
 
 
 @inline
@@ -51,7 +51,7 @@ def head_of(plan: Record, node: Array, card: int) -> int:
 @inner
 def pile_cost(plan: Record, node: Array, card: int) -> int:
     """Of the pile that ends in this card, which may be about to show."""
-    weights, king = plan.weights, plan.ranks - 1
+    weights, king = plan.player_weights, plan.ranks - 1
     if card == NO_CARD:
         return int(weights.space)
     cost, groups, has_king, is_unbroken = 0, 0, False, True
@@ -80,7 +80,7 @@ def pile_cost(plan: Record, node: Array, card: int) -> int:
 @inner
 def _freedom(plan: Record, node: Array) -> int:
     """What is left to work with once the next card shows."""
-    weights, spaces = plan.weights, 0
+    weights, spaces = plan.player_weights, 0
     tops, fitting, digging = 0, 0, 0  # Ranks: on top, and sought by groups that lie on no host.
     for pile in range(plan.piles):
         card = top(plan, node, pile)

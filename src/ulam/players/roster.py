@@ -15,6 +15,9 @@ from ulam.rules.settings import slug
 
 Player = str | Function
 PLAYERS = ("random", "greedy", "lookahead", "expert")
+# Saved runs and banks record this. Raise it, once for a release, when a built-in player's moves
+# change, as the expert's do with the searches' weights.
+REVISION = 2
 
 
 def find_player(given: Player) -> Player:

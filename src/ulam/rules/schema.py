@@ -15,17 +15,7 @@ from ulam.rules.families.grid import Grid
 from ulam.rules.families.ladders import Ladders
 from ulam.rules.families.peaks import Peaks
 from ulam.rules.families.pyramid import Pyramid
-from ulam.rules.sections import (
-    Cells,
-    Deck,
-    Foundations,
-    Hole,
-    Reserve,
-    Scoring,
-    Stock,
-    Tableau,
-    Waste,
-)
+from ulam.rules.sections import CommonRules
 
 FORMAT_VERSION = 1
 # Stored rules spell these out. A later key is stored only where it leaves its default, so a game
@@ -39,23 +29,9 @@ _FIRST_KEYS = frozenset(
 )
 
 
-class Rules(msgspec.Struct, frozen=True, cache_hash=True):
-    """A game. The first five fields are labels: no engine reads them."""
+class Rules(CommonRules, frozen=True, cache_hash=True):
+    """A game: the common rules, and a section for each family."""
 
-    name: str = "game"
-    about: str = ""
-    title: str = ""
-    aliases: tuple[str, ...] = ()
-    family: str = ""
-    deck: Deck = Deck()
-    tableau: Tableau = Tableau()
-    foundations: Foundations = Foundations()
-    hole: Hole = Hole()
-    stock: Stock = Stock()
-    waste: Waste = Waste()
-    cells: Cells = Cells()
-    reserve: Reserve = Reserve()
-    scoring: Scoring = Scoring()
     pyramid: Pyramid = Pyramid()
     columns: Columns = Columns()
     peaks: Peaks = Peaks()

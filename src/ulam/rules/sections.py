@@ -143,3 +143,22 @@ class Scoring(Section, frozen=True):
         int, Meta(ge=0, le=1_000_000), about("The pay for each card played home or discarded")
     ] = 0
     stake: Annotated[int, Meta(ge=0, le=1_000_000), about("The price of a game")] = 0
+
+
+class CommonRules(msgspec.Struct, frozen=True):
+    """What any family may read. The first five fields are labels: no engine reads them."""
+
+    name: str = "game"
+    about: str = ""
+    title: str = ""
+    aliases: tuple[str, ...] = ()
+    family: str = ""
+    deck: Deck = Deck()
+    tableau: Tableau = Tableau()
+    foundations: Foundations = Foundations()
+    hole: Hole = Hole()
+    stock: Stock = Stock()
+    waste: Waste = Waste()
+    cells: Cells = Cells()
+    reserve: Reserve = Reserve()
+    scoring: Scoring = Scoring()

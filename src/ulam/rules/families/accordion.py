@@ -1,17 +1,14 @@
 """Accordion: fold a row of cards into one pile."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from msgspec import Meta
 
 from ulam.rules.families import parts
 from ulam.rules.families.family import Family, Piles
-from ulam.rules.sections import about
+from ulam.rules.sections import CommonRules, about
 from ulam.rules.table import Kind, Shape, Takes
-
-if TYPE_CHECKING:
-    from ulam.rules.schema import Rules
 
 _WIDTH = 9  # Of the lines into which the row is broken for drawing.
 
@@ -21,7 +18,7 @@ class Accordion(Family, frozen=True):
     near: Annotated[int, Meta(ge=1, le=61), about("How far left a pile may move")] = 1
     far: Annotated[int, Meta(ge=1, le=61), about("The other distance that it may move")] = 3
 
-    def shape(self, rules: "Rules") -> Shape:
+    def shape(self, rules: CommonRules) -> Shape:
         parts.require(self.cards, "this game needs accordion.cards")
         places = parts.grid_of(self.cards, _WIDTH, Takes.BUILDS)
         names = tuple(place.name for place in places)
@@ -29,7 +26,7 @@ class Accordion(Family, frozen=True):
         unused = [Kind.DISCARD.value] * (rules.deck.size - self.cards)
         return replace(parts.laid(rules, places + discards, [*names, *unused]), rows=(names,))
 
-    def words(self, rules: "Rules") -> dict[str, str]:
+    def words(self, rules: CommonRules) -> dict[str, str]:
         distances = " or ".join(map(str, sorted({self.near, self.far})))
         return {
             "Layout": f"{self.cards} cards in one row, all face up.",
@@ -38,5 +35,5 @@ class Accordion(Family, frozen=True):
             "Goal": "Leave one pile.",
         }
 
-    def why_impossible(self, rules: "Rules", piles: Piles) -> str | None:
+    def why_impossible(self, rules: CommonRules, piles: Piles) -> str | None:
         return "the row is empty" if len(piles[Kind.DISCARD]) == rules.deck.size else None

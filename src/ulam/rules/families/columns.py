@@ -1,18 +1,15 @@
 """Nestor and Fourteen Out: discard pairs from the tops of columns."""
 
 from collections import deque
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
 from ulam.cards import Card, rank
 from ulam.rules.families import parts
 from ulam.rules.families.pairing import Pairing
-from ulam.rules.sections import about
+from ulam.rules.sections import CommonRules, about
 from ulam.rules.table import Gives, Kind, Shape, Shows, Takes, row_of, wrapped
-
-if TYPE_CHECKING:
-    from ulam.rules.schema import Rules
 
 
 class Columns(Pairing, frozen=True):
@@ -21,7 +18,7 @@ class Columns(Pairing, frozen=True):
     count: Annotated[int, Meta(ge=0, le=26), about("Columns, whose top cards are paired")] = 0
     distinct: Annotated[bool, about("The deal keeps equal ranks out of a column")] = False
 
-    def shape(self, rules: "Rules") -> Shape:
+    def shape(self, rules: CommonRules) -> Shape:
         parts.require(self.count, "this game needs columns.count")
         parts.require_mask(rules.deck.size, "cards")
         size, width = rules.reserve.size, max(self.count, 4)
@@ -31,7 +28,7 @@ class Columns(Pairing, frozen=True):
         order = parts.in_rows(rules, columns, rules.deck.size - size) + [r.name for r in reserve]
         return parts.laid(rules, columns + reserve + parts.discards_at(width - 1, 0), order)
 
-    def arranged(self, rules: "Rules", deck: list[Card]) -> list[Card]:
+    def arranged(self, rules: CommonRules, deck: list[Card]) -> list[Card]:
         """A card whose rank is in its column already goes under the deck, while another fits."""
         if not self.distinct:
             return deck
@@ -42,7 +39,7 @@ class Columns(Pairing, frozen=True):
             dealt.append(left.popleft())
         return dealt + list(left)
 
-    def words(self, rules: "Rules") -> dict[str, str]:
+    def words(self, rules: CommonRules) -> dict[str, str]:
         depths, size = self.shape(rules).depths, rules.reserve.size
         sizes = " or ".join(map(str, sorted({*depths})))
         apart = " The deal keeps equal ranks out of a column." * self.distinct

@@ -1,14 +1,11 @@
 """What a family's section of the rules file must be able to say."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from ulam.cards import Card
-from ulam.rules.sections import Section
+from ulam.rules.sections import CommonRules, Section
 from ulam.rules.table import Shape
-
-if TYPE_CHECKING:
-    from ulam.rules.schema import Rules
 
 Piles = Mapping[str, Sequence[Card]]
 
@@ -18,18 +15,18 @@ class Family(Section, frozen=True):
 
     borrows: ClassVar[str] = ""  # The keys of other sections that it honours, besides the deck's.
 
-    def shape(self, rules: "Rules") -> Shape:
+    def shape(self, rules: CommonRules) -> Shape:
         """The table. Raises UlamError if the rules contradict each other."""
         raise NotImplementedError
 
-    def words(self, rules: "Rules") -> dict[str, str]:
+    def words(self, rules: CommonRules) -> dict[str, str]:
         """The rules in words, by topic."""
         raise NotImplementedError
 
-    def arranged(self, rules: "Rules", deck: list[Card]) -> list[Card]:
+    def arranged(self, rules: CommonRules, deck: list[Card]) -> list[Card]:
         """The shuffled deck in the order in which it is laid out."""
         return deck
 
-    def why_impossible(self, rules: "Rules", piles: Piles) -> str | None:
+    def why_impossible(self, rules: CommonRules, piles: Piles) -> str | None:
         """Why no game leads to these piles, where the cards that a file left out are discards."""
         return None

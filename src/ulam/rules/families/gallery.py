@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
@@ -12,11 +12,8 @@ from ulam.cards import Card
 from ulam.errors import UlamError
 from ulam.rules.families import parts
 from ulam.rules.families.family import Family, Piles
-from ulam.rules.sections import about
+from ulam.rules.sections import CommonRules, about
 from ulam.rules.table import Gives, Kind, Shape, Shows, Takes, row_of, wrapped
-
-if TYPE_CHECKING:
-    from ulam.rules.schema import Rules
 
 
 def is_sound(ranks: tuple[int, ...], pile: Sequence[Card]) -> bool:
@@ -43,13 +40,13 @@ class Gallery(Family, frozen=True):
         about("The ranks of each row's piles, such as 2 5 8 J / 3 6 9 Q; others are discarded"),
     ] = ""
 
-    def ranks_by_pile(self, rules: "Rules") -> list[tuple[int, ...]]:
+    def ranks_by_pile(self, rules: CommonRules) -> list[tuple[int, ...]]:
         return [row for row in self.each_row() for _ in range(rules.deck.suits * rules.deck.copies)]
 
     def each_row(self) -> tuple[tuple[int, ...], ...]:
         return _rows_in(self.rows)
 
-    def shape(self, rules: "Rules") -> Shape:
+    def shape(self, rules: CommonRules) -> Shape:
         named, width = sum(self.each_row(), ()), rules.deck.suits * rules.deck.copies
         parts.require(
             named and len({*named}) == len(named) and max(named) <= rules.deck.ranks,
@@ -65,7 +62,7 @@ class Gallery(Family, frozen=True):
         order = [pile.name for pile in homes + columns]
         return parts.laid(rules, columns + wrapped(homes, width) + beside, order)
 
-    def words(self, rules: "Rules") -> dict[str, str]:
+    def words(self, rules: CommonRules) -> dict[str, str]:
         rows = ["-".join(map(cards.rank_name, row)) for row in self.each_row()]
         return {
             "Gallery": f"{len(rows)} rows of {rules.deck.suits * rules.deck.copies} piles, each "
@@ -77,7 +74,7 @@ class Gallery(Family, frozen=True):
             "Goal": "Complete the gallery, and discard the ranks that belong in no row.",
         }
 
-    def why_impossible(self, rules: "Rules", piles: Piles) -> str | None:
+    def why_impossible(self, rules: CommonRules, piles: Piles) -> str | None:
         shape, named = self.shape(rules), sum(self.each_row(), ())
         if missing := [card for card in piles[Kind.DISCARD] if cards.rank(card) in named]:
             return f"missing {' '.join(map(cards.code, missing[:8]))}"

@@ -1,6 +1,6 @@
 """Gaps and Montana: sort the rows, by moving cards into the gaps that the aces leave."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from msgspec import Meta
 
@@ -8,11 +8,8 @@ from ulam import cards
 from ulam.errors import UlamError
 from ulam.rules.families import parts
 from ulam.rules.families.family import Family, Piles
-from ulam.rules.sections import about
+from ulam.rules.sections import CommonRules, about
 from ulam.rules.table import Kind, Shape, Takes
-
-if TYPE_CHECKING:
-    from ulam.rules.schema import Rules
 
 
 class Gaps(Family, frozen=True):
@@ -27,7 +24,7 @@ class Gaps(Family, frozen=True):
         except UlamError as error:
             raise UlamError(f"gaps.suits: {error}") from None
 
-    def shape(self, rules: "Rules") -> Shape:
+    def shape(self, rules: CommonRules) -> Shape:
         deck = rules.deck
         parts.require(self.deals, "this game needs gaps.deals")
         parts.require(
@@ -44,7 +41,7 @@ class Gaps(Family, frozen=True):
             rules, places + below, order, taken_out=(cards.ACE,), reshuffles=self.deals > 1
         )
 
-    def words(self, rules: "Rules") -> dict[str, str]:
+    def words(self, rules: CommonRules) -> dict[str, str]:
         suits = " ".join(cards.SYMBOLS[suit] for suit in self.row_suits())
         start = f"the two of its suit; from the top these are {suits}" if suits else "any two"
         times = {2: "Once", 3: "Twice"}.get(self.deals, f"{self.deals - 1} times")
@@ -59,7 +56,7 @@ class Gaps(Family, frozen=True):
             "Goal": "Put each row in order from the two, in one suit.",
         }
 
-    def why_impossible(self, rules: "Rules", piles: Piles) -> str | None:
+    def why_impossible(self, rules: CommonRules, piles: Piles) -> str | None:
         aces = {cards.card(cards.ACE, suit) for suit in range(rules.deck.suits)}
         if missing := sorted({*piles[Kind.DISCARD]} - aces):
             return f"missing {' '.join(map(cards.code, missing[:8]))}"

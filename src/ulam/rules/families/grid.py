@@ -1,16 +1,13 @@
 """Monte Carlo: discard pairs of neighbours from a grid, which closes up and is filled again."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from msgspec import Meta
 
 from ulam.rules.families import parts
 from ulam.rules.families.pairing import Pairing
-from ulam.rules.sections import about
+from ulam.rules.sections import CommonRules, about
 from ulam.rules.table import Shape, Takes
-
-if TYPE_CHECKING:
-    from ulam.rules.schema import Rules
 
 
 class Grid(Pairing, frozen=True):
@@ -18,7 +15,7 @@ class Grid(Pairing, frozen=True):
     columns: Annotated[int, Meta(ge=1, le=13), about("Cards in a row")] = 5
     diagonals: Annotated[bool, about("Cards that touch at a corner are neighbours")] = True
 
-    def shape(self, rules: "Rules") -> Shape:
+    def shape(self, rules: CommonRules) -> Shape:
         parts.require(self.rows, "this game needs grid.rows")
         parts.require_mask(rules.deck.size, "cards")
         places = parts.grid_of(self.rows * self.columns, self.columns, Takes.NOTHING)
@@ -31,7 +28,7 @@ class Grid(Pairing, frozen=True):
         columns = abs(one % self.columns - other % self.columns)
         return (max(rows, columns) if self.diagonals else rows + columns) == 1
 
-    def words(self, rules: "Rules") -> dict[str, str]:
+    def words(self, rules: CommonRules) -> dict[str, str]:
         touching = "at a side or a corner" if self.diagonals else "at a side"
         return {
             "Layout": f"{self.rows} rows of {self.columns} cards, all face up.",

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple
 
 from msgspec import Meta
 
@@ -11,11 +11,8 @@ from ulam.cards import Card
 from ulam.errors import UlamError
 from ulam.rules.families import parts
 from ulam.rules.families.family import Family, Piles
-from ulam.rules.sections import about
+from ulam.rules.sections import CommonRules, about
 from ulam.rules.table import Gives, Kind, Shape, Shows, Takes, row_of, wrapped
-
-if TYPE_CHECKING:
-    from ulam.rules.schema import Rules
 
 MOST_RUNS = 32
 LONGEST_RUN = 52
@@ -64,7 +61,7 @@ class Ladders(Family, frozen=True):
         except UlamError as error:
             raise UlamError(f"ladders.runs: {error}") from None
 
-    def shape(self, rules: "Rules") -> Shape:
+    def shape(self, rules: CommonRules) -> Shape:
         runs, tableau, to = self.each_run(), rules.tableau, rules.stock.to
         parts.require(tableau.piles, "this game needs tableau.piles")
         parts.require(tableau.spaces in ("any", "none"), "tableau.spaces must be any or none here")
@@ -85,7 +82,7 @@ class Ladders(Family, frozen=True):
             rules, columns + homes + stock, order, laid_out=laid_out, laid_on=tuple(laid_on)
         )
 
-    def _laid_out(self, rules: "Rules") -> tuple[Card, ...]:
+    def _laid_out(self, rules: CommonRules) -> tuple[Card, ...]:
         """Where suits don't matter, each run prefers one of its own."""
         deck = rules.deck
         left, laid_out = [*cards.pack(deck.suits, deck.ranks, deck.copies)], []
@@ -103,7 +100,7 @@ class Ladders(Family, frozen=True):
                 left.remove(laid_out[-1])
         return tuple(laid_out)
 
-    def words(self, rules: "Rules") -> dict[str, str]:
+    def words(self, rules: CommonRules) -> dict[str, str]:
         shape, tableau = self.shape(rules), rules.tableau
         sizes = " or ".join(map(str, sorted({*shape.depths})))
         way = tableau.direction.replace("-", " ")
@@ -131,7 +128,7 @@ class Ladders(Family, frozen=True):
             + f" These are laid out first: {laid_out}." * bool(laid_out),
         }
 
-    def why_impossible(self, rules: "Rules", piles: Piles) -> str | None:
+    def why_impossible(self, rules: CommonRules, piles: Piles) -> str | None:
         shape = self.shape(rules)
         for name, run in zip(shape.names[Kind.FOUNDATION], self.each_run(), strict=True):
             if len(piles[name]) < run.laid_out:

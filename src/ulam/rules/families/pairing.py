@@ -1,18 +1,15 @@
 """What the games that discard pairs share."""
 
 from collections import Counter
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from ulam.cards import code, rank
 from ulam.rules.families.family import Family, Piles
 from ulam.rules.families.parts import why_not_dealt_so
-from ulam.rules.sections import about
+from ulam.rules.sections import CommonRules, about
 from ulam.rules.table import Kind
-
-if TYPE_CHECKING:
-    from ulam.rules.schema import Rules
 
 Sum = Annotated[
     Annotated[int, Meta(ge=2, le=26)] | Literal["equal"],
@@ -27,13 +24,13 @@ class Pairing(Family, frozen=True):
         """Zero for a card that is discarded alone."""
         return rank if self.sum == "equal" else self.sum - rank
 
-    def pairs_in_words(self, rules: "Rules") -> str:
+    def pairs_in_words(self, rules: CommonRules) -> str:
         if self.sum == "equal":
             return "of equal rank"
         alone = f", or a card worth {self.sum} by itself" * (self.sum <= rules.deck.ranks)
         return f"whose ranks add up to {self.sum}{alone}"
 
-    def why_impossible(self, rules: "Rules", piles: Piles) -> str | None:
+    def why_impossible(self, rules: CommonRules, piles: Piles) -> str | None:
         gone = Counter(map(rank, piles[Kind.DISCARD]))
         for each, count in gone.items():
             partner = self.partner_rank(each)

@@ -3,15 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ulam import cards
 from ulam.errors import UlamError
 from ulam.rules.families.family import Piles
+from ulam.rules.sections import CommonRules
 from ulam.rules.table import Gives, Kind, Pile, Place, Shape, Shows, Takes, by_name, row_of
-
-if TYPE_CHECKING:
-    from ulam.rules.schema import Rules
 
 MOST_CARDS = 156
 MOST_IN_A_MASK = 62  # The engines keep a set of cards in one word.
@@ -60,7 +58,7 @@ def columns_at(count: int, takes: Takes, y: float) -> list[Pile]:
     return row_of(Kind.TABLEAU, count, takes, Gives.TOP_CARD, Shows.SPREAD, 0, y)
 
 
-def in_rows(rules: "Rules", columns: list[Pile], left: int) -> list[str]:
+def in_rows(rules: CommonRules, columns: list[Pile], left: int) -> list[str]:
     """The pile that gets each card, when `tableau.depth` rows are dealt from so many cards."""
     depth = rules.tableau.depth
     if not isinstance(depth, int) and depth != "rest":
@@ -69,7 +67,7 @@ def in_rows(rules: "Rules", columns: list[Pile], left: int) -> list[str]:
     return [columns[i % len(columns)].name for i in range(count)]
 
 
-def laid(rules: "Rules", piles: Iterable[Pile], order: list[str], **facts: Any) -> Shape:
+def laid(rules: CommonRules, piles: Iterable[Pile], order: list[str], **facts: Any) -> Shape:
     """The table on which cards go to these piles in turn, and the rest make the stock."""
     deck, table = rules.deck, by_name(piles)
     if deck.size > MOST_CARDS:
@@ -117,6 +115,6 @@ def why_not_dealt_so(shape: Shape, piles: Piles) -> str | None:
     return None
 
 
-def passes_in_words(rules: "Rules") -> str:
+def passes_in_words(rules: CommonRules) -> str:
     passes = rules.stock.passes
     return "one pass" if passes == 1 else f"{passes} passes"

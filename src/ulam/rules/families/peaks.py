@@ -1,16 +1,13 @@
 """Tri Peaks: play the layout into the hole, a rank up or down at a time."""
 
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
 from ulam.rules.families import parts
 from ulam.rules.families.family import Family, Piles
-from ulam.rules.sections import about
+from ulam.rules.sections import CommonRules, about
 from ulam.rules.table import Gives, Kind, Shape, Shows, Takes, row_of
-
-if TYPE_CHECKING:
-    from ulam.rules.schema import Rules
 
 
 class Peaks(Family, frozen=True):
@@ -20,7 +17,7 @@ class Peaks(Family, frozen=True):
     rows: Annotated[int, Meta(ge=2, le=10), about("Rows in a peak, with the bottom one")] = 4
     hidden: Annotated[bool, about("A covered card lies face down")] = True
 
-    def shape(self, rules: "Rules") -> Shape:
+    def shape(self, rules: CommonRules) -> Shape:
         parts.require(self.count, "this game needs peaks.count")
         parts.require(rules.stock.to == "hole", "peaks need stock.to = hole")
         places = parts.peaks_of(self.count, self.rows, self.hidden)
@@ -32,7 +29,7 @@ class Peaks(Family, frozen=True):
         parts.require(shape.stock < 127, f"a stock of {shape.stock} is past the limit of 126")
         return shape
 
-    def words(self, rules: "Rules") -> dict[str, str]:
+    def words(self, rules: CommonRules) -> dict[str, str]:
         shape = self.shape(rules)
         faces = "face down until uncovered" if self.hidden else "all face up"
         return {
@@ -44,5 +41,5 @@ class Peaks(Family, frozen=True):
             "Goal": "Clear the layout.",
         }
 
-    def why_impossible(self, rules: "Rules", piles: Piles) -> str | None:
+    def why_impossible(self, rules: CommonRules, piles: Piles) -> str | None:
         return parts.why_not_dealt_so(self.shape(rules), piles)

@@ -1,16 +1,13 @@
 """Pyramid: discard pairs of free cards, until none is left in the layout."""
 
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
 from ulam.rules.families import parts
 from ulam.rules.families.pairing import Pairing
-from ulam.rules.sections import about
+from ulam.rules.sections import CommonRules, about
 from ulam.rules.table import Shape
-
-if TYPE_CHECKING:
-    from ulam.rules.schema import Rules
 
 
 class Pyramid(Pairing, frozen=True):
@@ -21,7 +18,7 @@ class Pyramid(Pairing, frozen=True):
     hidden: Annotated[bool, about("A covered card lies face down")] = False
     clear_stock: Annotated[bool, about("The stock and the waste must be cleared too")] = False
 
-    def shape(self, rules: "Rules") -> Shape:
+    def shape(self, rules: CommonRules) -> Shape:
         parts.require(self.rows, "a pyramid needs pyramid.rows")
         parts.require(rules.stock.to == "waste", "a pyramid needs stock.to = waste")
         places = parts.peaks_of(self.peaks, self.rows, self.hidden)
@@ -33,7 +30,7 @@ class Pyramid(Pairing, frozen=True):
         parts.require_mask(shape.stock, "stock cards")
         return shape
 
-    def words(self, rules: "Rules") -> dict[str, str]:
+    def words(self, rules: CommonRules) -> dict[str, str]:
         shape = self.shape(rules)
         faces = "face down until uncovered" if self.hidden else "all face up"
         return {

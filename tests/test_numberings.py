@@ -22,6 +22,8 @@ PYSOL_TOPS = """
 yukon 40000 JD 9H 5H 9S QC 4C 8D
 double-yukon 617 JS KH AD 5H TC 8S 5S 4H
 scorpion 617 2H 5D JC 6C JH QH JD
+spiderette 1 AS AH 3C 4C 5C TS QH
+canister 1 6D 8S 6S 9C 2H 6H 8C TC
 spider 617 9C 2C 2D TH JC QD 5S 3S
 spider-2-suits 617 9C 2C 2D TD JC QD 5C 3C
 forty-thieves 40000 7D 7H JH 8D 9H 7C KS TS

@@ -11,6 +11,8 @@ from ulam.search.core.turns import Budget
 from ulam.search.games.rainbow import engine
 from ulam.search.games.rainbow.plan import covers
 
+IN_RUNS = ulam.load("rainbow", {"tableau.wraps": False, "tableau.groups": "runs"})
+
 
 class Alone:
     def search(self, rules, start, limits, moves):
@@ -34,7 +36,7 @@ def rules_with(ranks, piles):
                 "reserve.stacked": bool(reserve),
             }
             with suppress(ulam.UlamError):
-                return ulam.load("rainbow", changes)
+                return ulam.load(IN_RUNS, changes)
 
     return rules_from
 
@@ -66,11 +68,11 @@ def test_agrees_with_the_general_search(count):
     ],
 )
 def test_leaves_other_rules_alone(changes):
-    rules = ulam.load("rainbow", changes)
+    rules = ulam.load(IN_RUNS, changes)
     assert not covers(rules, deal(rules, Dealer(), 1))
 
 
 @pytest.mark.thorough
 @pytest.mark.parametrize(("number", "won"), [(4, False), (12, False), (18, True)])
 def test_decides_deals_that_the_general_search_does_not(number, won):
-    check_hard_deal(ulam.load("rainbow"), number, won)
+    check_hard_deal(IN_RUNS, number, won)

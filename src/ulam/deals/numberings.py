@@ -18,6 +18,7 @@ from ulam.deals.layout import (
     stacked,
     stock_places,
 )
+from ulam.deals.namesakes import check_namesake
 from ulam.deals.position import Position
 from ulam.deals.pysol import pysol_deal
 from ulam.errors import UlamError, unknown
@@ -32,6 +33,11 @@ def _klondike_rows(rules: Rules, deck: list[Card]) -> Position:
     if not has_klondike_layout(rules):
         raise UlamError("this numbering deals only Klondike's layout: one deck and seven piles")
     return lay_out(rules, deck, places(rules, by_hand=True))
+
+
+def _pysol(rules: Rules, number: int) -> Position:
+    check_namesake(rules)
+    return pysol_deal(rules, number)
 
 
 def _greenfelt(rules: Rules, number: int) -> Position:
@@ -120,7 +126,7 @@ class _Numbering(NamedTuple):
 
 NUMBERINGS = {
     "ms": _Numbering(partial(pysol_deal, microsoft=True), 1, 2**33 - 1),
-    "pysol": _Numbering(pysol_deal, 1, 10**20 - 1),
+    "pysol": _Numbering(_pysol, 1, 10**20 - 1),
     "solvitaire": _Numbering(_solvitaire, 0, 2**32 - 1),
     "greenfelt": _Numbering(_greenfelt, 1, 2**31 - 2),
     "klondike-solver": _Numbering(_klondike_solver, 0, 2**32 - 1),

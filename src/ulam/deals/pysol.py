@@ -29,10 +29,11 @@ from ulam.rules.shape import face_down_of, shape_of
 from ulam.rules.table import Kind, Place
 
 LAST_PLAIN_NUMBER = 2**31 - 1  # Later numbers change Microsoft's dice.
-_LAST_BY_MICROSOFT = 32_000
+_LAST_BY_MICROSOFT = 31_999
 _SUIT_ORDERS = {4: "CSHD", 2: "CCDD", 1: "CCCC"}  # Of 52 cards. Its two suits are C and H.
 _SPIDER_DEPTHS = (6,) * 4 + (5,) * 6
 _FAN_DEPTHS = (3,) * 17 + (1,)
+_CASTLE_DEPTHS = (7,) * 4 + (6,) * 4
 
 
 def pysol_deal(rules: Rules, number: int, microsoft: bool = False) -> Position:
@@ -82,6 +83,26 @@ def _is_like_canfield(rules: Rules) -> bool:
     return rules.reserve.stacked and rules.foundations.base == "dealt"
 
 
+def _is_like_spiderette(rules: Rules) -> bool:
+    return has_klondike_layout(rules) and rules.foundations.kind.startswith("whole")
+
+
+def _is_like_canister(rules: Rules) -> bool:
+    """Streets and Alleys, and FreeCell without cells, move single cards to any space."""
+    tableau = rules.tableau
+    return (
+        shape_of(rules).depths == _CASTLE_DEPTHS
+        and rules.deck.size == sum(_CASTLE_DEPTHS)
+        and (tableau.groups == "runs" or tableau.spaces == "kings")
+        and not rules.cells.count
+    )
+
+
+def edition_of(rules: Rules) -> int:
+    """It rises when a layout's order of dealing is corrected, so that no saved run mixes two."""
+    return 2 if _is_like_spiderette(rules) or _is_like_canister(rules) else 1
+
+
 def _receiving_piles(rules: Rules) -> list[int]:
     """The tableau pile that gets each card."""
     depths, tableau = shape_of(rules).depths, rules.tableau
@@ -90,6 +111,10 @@ def _receiving_piles(rules: Rules) -> list[int]:
     is_stair = depths == tuple(range(1, len(depths) + 1))
     if tableau.deal == "kings-start-piles":
         return [pile for pile in every for _ in range(depths[pile])]
+    if _is_like_canister(rules):
+        return every * 6 + every[2:6]
+    if _is_like_spiderette(rules):
+        return _rows(under_tops, every) + every
     if has_klondike_layout(rules) or (is_stair and rules.foundations.base == "dealt"):
         return _rows(under_tops, every[::-1]) + every[::-1]
     if _is_like_canfield(rules):

@@ -43,7 +43,6 @@ class Written(NamedTuple):
     source: str
     target: str  # `F` is any foundation. From the stock, no target means: tap it.
     length: int = 0  # Of a run, or of a series of turns.
-    strict: bool = False  # JSON spells out every move, so a run is never taken for a supermove.
     partner: str = ""
 
 
@@ -83,7 +82,7 @@ def read_move(data: Any) -> Written:
     source, target, partner = (str(name).strip().upper()[:8] for name in (source, target, partner))
     piles = f"from {source}{f' and {partner}' * bool(partner)} to {target}"
     text = " ".join([*map(cards.pretty, moved or ()), piles])
-    return Written(text, moved, source, target, strict=True, partner=partner)
+    return Written(text, moved, source, target, partner=partner)
 
 
 def _read_text(text: str) -> list[Written]:
@@ -158,7 +157,7 @@ def _play(line: Line, written: Written) -> None:
         raise IllegalMove("an unknown card must be named before it is played, or played on")
     kinds = {referee.table[name].kind if name in referee.table else None for name in move[1:3]}
     is_on_top = tuple(position.piles[move.source][-len(move.cards) :]) == move.cards
-    if kinds == {Kind.TABLEAU} and is_on_top and not (written.strict or move.partner):
+    if kinds == {Kind.TABLEAU} and is_on_top and not move.partner:
         line.move(move.source, move.target, len(move.cards))
     else:
         line.play(move)
@@ -167,7 +166,7 @@ def _play(line: Line, written: Written) -> None:
 def _spelt_out(line: Line, written: Written) -> Move:
     """With the cards and the foundation that the position implies."""
     position, referee = line.position, line.referee
-    _, moved, source, target, count, _, partner = written
+    _, moved, source, target, count, partner = written
     for name in filter(None, (source or "?", partner)):
         if not position.piles.get(name):
             is_there = name in position.piles

@@ -23,6 +23,13 @@ class PileReferee(Referee):
         self._own_homes = cache(partial(home_piles, rules))
         self._refills = ["W", "S"] if spaces == "waste-then-stock" else []
         self._refills += ["R1"] * spaces.startswith("reserve")
+        if rules.stock.to == "hole":
+            self._in_play.remove(Kind.STOCK)
+
+    def cards_home(self, position: Position) -> int:
+        """A win counts them all, with any that Golf has left in the stock."""
+        is_cleared = self.rules.stock.to == "hole" and self.is_won(position)
+        return self.rules.deck.size if is_cleared else super().cards_home(position)
 
     def forced_move(self, position: Position) -> Move | None:
         """The rest of a row being dealt, or the refill of a space, comes before all else."""

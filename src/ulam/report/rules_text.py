@@ -121,12 +121,20 @@ def _tableau(rules: Rules) -> str:
         f"Build {tableau.direction.replace('-', ' ')} {_BUILD[tableau.build]}."
         if builds
         else "Nothing is built on them.",
-        "The highest rank goes on the lowest." * tableau.wraps,
+        _corner(rules) * builds,
         _GROUPS[tableau.groups] * (builds or tableau.groups == "any"),
         f"A pile holds at most {counted(tableau.limit, 'card')}." * bool(tableau.limit),
         _SPACES[tableau.spaces],
     ]
     return " ".join(filter(None, sentences))
+
+
+def _corner(rules: Rules) -> str:
+    if rules.foundations.base != "dealt":
+        return "The highest rank goes on the lowest." * rules.tableau.wraps
+    if rules.tableau.wraps:
+        return "A king goes on an ace, and the foundations' first rank is built on like any other."
+    return "A king goes on an ace, but nothing is built down on the foundations' first rank."
 
 
 def _layout(rules: Rules) -> str:
@@ -188,8 +196,9 @@ def _goal(rules: Rules) -> str:
     if foundations.kind == "hole":
         start = {"dealt": "a dealt card", "any": "any card"}.get(rules.hole.start)
         start = start or cards.pretty(shape.laid_out[0])
+        which = "every card" + " but the stock's" * (rules.stock.to == "hole")
         return (
-            f"Move every card to the hole, which starts with {start} and takes a rank above or "
+            f"Move {which} to the hole, which starts with {start} and takes a rank above or "
             f"below its top card. King and ace are {'' if rules.hole.wraps else 'not '}neighbours."
         )
     if foundations.kind != "cards":

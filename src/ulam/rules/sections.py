@@ -58,7 +58,9 @@ class Tableau(Section, frozen=True):
     direction: Annotated[
         Literal["down", "up-or-down"], about("Whether a card also goes on one a rank lower")
     ] = "down"
-    wraps: Annotated[bool, about("The highest rank is built on the lowest")] = False
+    wraps: Annotated[
+        bool, about("The highest rank is built on the lowest, which a dealt base is")
+    ] = False
     limit: Annotated[
         int, Meta(ge=0, le=MAX_TABLEAU_CARDS), about("The most cards in a pile, or 0 for any")
     ] = 0

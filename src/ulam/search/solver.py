@@ -8,6 +8,7 @@ from ulam.referee.line import Line
 from ulam.referee.moves import Move
 from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
+from ulam.rules.table import Kind
 from ulam.search.core.workspace import Draft, Found, Limits, release_if_large
 from ulam.search.lines import replay
 from ulam.search.lines.packed import pack
@@ -28,6 +29,8 @@ def solve_position(rules: Rules, start: Position, limits: Limits, moves: bool) -
 
 def approved(rules: Rules, start: Position, draft: list[Move]) -> list[Move]:
     """Forced moves and the rules for spaces can forbid a shortcut, and then the draft stands."""
+    while draft and draft[-1][1:3] == (Kind.STOCK, Kind.HOLE):  # Golf was won before this turn.
+        draft = draft[:-1]
     for moves in (draft,) if rules.layout else (shorten(draft), draft):
         if _wins(rules, start, moves):
             return moves

@@ -95,7 +95,7 @@ def _play(ask: Callable[[Any, Any], Any]) -> int:
         put(shown, pile, value(TUPLE, new_row(0, cards)))
         _show(shown, pile)
     mark = ARENA[FREE]
-    while GAME[MOVES] < GAME[MAX_MOVES] and piles.cards_in(RULES[HOMES], RULES[HOME_END]) < cards:
+    while GAME[MOVES] < GAME[MAX_MOVES] and _cards_home(cards) < cards:
         poll()
         ARENA[FREE] = mark
         moves = _new_moves()
@@ -106,9 +106,16 @@ def _play(ask: Callable[[Any, Any], Any]) -> int:
         if place == GIVES_UP:
             break
         _play_through(word(at(moves, place)), shown)
-    GAME[HOME] = piles.cards_in(RULES[HOMES], RULES[HOME_END])
+    GAME[HOME] = _cards_home(cards)
     GAME[IS_WON] = GAME[HOME] == cards
     return 0
+
+
+def _cards_home(cards: int) -> int:
+    """A win counts them all, with any that Golf has left in the stock."""
+    home = piles.cards_in(RULES[HOMES], RULES[HOME_END])
+    spare = HEIGHT[RULES[piles.STOCK]] if RULES[piles.TURNS_TO] == RULES[HOMES] else 0
+    return cards if home + spare == cards else home
 
 
 @apart

@@ -125,6 +125,10 @@ class BankMaker:
         if (row["seed"], row.get("numbering")) != (self.seed, self.numbering):
             source = "a file" if row["seed"] is None else f"seed {row['seed']}"
             return f"its deals are those of {row.get('numbering') or source}"
+        if self.numbering:
+            dealt = position_of(self.rules, self.dealer, row["number"], self.numbering)
+            if write_json(self.rules, dealt) != row["deal"]:
+                return f"its deal {row['number']} is not the one that {self.numbering} now gives"
         return self.keeps.why_not_own(row)
 
     def deals(

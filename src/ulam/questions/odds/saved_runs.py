@@ -126,7 +126,7 @@ def _missing_parts(ledger: SavedLedger, batches: Sequence[Batch]) -> Iterator[ra
 
 
 def _question_of(saved: dict[str, Any]) -> Question | None:
-    """None if it rests on a user's code or deals, which a saved run never runs or holds."""
+    """None if it rests on a user's code, which is never run, or on deals that aren't at hand."""
     source, code, player = saved.get("source"), saved["code"], saved["player"]
     is_own = any(saved.get(key) for key in ("asked", "given", "by")) or " " in (player or "")
     if is_own or (source and not source.startswith("numbering ")):
@@ -144,7 +144,8 @@ def _question_of(saved: dict[str, Any]) -> Question | None:
         rare=saved.get("method") == "rare",
     )
     if source and not isinstance(question.game, GameFunction):
-        return replace(question, source=Numbered(question.game, source.split()[1]))
+        deals = Numbered(question.game, source.split()[1])
+        return replace(question, source=deals) if deals.are_those_of(source) else None
     return question
 
 

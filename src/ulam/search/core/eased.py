@@ -29,7 +29,7 @@ def eased(rules: Rules, start: Position) -> tuple[Rules, Position]:
     if rules.reserve.size and not rules.reserve.stacked and rules.stock.to == "none":
         stock = [card for pile in start.of_kind(Kind.RESERVE) for card in pile]
         start = replace(start, piles=start.piles | {"S": stock, "W": []})
-        endless = Stock(to="waste", passes="unlimited")
+        endless = Stock(to="waste", size=rules.reserve.size, passes="unlimited")
         rules = structs.replace(rules, reserve=Reserve(), stock=endless)
     return rules, start
 

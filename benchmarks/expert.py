@@ -15,12 +15,9 @@ from common import heading, row
 from scipy.stats import spearmanr
 
 import ulam
-from ulam.deals.layout import deal
-from ulam.deals.shuffle import Dealer
-from ulam.players.roster import play_game
-from ulam.stats.intervals import paired_difference
 
 GOALS = (  # The game, its changes, the effort, and the deals.
+    ("klondike", {}, 50, 400),
     ("klondike", {}, 200, 400),
     ("klondike-draw-1", {}, 0, 2000),
     ("klondike", {"stock.passes": 3}, 200, 400),
@@ -71,16 +68,11 @@ def goals() -> None:
 
 
 def others() -> None:
-    heading("Game", "Deals", "`lookahead`", "`expert`", "Lead, points", "Interval")
+    heading("Game", "Deals", "`greedy` wins", "`expert` wins")
     for game in arguments.games or OTHERS:
-        players = {"player": "lookahead"}, {"player": "expert", "effort": arguments.effort or 100}
-        same = {"deals": scaled(OTHERS.get(game, 100)), "seed": 1, "workers": 1, "each": True}
-        asked = [ulam.odds(game, **same, **player) for player in players]
-        old, new = (answer.to_frame()["result"] == "won" for answer in asked)
-        gained, lost, deals = (new & ~old).sum(), (old & ~new).sum(), len(old)
-        interval = (100 * end for end in paired_difference(gained, lost, 0, deals, 0.05))
-        lead = f"{100 * (gained - lost) / deals:.0f}"
-        row(game, deals, old.sum(), new.sum(), lead, "{:.0f} to {:.0f}".format(*interval))
+        players = {"player": "greedy"}, {"player": "expert", "effort": arguments.effort or 100}
+        same = {"deals": scaled(OTHERS.get(game, 100)), "seed": 1, "workers": 1}
+        row(game, same["deals"], *(ulam.odds(game, **same, **player).hits for player in players))
 
 
 def casino() -> None:
@@ -98,19 +90,13 @@ def casino() -> None:
 
 
 def share() -> None:
-    """`lookahead` shares no rule with the share's planner. It plays each deal with other dice."""
-    heading("Game", "Deals", "Quartiles", "With `player_wins`", "With `lookahead`")
+    heading("Game", "Deals", "Quartiles", "With `player_wins`")
     for game in arguments.games or GRADED:
-        rules, rows = ulam.load(game), list(ulam.bank(game, scaled(60), workers=1))
-        starts = [deal(rules, Dealer(), each.number) for each in rows]
-        shares = [each.expert_share for each in rows]
-        rivals = (
-            [each.player_wins for each in rows],
-            [sum(play_game(rules, s, "lookahead", n, 1).cards for n in range(3)) for s in starts],
-        )
-        ranks = [f"{spearmanr(shares, r)[0]:.2f}" if len(set(r)) > 1 else "all 0" for r in rivals]
+        rows = list(ulam.bank(game, scaled(60), workers=1))
+        shares, wins = [each.expert_share for each in rows], [each.player_wins for each in rows]
         quartiles = ", ".join(f"{each:.2f}" for each in statistics.quantiles(shares))
-        row(game, len(rows), quartiles, *ranks)
+        rank = f"{spearmanr(shares, wins)[0]:.2f}" if len(set(wins)) > 1 else "all 0"
+        row(game, len(rows), quartiles, rank)
 
 
 def advice() -> None:

@@ -47,7 +47,7 @@ def passes() -> None:
 
 def players() -> None:
     heading("Player", *COLUMNS)
-    for player, deals in (("random", 100_000), ("greedy", 100_000), ("lookahead", 3000)):
+    for player, deals in (("random", 100_000), ("greedy", 100_000)):
         row(player, *cells("klondike", player=player, deals=deals))
 
 

@@ -28,6 +28,18 @@ def test_grades_filter_and_follow_the_players_wins():
     assert list(ulam.bank("klondike", len(hard), grade="hard", workers=2)) == hard
 
 
+def test_a_bank_holds_the_deals_of_a_hard_game_that_solve_wins():
+    assert [row.number for row in ulam.bank("spider", 6)] == [1, 2, 3, 4, 5, 6]
+
+
+def test_a_deal_that_outlasts_the_first_search_gets_a_longer_one(monkeypatch):
+    usual = [row.number for row in ulam.bank("black-hole", 8, workers=1)]
+    monkeypatch.setattr("ulam.questions.bank.proving.FIRST_STATES", 0)
+    assert [row.number for row in ulam.bank("black-hole", 8, workers=2)] == usual
+    monkeypatch.setattr("ulam.questions.bank.proving.MOST_STATES", 0)
+    assert [row.number for row in ulam.bank("black-hole", 8, workers=2)] != usual
+
+
 def test_csv_holds_the_same_deals(command):
     (row,) = csv.DictReader(
         io.StringIO(command("bank", "freecell", "--count", 1, "--format", "csv").out)

@@ -32,7 +32,7 @@ def moves_until_a_card_shows(rules, start, player):
     return made
 
 
-@pytest.mark.parametrize("player", [*PLAYERS, first_offered])
+@pytest.mark.parametrize("player", ["random", "greedy", "expert", first_offered])
 @pytest.mark.parametrize(
     ("game", "changes"),
     [
@@ -62,7 +62,7 @@ def test_simple_players_play_every_game_with_piles_by_the_rules(player):
             assert wins(rules, start, line().moves) == won
 
 
-@pytest.mark.parametrize("player", PLAYERS)
+@pytest.mark.parametrize("player", ["random", "greedy", "expert"])
 def test_the_referee_agrees_with_each_result_under_random_rules(player):
     rng, won_games = random.Random(8), 0
     for number in range(200):
@@ -91,6 +91,13 @@ def test_better_players_win_more():
     random_rate, greedy = (ulam.odds("klondike", player=name, deals=2000) for name in PLAYERS[:2])
     assert random_rate.interval[1] < 0.13 < greedy.interval[0]
     assert ulam.odds("klondike", player="lookahead", deals=12).hits >= 3
+
+
+def test_lookahead_is_the_expert_at_a_lower_effort():
+    rules = ulam.load("klondike", {"deck.ranks": 9, "tableau.piles": 6})
+    start = deal(rules, Dealer(), 1)
+    expert = play_game(rules, start, "expert", 0, 1, Aims(effort=50))
+    assert play_game(rules, start, "lookahead", 0, 1).line().moves == expert.line().moves
 
 
 def test_the_answer_names_the_player_beside_the_solver():

@@ -12,7 +12,7 @@ from ulam.cli.bank_file import BankFile, Row
 from ulam.cli.options import option, switch
 from ulam.cli.terminal import status, watched
 from ulam.errors import UlamError
-from ulam.questions.bank.bank import ORDERS, bank_maker
+from ulam.questions.bank.bank import ORDERS, BankMaker
 from ulam.questions.bank.grades import filter_of, hardness
 from ulam.questions.solve.solving import rules_of
 from ulam.report.bank_text import Form
@@ -64,7 +64,7 @@ def bank(
         rules_of(game, parse_assignments(changes)),
         filter_of(",".join(grade or []) or None, share),
     )
-    maker = bank_maker(rules, seed, numbering, deals_from, first, keeps)
+    maker = BankMaker(rules, seed, numbering, deals_from, first, keeps)
     wanted, file = maker.size(count), save and BankFile(save, form, maker.why_not_own, key)
     before = file.rows if file else 0
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ulam import inputs
 from ulam.errors import UlamError
 
-EFFORTS = {"lookahead": 50, "expert": 200}  # The one is the other at a fixed, lower effort.
+EFFORTS = {"lookahead": 50, "expert": 200}  # Both are the expert. Only its effort can be set.
 MAX_EFFORT = 1_000_000
 POSITIONS = 1000  # For each decision and each unit of effort.
 Stop = Callable[[], bool]

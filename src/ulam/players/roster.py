@@ -6,7 +6,7 @@ from pathlib import Path
 from ulam.deals.position import Position
 from ulam.errors import UlamError, unknown
 from ulam.players import own
-from ulam.players.effort import TO_WIN, Aims
+from ulam.players.effort import EFFORTS, TO_WIN, Aims
 from ulam.players.view import Played
 from ulam.rules.catalogue import split_python_path
 from ulam.rules.function import Function, run_file
@@ -53,9 +53,12 @@ def play_game(
 ) -> Played | None:
     """`seed` and `number` set the player's dice. None if the expert is stopped."""
     if isinstance(player, str):
-        from ulam.players import built_in
+        from ulam.players import expert, simple
 
-        return built_in.play(rules, start, player, seed, number, aims)
+        if player in simple.RANDOM_PERCENT:
+            return simple.play(rules, start, [simple.RANDOM_PERCENT[player]], seed, number)[1]
+        effort = EFFORTS[player] if aims.effort is None else aims.effort
+        return expert.Expert(rules, start, effort, aims.for_cards, seed, number).play(aims.stop)
     try:
         return Played.of(own.play(rules, start, player, seed, number))
     except UlamError as error:

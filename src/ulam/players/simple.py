@@ -6,15 +6,17 @@ from functools import cache
 import numpy as np
 
 from ulam.deals.position import Position
-from ulam.jit import Array, inline, inner, kernel
+from ulam.jit import Array, inner, kernel
 from ulam.players.episode import NEXT, NOW, Episode, PlainStatus, Status, steps_for
 from ulam.players.fair.dice import roll, seed_dice
 from ulam.players.fair.encoding import Encoding
 from ulam.players.fair.roster import general_encoding
+from ulam.players.planner import slot_of
 from ulam.players.view import Played
 from ulam.rules.schema import Rules
 from ulam.search.core.best_first import hash_of
 
+RANDOM_PERCENT = {"greedy": 0, "random": 100}  # Of its moves.
 MOST_MOVES = 1000
 PATIENCE = 150  # A player gives up after so many moves with no card shown or gained.
 TABLE_SIZE = 2048  # A power of two, with room for every position of a game.
@@ -31,15 +33,6 @@ def play(
     arrays = priorities, np.zeros(TABLE_SIZE, np.int64), np.array(random_percents)
     wins, status = _kernel_for(encoding)(episode, *arrays, seed, number)
     return wins, episode.played(encoding, rules, start, Status(*status))
-
-
-@inline
-def _slot_of(visited: Array, hashed: int) -> int:
-    """Where a hash is, or belongs. Its lowest bit is set, since zero marks a free slot."""
-    slot = (hashed >> 8) & (TABLE_SIZE - 1)
-    while visited[slot] and visited[slot] != hashed | 1:
-        slot = (slot + 1) & (TABLE_SIZE - 1)
-    return slot
 
 
 @cache
@@ -73,7 +66,7 @@ def _kernel_for(encoding: Encoding) -> Callable[..., tuple[int, PlainStatus]]:
                 best = i if priorities[i] > priorities[best] else best
             priorities[best] = TRIED
             make_child(plan, episode.nodes[NEXT], episode.nodes[NOW], best)
-            if not visited[_slot_of(visited, hash_of(plan, episode.nodes[NEXT]))]:
+            if not visited[slot_of(visited, hash_of(plan, episode.nodes[NEXT]))]:
                 return best
         return NO_MOVE
 
@@ -87,7 +80,7 @@ def _kernel_for(encoding: Encoding) -> Callable[..., tuple[int, PlainStatus]]:
         made, idle, fewest_out = 0, 0, cards_out(plan, node)
         while fewest_out and idle < PATIENCE and made < MOST_MOVES:
             hashed = hash_of(plan, node)
-            visited[_slot_of(visited, hashed)] = hashed | 1
+            visited[slot_of(visited, hashed)] = hashed | 1  # Zero marks a free slot.
             count = rank_moves(episode, priorities, roll(episode.dice, 100) < random_percent)
             index = best_new_move(episode, priorities, visited, count)
             if index == NO_MOVE:

@@ -1,4 +1,4 @@
-"""Sweeps and banks as aligned text or CSV."""
+"""Sweeps as aligned text or CSV."""
 
 import csv
 import io
@@ -7,12 +7,9 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from ulam.questions.play_results import BankDeal
 from ulam.questions.results import Answer, Sweep, fraction_text
 from ulam.report.odds_text import aligned, figure, interval_of, parts_of, setting, title_of
 from ulam.storage.rows import FORMULA, as_text, label_text
-
-BANK_COLUMNS = "version game seed number grade player_wins deal moves rules".split()
 
 
 def sweep_text(sweep: Sweep) -> str:
@@ -71,8 +68,3 @@ def sweep_csv(sweep: Sweep) -> str:
             if name in ("group", "label") and isinstance(row[index], str):
                 row[index] = as_text(row[index])
     return "\n".join(map(csv_line, [heading, *rows]))
-
-
-def bank_csv(deal: BankDeal) -> str:
-    fields = deal.to_dict()
-    return csv_line(fields[name] for name in BANK_COLUMNS)

@@ -6,36 +6,30 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ulam import inputs
 from ulam.deals.json_format import write_json
-from ulam.deals.position import Position
 from ulam.deals.reader import Entry, entries_in
-from ulam.deals.shuffle import Dealer
 from ulam.errors import UlamError
 from ulam.inputs import Number
 from ulam.questions.bank.grades import Filter, Span, filter_of, grade_of, hardness
+from ulam.questions.bank.proving import Prover, takes_back
 from ulam.questions.dealing import dealer_for, position_of
 from ulam.questions.numbers import deal_number, span_of, warn_if_unshuffled
-from ulam.questions.play_results import BankDeal, Solution
-from ulam.questions.solve.solver import UNTIMED, Solver, require_known
+from ulam.questions.play_results import BankDeal
+from ulam.questions.solve.solver import require_known
 from ulam.questions.solve.solving import rules_of
 from ulam.rules.catalogue import Changes, GameLike, load
 from ulam.rules.schema import Rules
 from ulam.rules.shape import is_captive
-from ulam.rules.table import Kind
 from ulam.running.pools import Threads, in_order
 
 MAX_COUNT = 10**7
-DEAL_STATES = 500_000  # A deal that needs more is passed over. Time would differ by machine.
-ONE_WAY_STATES = 5_000_000  # For a solution that takes no card back.
 MAX_GAP = 100_000  # So many deals in a row without a find end the search.
 FILTER_SECONDS = 60  # A filter that no deal has passed by then is given up.
 ORDERS = ("number", "easy-to-hard")
-_MEMORY = 5 * 10**8
 
 Progress = Callable[[int, int], None]  # With the deals found, and the deals tried.
 
@@ -63,56 +57,45 @@ def bank(
     `expert_share` lies from low to high. The search is given up after `seconds` without a find.
     """
     keeps = filter_of(grade, share)
-    maker = bank_maker(rules_of(game, set), seed, numbering, deals_from, first, keeps)
+    maker = BankMaker(rules_of(game, set), seed, numbering, deals_from, first, keeps)
     is_sorted = inputs.choice("order", order, ORDERS) != "number"
     found = maker.deals(maker.size(count), seconds, workers, progress)
     return iter(sorted(found, key=lambda each: hardness(vars(each)))) if is_sorted else found
 
 
-def bank_maker(
-    rules: Rules,
-    seed: Number,
-    numbering: str | None,
-    deals_from: str | os.PathLike[str] | None,
-    first: Number | None,
-    keeps: Filter,
-) -> "BankMaker":
-    start, numbering = deal_number(first, numbering)
-    dealer = dealer_for(seed, "perfect", numbering)
-    if deals_from is not None and (numbering or dealer.seed):
-        raise UlamError("a file has its own deals, so it takes no seed or numbering")
-    if is_captive(rules) and keeps.rejects_easiest:
-        raise UlamError(f"{rules.name} has no choices, so each deal that can be won is easy")
-    warn_if_unshuffled(start, numbering)
-    path = None if deals_from is None else Path(deals_from)
-    return BankMaker(rules, dealer, numbering, path, start, keeps)
-
-
-@dataclass(frozen=True)
 class BankMaker:
     """All that decides which deals a bank holds."""
 
-    rules: Rules
-    dealer: Dealer
-    numbering: str | None
-    path: Path | None
-    first: int
-    keeps: Filter
-
-    @property
-    def seed(self) -> int | None:
-        return None if self.numbering or self.path else self.dealer.seed
+    def __init__(
+        self,
+        rules: Rules,
+        seed: Number,
+        numbering: str | None,
+        deals_from: str | os.PathLike[str] | None,
+        first: Number | None,
+        keeps: Filter,
+    ) -> None:
+        self.rules, self.keeps = rules, keeps
+        self.first, self.numbering = deal_number(first, numbering)
+        self.dealer = dealer_for(seed, "perfect", self.numbering)
+        self.path = None if deals_from is None else Path(deals_from)
+        self.seed = None if self.numbering or self.path else self.dealer.seed
+        if self.path and (self.numbering or self.dealer.seed):
+            raise UlamError("a file has its own deals, so it takes no seed or numbering")
+        if is_captive(rules) and keeps.rejects_easiest:
+            raise UlamError(f"{rules.name} has no choices, so each deal that can be won is easy")
+        warn_if_unshuffled(self.first, self.numbering)
 
     def size(self, count: Number | None) -> int:
         usual = MAX_COUNT if self.path else 100
         return inputs.whole("count", usual if count is None else count, 1, MAX_COUNT)
 
-    def entries(self) -> Iterator[tuple[int, Entry]]:
+    def entries(self, first: int) -> Iterator[tuple[int, Entry]]:
         """A file's deals are numbered by their place in it."""
         if self.path:
             numbered = enumerate(entries_in(self.rules, self.path), 1)
-            return itertools.islice(numbered, max(0, self.first - 1), None)
-        numbers = range(self.first, span_of(self.numbering)[1] + 1)
+            return itertools.islice(numbered, max(0, first - 1), None)
+        numbers = range(first, span_of(self.numbering)[1] + 1)
         return (
             (n, Entry(position_of(self.rules, self.dealer, n, self.numbering))) for n in numbers
         )
@@ -142,8 +125,7 @@ class BankMaker:
         """`after` is the last row of a bank that was stopped."""
         patience = _Patience(self.keeps, seconds, is_proven=bool(after))
         threads = inputs.worker_count(workers)
-        solver = Solver(self.rules, UNTIMED, _MEMORY)
-        entries = replace(self, first=after["number"] if after else self.first).entries()
+        entries = self.entries(after["number"] if after else self.first)
         if after:
             last = next(entries, None)
             if not last or write_json(self.rules, last[1].position) != after["deal"]:
@@ -151,7 +133,8 @@ class BankMaker:
 
         def found() -> Iterator[BankDeal]:
             with closing(Threads(threads)) as pool:
-                made, jobs = 0, ((solver, pool, *each) for each in entries)
+                prover = Prover(self.rules, threads, pool.stop)
+                made, jobs = 0, ((prover, *each) for each in entries)
                 for tried, each in enumerate(in_order(pool, self._examine, jobs), 1):
                     made += isinstance(each, BankDeal)
                     if progress:
@@ -163,7 +146,7 @@ class BankMaker:
 
         return itertools.islice(found(), count)
 
-    def _examine(self, solver: Solver, pool: Threads, number: int, entry: Entry) -> BankDeal | str:
+    def _examine(self, prover: Prover, number: int, entry: Entry) -> BankDeal | str:
         """The deal's row, or what keeps it out."""
         from ulam.players.grading import expert_share, simple_players_wins
 
@@ -176,14 +159,13 @@ class BankMaker:
         wins = simple_players_wins(rules, start, self.dealer.seed, number) if is_free else 1.0
         if grade_of(wins) not in self.keeps.grades:
             return f"graded {grade_of(wins)}"
-        solution = solver.solve(start, replace(solver.limits, states=DEAL_STATES, stop=pool.stop))
+        solution = prover.solve(start)
         if solution.moves is None:
             return solution.verdict
         share = expert_share(rules, start, self.dealer.seed, number) if is_free else 1.0
         if not self.keeps.fits(share):
             return f"with a {'lower' if share < self.keeps.share[0] else 'higher'} share"
-        if _takes_back(solution):
-            solution = _one_way(solver, start, pool) or solution
+        solution = prover.one_way(solution)
         return BankDeal(
             game=rules.name,
             seed=self.seed,
@@ -193,27 +175,12 @@ class BankMaker:
             deal=write_json(rules, start),
             moves=solution.moves or (),
             rules=rules.to_dict(),
-            takes_back=_takes_back(solution),
+            takes_back=takes_back(solution),
             numbering=self.numbering,
             id=entry.labels.get("id"),
             expert_share=share,
             filter=self.keeps.to_dict(),
         )
-
-
-def _takes_back(solution: Solution) -> bool:
-    rules, start, moves = solution.played
-    homes = start.shape.names[Kind.FOUNDATION] * rules.foundations.removable
-    return any(move.source in homes for move in moves)
-
-
-def _one_way(solver: Solver, start: Position, pool: Threads) -> Solution | None:
-    """A win by the stricter rules, in which no card leaves a foundation."""
-    rules = rules_of(solver.rules, {"foundations.removable": False})
-    limits = replace(solver.limits, states=ONE_WAY_STATES, stop=pool.stop)
-    start = replace(start, shape=Position.empty(rules).shape)
-    found = Solver(rules, limits.seconds, limits.memory).solve(start, limits)
-    return None if found.moves is None else found
 
 
 class _Patience:

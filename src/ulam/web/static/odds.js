@@ -21,7 +21,7 @@ const PLAYERS = {
   "": ["The solver, which peeks", "It knows every card and never errs, so no person does better."],
   random: ["A random player", "It picks any move that reaches a new position, and never peeks."],
   greedy: ["A greedy player", "It takes the move that looks best at once, and never peeks."],
-  lookahead: ["A player who looks ahead", "It guesses the hidden cards, and tries each move on its guesses."],
+  lookahead: ["A player who looks ahead", "It plays as the expert does, but on fewer guesses, and so it is quicker."],
   expert: ["An expert", "It plans whole sequences of moves, and plays each out on many guesses of the hidden cards."],
 };
 const channel = new Channel($("odds-error"));

@@ -12,6 +12,7 @@ SUITS = "CDHS"
 SYMBOLS = "♣♦♥♠"
 ACE = 1
 UNKNOWN = 255  # Written `??`. It has no rank, and no deck has its suit.
+JOKER = 252  # Written `JK`. It has no rank or suit, and is not red.
 
 _SUIT_OF = {mark: i % 4 for i, mark in enumerate(SUITS + SYMBOLS + "♧♢♡♤")}
 _EMOJI_SELECTORS = dict.fromkeys(map(ord, "\ufe0e\ufe0f"))
@@ -48,8 +49,8 @@ def rank_name(rank: int) -> str:
 @cache
 def code(card: Card) -> str:
     """`TH` for the ten of hearts. A card beyond the usual deck is `rank/suit`, both from 1."""
-    if card == UNKNOWN:
-        return "??"
+    if card in (UNKNOWN, JOKER):
+        return "??" if card == UNKNOWN else "JK"
     if rank(card) > len(RANKS) or suit(card) >= len(SUITS):
         return f"{rank(card)}/{suit(card) + 1}"
     return RANKS[rank(card) - 1] + SUITS[suit(card)]
@@ -76,7 +77,7 @@ def parse_suit(text: str) -> int:
     return _SUIT_OF[mark]
 
 
-_SPELLINGS = {"??": UNKNOWN} | {
+_SPELLINGS = {"??": UNKNOWN, "JK": JOKER, "JOKER": JOKER, "🃏": JOKER} | {
     spelling: card(r, s)
     for r, name in [*enumerate(RANKS, 1), *((r, str(r)) for r in range(1, len(RANKS) + 1))]
     for mark, s in _SUIT_OF.items()

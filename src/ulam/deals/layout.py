@@ -6,13 +6,16 @@ from functools import lru_cache
 
 from ulam import cards
 from ulam.cards import Card
+from ulam.deals.groups import lay_out_groups
 from ulam.deals.position import Position, home_piles
 from ulam.deals.rearranging import put_out_the_beaks_equals, rearrange
 from ulam.deals.reshuffle import seed_from
 from ulam.deals.shuffle import Dealer
+from ulam.rules.groups.family import Groups, places_in_rows
+from ulam.rules.plain_shape import face_down_of
 from ulam.rules.schema import Rules
 from ulam.rules.sections import Deck
-from ulam.rules.shape import face_down_of, shape_of
+from ulam.rules.shape import shape_of, table_of
 from ulam.rules.table import Kind, Place
 
 STARTER: Place = ("starter", 0)
@@ -61,6 +64,8 @@ def places(rules: Rules, by_hand: bool) -> tuple[Place, ...]:
     stop dealing early. A poor shuffle is dealt by hand, in rows, as then the order matters.
     """
     shape = shape_of(rules)
+    if isinstance(rules.layout, Groups) and by_hand:
+        return places_in_rows(table_of(rules))
     if rules.layout:
         return shape.dealt
     piles = list(zip(shape.names["T"], shape.depths, strict=True))
@@ -89,6 +94,8 @@ def pile_laid_on(rules: Rules, position: Position, index: int) -> str:
 
 def lay_out(rules: Rules, deck: Sequence[Card], order: Sequence[Place]) -> Position:
     """Put out the laid-out cards, and deal the others to their places."""
+    if isinstance(rules.layout, Groups):
+        return lay_out_groups(rules, deck, order, range(len(deck)))
     shape, position, deck = shape_of(rules), Position.empty(rules), list(deck)
     piles = position.piles
     for index, card in enumerate(shape.laid_out):
@@ -131,7 +138,13 @@ def hide_as_dealt(rules: Rules, position: Position) -> None:
 
 
 def deal(rules: Rules, dealer: Dealer, number: int) -> Position:
-    deck = dealer.deck(shape_of(rules).pack, number)
+    pack, order = shape_of(rules).pack, places(rules, by_hand=dealer.riffles is not None)
+    if isinstance(rules.layout, Groups) and not dealer.every_order:
+        # Laying out the first of two equal cards would leave its twin deep in the deck too often.
+        numbers = dealer.deck(range(len(pack)), number)
+        as_packed = sorted(range(len(pack)), key=numbers.__getitem__)
+        return lay_out_groups(rules, [pack[each] for each in numbers], order, as_packed)
+    deck = dealer.deck(pack, number)
     if rules.layout:
         deck = rules.layout.arranged(rules, list(deck))
-    return lay_out(rules, deck, places(rules, by_hand=dealer.riffles is not None))
+    return lay_out(rules, deck, order)

@@ -22,9 +22,10 @@ from ulam.deals.namesakes import check_namesake
 from ulam.deals.position import Position
 from ulam.deals.pysol import pysol_deal
 from ulam.errors import UlamError, unknown
+from ulam.rules.plain_shape import dealing_order
 from ulam.rules.schema import Rules
 from ulam.rules.settings import slug
-from ulam.rules.shape import dealing_order, shape_of
+from ulam.rules.shape import shape_of
 from ulam.rules.table import Place
 from ulam.rules.traits import deals_plainly
 

@@ -6,8 +6,9 @@ from ulam import cards
 from ulam.cards import UNKNOWN, Card, code
 from ulam.deals.position import Position
 from ulam.errors import UlamError
+from ulam.rules.groups.building import suits_fit
+from ulam.rules.plain_shape import face_down_of
 from ulam.rules.schema import Rules
-from ulam.rules.shape import face_down_of, suits_fit
 from ulam.rules.table import Kind, Takes
 from ulam.rules.traits import keeps_its_outline
 

@@ -14,10 +14,11 @@ class Position:
     shape: Shape = field(repr=False, compare=False)
     piles: dict[str, list[Card]]  # By name (T1, C1, R1, F1, S, W, H), bottom card first.
     hidden: dict[str, int] = field(default_factory=dict)  # Face-down cards of piles and places.
-    base: int = cards.ACE  # The rank that starts a foundation.
+    base: int = cards.ACE  # The rank that starts a foundation, or 0 until it is chosen.
     passes: int = 1  # The pass through the stock that is under way.
     covered: bool = False  # Has the waste's top card lain under another in this pass?
     dealing: int = 0  # While a row is dealt, the number of piles that have had their card.
+    parked: int = 0  # With `stock.batch`, the cards placed so far in the last batch begun.
     reshuffle_seed: int = 0  # Fixes the shuffles of the redeals: see reshuffle.py.
     suits: tuple[int, ...] = ()  # How a file wrote each of the deck's suits: see suits.py.
 

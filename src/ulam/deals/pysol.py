@@ -21,32 +21,34 @@ from ulam.deals.layout import (
     stock_places,
 )
 from ulam.deals.position import Position
+from ulam.deals.pysol_order import deal_as_labelled
 from ulam.deals.rearranging import go_home, sink
 from ulam.errors import UlamError
+from ulam.rules.groups.family import Groups
+from ulam.rules.plain_shape import face_down_of
 from ulam.rules.schema import Rules
+from ulam.rules.sections import Deck
 from ulam.rules.settings import changed
-from ulam.rules.shape import face_down_of, shape_of
+from ulam.rules.shape import shape_of
 from ulam.rules.table import Kind, Place
 
 LAST_PLAIN_NUMBER = 2**31 - 1  # Later numbers change Microsoft's dice.
 _LAST_BY_MICROSOFT = 31_999
-_SUIT_ORDERS = {4: "CSHD", 2: "CCDD", 1: "CCCC"}  # Of 52 cards. Its two suits are C and H.
 _SPIDER_DEPTHS = (6,) * 4 + (5,) * 6
 _FAN_DEPTHS = (3,) * 17 + (1,)
 _CASTLE_DEPTHS = (7,) * 4 + (6,) * 4
 
 
 def pysol_deal(rules: Rules, number: int, microsoft: bool = False) -> Position:
-    size = rules.deck
-    if size.ranks != 13 or size.suits not in _SUIT_ORDERS or size.size % 52:
-        raise UlamError("the numberings ms and pysol deal only whole decks of 52 cards")
-    pack = by_suit(_SUIT_ORDERS[size.suits]) * (size.size // 52)
+    size, pack = rules.deck, _pack(rules.deck)
     dice: RandomBase
     if microsoft or number <= _LAST_BY_MICROSOFT:
         dice, pack = LCRandom31(number), ms_rearrange(pack)
     else:
         dice = MTRandom(number)
     pack = dice.shuffle(pack)  # Most games deal from its end.
+    if rules.pysol_deal or isinstance(rules.layout, Groups):
+        return deal_as_labelled(rules, pack)
     if rules.columns.distinct:
         return _distinct_columns(rules, pack, dice)
     if rules.tableau.deal == "kings-sink":
@@ -56,6 +58,19 @@ def pysol_deal(rules: Rules, number: int, microsoft: bool = False) -> Position:
     if rules.hole.start == "any":  # It deals All in a Row like Black Hole, with that ace last.
         pack.sort(key=lambda card: card != cards.card(cards.ACE, size.suits - 1))
     return lay_out(rules, pack[::-1], _order(rules))
+
+
+def _pack(deck: Deck) -> list[Card]:
+    """Deck by deck, each with its jokers. With fewer suits, each comes two or four times over."""
+    faces = {*deck.pack}
+    suits = [suit for suit in "CSHD" if faces.intersection(by_suit(suit))]
+    times = 4 // len(suits) if deck.copies * len(suits) % 4 == 0 and len(suits) < 3 else 1
+    is_whole = deck.without or deck.size - deck.jokers == 52 * (deck.copies // times)
+    if deck.ranks != 13 or deck.suits > 4 or not is_whole:
+        raise UlamError("the numberings ms and pysol deal only whole decks of 52 cards")
+    one = [card for card in by_suit("".join(suit * times for suit in suits)) if card in faces]
+    each, more = divmod(deck.jokers, deck.copies // times)
+    return (one + [cards.JOKER] * each) * (deck.copies // times) + [cards.JOKER] * more
 
 
 def microsoft_packs(numbers: range) -> Any:

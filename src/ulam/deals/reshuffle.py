@@ -23,6 +23,8 @@ def _hashed(text: str) -> int:
 def seed_from(position: Position) -> int:
     """The seed of a layout that comes without one. No file keeps the order of the discards."""
     piles = position.of_kind(Kind.TABLEAU) + position.of_kind(Kind.PLACE)
+    if position.piles.get(Kind.STOCK) and not position.shape.rows:
+        piles.append(position.piles[Kind.STOCK])
     return _hashed("/".join(" ".join(map(code, pile)) for pile in piles))
 
 

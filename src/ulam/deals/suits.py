@@ -13,8 +13,8 @@ from typing import Any
 from ulam import cards
 from ulam.cards import SUITS, SYMBOLS, Card
 from ulam.deals.position import Position
+from ulam.rules.groups.building import suits_fit
 from ulam.rules.schema import Rules
-from ulam.rules.shape import suits_fit
 
 _USUAL_FIRST = tuple(map(SUITS.index, "SHCD"))
 _CARD = re.compile(rf"\b(10|[2-9ATJQK])([{SYMBOLS}]|[{SUITS}]\b)")

@@ -13,8 +13,9 @@ from ulam.functions.watch import STOP, Stopped
 from ulam.jit import Array
 from ulam.players import own
 from ulam.rules.function import Function
+from ulam.rules.groups.building import suits_fit
 from ulam.rules.schema import Rules
-from ulam.rules.shape import shape_of, suits_fit
+from ulam.rules.shape import shape_of
 from ulam.rules.table import Gives, Kind, Shows
 
 # By section: the keys that runtime/piles.py follows, or that only shape the deal.

@@ -154,11 +154,8 @@ class Referee(ABC):
         stock, expected = self.rules.stock, self.stock_move(position)
         if expected is None:
             return "no redeal is left" if move == REDEAL else "the stock is empty"
-        if expected == REDEAL:
-            return None if move == REDEAL else "the stock is empty, and the next deal is a redeal"
         if move != expected:
-            shown = " ".join(map(pretty, expected.cards))
-            return f"the stock's next move is {shown} from {expected.source} to {expected.target}"
+            return self._why_not_as_expected(expected)
         if move.target == "S" and stock.passes != "unlimited" and position.passes >= stock.passes:
             return "no pass through the stock is left"
         piles = position.of_kind("T") if stock.needs_full_piles else []
@@ -166,6 +163,12 @@ class Referee(ABC):
         if not all(piles) and sum(map(len, piles)) >= len(piles):
             return "no row is dealt while a pile is empty"
         return None
+
+    def _why_not_as_expected(self, tap: Move) -> str:
+        if tap == REDEAL:
+            return "the stock is empty, and the next deal is a redeal"
+        shown = " ".join(map(pretty, tap.cards))
+        return f"the stock's next move is {shown} from {tap.source} to {tap.target}"
 
     def _why_not_lift(self, position: Position, cards: tuple[Card, ...], source: str) -> str | None:
         pile, gives = position.piles[source], self.table[source].gives

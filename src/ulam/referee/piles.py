@@ -1,194 +1,239 @@
-"""The referee of games that are built on piles."""
+"""The referee of games with piles. It reads nothing of the rules but their table."""
 
-from collections.abc import Iterator
-from functools import cache, partial
+from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 
-from ulam.cards import Card, pretty, rank, suit
-from ulam.deals.position import Position, home_piles
-from ulam.deals.redeal import redeal
-from ulam.referee.base import Referee
-from ulam.referee.moves import REDEAL, Move
+from ulam.cards import JOKER, Card, pretty, rank
+from ulam.deals.position import Position
+from ulam.referee.moves import Move
+from ulam.referee.stock import StockReferee
+from ulam.rules.groups.building import Way, suits_fit, ways_of
+from ulam.rules.groups.table import Names
 from ulam.rules.schema import Rules
-from ulam.rules.shape import suits_fit
-from ulam.rules.table import Gives, Kind, Takes
+from ulam.rules.table import HOME_KINDS, Gives, Kind
 
 
-class PileReferee(Referee):
+class PileReferee(StockReferee):
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
-        sequences, spaces = self.shape.sequences, rules.tableau.spaces
-        self._first_ranks = {ranks[0] for ranks in sequences}
-        self._rank_before = {s[i]: s[i - 1] for s in sequences for i in range(len(s))}
-        self._own_homes = cache(partial(home_piles, rules))
-        self._refills = ["W", "S"] if spaces == "waste-then-stock" else []
-        self._refills += ["R1"] * spaces.startswith("reserve")
-        if rules.stock.to == "hole":
-            self._in_play.remove(Kind.STOCK)
+        self._takers = [
+            name
+            for name, rule in self.rule.items()
+            if rule.kind not in HOME_KINDS and (rule.taking.build.steps or rule.taking.starts.cards)
+        ]
+        self._builder = next((n for n in self._takers if self.rule[n].taking.build.steps), None)
+        self._starters = cache(self._starters)  # type: ignore[method-assign]
+        self._homes_for = cache(self.piles.homes_for)
+
+    def is_won(self, position: Position) -> bool:
+        if self.stock and not self.stock.may_remain and _holds_more_than_jokers(position, "S"):
+            return False
+        return all(self._is_done(position, name) for name in self.rule)
+
+    def _is_done(self, position: Position, name: str) -> bool:
+        ends = self.rule[name].ends
+        if ends == "any" or (ends != "full" and not _holds_more_than_jokers(position, name)):
+            return True
+        return ends != "empty" and self._is_complete(position, name)
+
+    def _is_complete(self, position: Position, name: str) -> bool:
+        rule, pile = self.rule[name], position.piles[name]
+        if len(pile) != rule.complete or not self._keeps_to_its_sequence(position, name):
+            return False
+        is_open = name not in position.hidden
+        return rule.ends == "full" or (is_open and self._is_run(position, name, pile))
 
     def cards_home(self, position: Position) -> int:
-        """A win counts them all, with any that Golf has left in the stock."""
-        is_cleared = self.rules.stock.to == "hole" and self.is_won(position)
-        return self.rules.deck.size if is_cleared else super().cards_home(position)
-
-    def forced_move(self, position: Position) -> Move | None:
-        """The rest of a row being dealt, or the refill of a space, comes before all else."""
-        if position.dealing or not self._refills:
-            return super().forced_move(position)
-        piles = position.piles
-        if all(map(piles.__getitem__, self.names["T"])):
-            return None
-        source = next((name for name in self._refills if piles[name]), None)
-        space = next(name for name in self.names["T"] if not piles[name])
-        return Move((piles[source][-1],), source, space) if source else None
-
-    def stock_move(self, position: Position) -> Move | None:
-        stock = self.rules.stock
-        if stock.redeal != "none":
-            is_left = stock.passes == "unlimited" or position.passes < stock.passes
-            return REDEAL if is_left and not self.is_won(position) else None
-        move = super().stock_move(position)
-        if move and stock.skips_spaces:  # On an empty table, the first pile gets the card.
-            pile = self._next_full_pile(position, position.dealing)
-            return move._replace(target=self.names["T"][pile])
-        return move
-
-    def _next_full_pile(self, position: Position, start: int) -> int:
-        piles = position.of_kind("T")
-        return next((index for index in range(start, len(piles)) if piles[index]), 0)
+        """Those of the foundations and of complete piles. A win counts every card."""
+        if self.is_won(position):
+            return len(self.shape.pack)
+        return sum(
+            len(position.piles[name])
+            for name, rule in self.rule.items()
+            if (rule.kind in HOME_KINDS and self._keeps_to_its_sequence(position, name))
+            or (rule.ends in ("full", "in-order") and self._is_complete(position, name))
+        )
 
     def apply(self, position: Position, move: Move) -> None:
-        if move == REDEAL:
-            return redeal(self.rules, position)
         super().apply(position, move)
-        if self.rules.stock.skips_spaces and move.source == Kind.STOCK and position.piles["S"]:
-            after = self.names["T"].index(move.target) + 1
-            position.dealing = self._next_full_pile(position, after)
-
-    def _stands_for(self, position: Position, move: Move, forced: Move) -> bool:
-        """A refill may go to any of the spaces."""
-        is_space = self.table[move.target].kind == Kind.TABLEAU and not position.piles[move.target]
-        any_space = is_space and not position.dealing
-        return move == (forced._replace(target=move.target) if any_space else forced)
+        if not position.base and move.target in self.piles.base_piles:
+            position.base = rank(move.cards[0])
 
     def _why_not_play(self, position: Position, move: Move) -> str | None:
+        return self._why_not_give(position, move) or self._why_not_take(position, move)
+
+    def _why_not_give(self, position: Position, move: Move) -> str | None:
         cards, source, target, _ = move
-        pile, takes = position.piles[target], self.table[target].takes
-        if takes == Takes.BUILDS:
-            is_cell = self.table[target].kind == Kind.CELL
-            why_not_put = self._why_not_waive if is_cell else self._why_not_build
-            return self._why_not_group(position, move) or why_not_put(position, move)
-        if self.table[source].kind == self.table[target].kind == Kind.FOUNDATION:
-            return "no card moves between foundations"
-        if takes == Takes.WHOLE_SUIT:
-            return self._why_not_whole_suit(position, move)
-        if takes == Takes.NOTHING:
-            return f"no card moves to {target} from there"
-        if len(cards) > 1:
-            return f"{target} takes one card at a time"
-        if takes == Takes.ONE_CARD:
-            return f"{target} is full" if pile else None
-        fits = self._fits_hole if takes == Takes.NEIGHBOUR else self._fits_foundation
-        return (
-            None if fits(position, cards[0], pile) else f"{pretty(cards[0])} can't go on {target}"
+        if self.waits_for_a_base(position) and target not in self.piles.base_piles:
+            return "the first move must choose the base"
+        if source == Kind.STOCK:
+            return None
+        if self.is_in_a_batch(position):
+            return "the stock's cards must first be placed"
+        giving, pile = self.rule[source].giving, position.piles[source]
+        if waiting := _first_full(position, giving.after):
+            return f"{source} gives no card until {waiting} is empty"
+        if len(pile) - len(cards) < giving.keeps:
+            return f"{pretty(cards[0])} stays on {source}"
+        at_once = self.rule[target].taking.at_once
+        if at_once != "any" or (len(cards) == 1 and giving.cards != "whole-pile"):
+            return None  # The taker's own rule says how many, and in what order.
+        if giving.cards == "top":
+            return "cards move one at a time"
+        if giving.cards.endswith("whole-pile") and len(cards) < len(pile):
+            return "only a whole pile moves as one"
+        if self._is_run(position, source, cards):
+            return None
+        if self._is_built(position, source, cards):
+            return f"only a run {_RUNS[giving.runs]} moves as one"
+        return "the cards are not a built run"
+
+    def _is_run(self, position: Position, name: str, cards: Sequence[Card]) -> bool:
+        runs = self.rule[name].giving.runs
+        if runs == "loose":
+            return True
+        pairs = (pair for pair in pairwise(cards) if JOKER not in pair)
+        suits = runs == "built" or all(suits_fit(runs, upper, lower) for lower, upper in pairs)
+        return suits and self._is_built(position, name, cards)
+
+    def _is_built(self, position: Position, name: str, cards: Sequence[Card]) -> bool:
+        """In any one of the pile's ways."""
+        return len(cards) < 2 or any(
+            all(way.fits(upper, lower) for lower, upper in pairwise(cards))
+            for way in ways_of(self.rule[name].taking.build, position.base)
         )
 
-    def _fits_hole(self, position: Position, card: Card, hole: list[Card]) -> bool:
-        return not hole or super()._fits_hole(position, card, hole)
-
-    def _fits_foundation(self, position: Position, card: Card, pile: list[Card]) -> bool:
-        dealt = self.rules.foundations.base == "dealt"
-        if rank(card) == position.base if dealt else rank(card) in self._first_ranks:
-            return not pile
-        top = pile[-1] if pile else 0
-        return rank(top) == self._rank_before[rank(card)] and suit(top) == suit(card)
-
-    def _why_not_whole_suit(self, position: Position, move: Move) -> str | None:
+    def _why_not_take(self, position: Position, move: Move) -> str | None:
         cards, source, target, _ = move
-        steps = (self._is_below(position, upper, lower) for lower, upper in pairwise(cards))
-        in_order = len(cards) == self.rules.deck.ranks and all(steps)
-        if not in_order or len(set(map(suit, cards))) > 1 or position.piles[target]:
-            return "only a complete suit goes to an empty foundation"
-        is_alone = len(position.piles[source]) == len(cards)
-        if self.rules.foundations.kind == "whole-piles" and not is_alone:
-            return "a complete suit leaves only when it is the whole pile"
+        taking, pile = self.rule[target].taking, position.piles[target]
+        sources = taking.sources if pile else taking.starts_from
+        if position.passes == 1 and taking.first_pass_sources is not None:
+            sources = taking.first_pass_sources
+        if waiting := _first_full(position, taking.after + self.rule[target].covered_by):
+            return f"{target} takes no card until {waiting} is empty"
+        if source not in sources:
+            is_space = not pile and source in taking.sources
+            return (
+                f"no card from {source} {'fills the space at' if is_space else 'goes to'} {target}"
+            )
+        if reason := self._why_not_so_many(position, move):
+            return reason
+        if stray := [card for card in cards if card not in taking.only]:
+            return f"{target} never takes {pretty(stray[0])}"
+        for name in taking.follows:
+            if rank(cards[0]) not in map(rank, position.piles[name]):
+                return f"{pretty(cards[0])} must wait for its rank to reach {name}"
+        if taking.sequence and not self._is_in_sequence(position, target, [*pile, *cards]):
+            return f"{pretty(cards[0])} can't go on {target}"
+        if not pile:
+            return self._why_not_start(position, move)
+        if self._goes_on(position, cards[0], target):
+            return None
+        is_home = self.rule[target].kind in HOME_KINDS
+        return f"{pretty(cards[0])} can't go on {target if is_home else pretty(pile[-1])}"
+
+    def _why_not_so_many(self, position: Position, move: Move) -> str | None:
+        cards, source, target, _ = move
+        taking, pile = self.rule[target].taking, position.piles[target]
+        if taking.at_once in ("all", "whole-pile"):
+            if pile or len(cards) != taking.limit or not self._is_built(position, target, cards):
+                return f"{target} takes only a complete run, while it is empty"
+            if taking.at_once == "whole-pile" and len(position.piles[source]) > len(cards):
+                return "a complete run leaves only when it is the whole pile"
+        if len(cards) > 1 and (taking.at_once == "one" or (taking.starts_singly and not pile)):
+            return f"{target} takes one card at a time"
+        if 0 < taking.limit < len(pile) + len(cards):
+            is_full = len(pile) >= taking.limit
+            return f"{target} is full" if is_full else f"a pile holds at most {taking.limit} cards"
         return None
+
+    def _why_not_start(self, position: Position, move: Move) -> str | None:
+        card, target = move.cards[0], move.target
+        taking = self.rule[target].taking
+        if not taking.starts.cards:
+            return "a space is never filled" if taking.build.steps else f"no card moves to {target}"
+        if card not in self._starters(target, position.base):
+            is_home = self.rule[target].kind in HOME_KINDS
+            return f"{pretty(card)} can't {f'go on {target}' if is_home else 'fill a space'}"
+        if waiting := _first_full(position, taking.starts_after):
+            return f"{target} is not started until {waiting} is empty"
+        if missing := [name for name in taking.starts_beside if not position.piles[name]]:
+            return f"{target} is not started before {missing[0]}"
+        return None
+
+    def _starters(self, name: str, base: int) -> frozenset[Card]:
+        if not base and name not in self.piles.base_piles:
+            starts = self.rule[name].taking.starts
+            return starts.cards if starts.from_base is None else frozenset()
+        return self.rule[name].taking.starts.at_base(base, self.piles.ranks)
+
+    def _goes_on(self, position: Position, card: Card, name: str) -> bool:
+        top = position.piles[name][-1]
+        return any(way.fits(card, top) for way in self._ways_left(position, name))
+
+    def _ways_left(self, position: Position, name: str) -> Sequence[Way]:
+        taking = self.rule[name].taking
+        ways = ways_of(taking.build, position.base)
+        for pile in map(position.piles.__getitem__, taking.bound_by):
+            if len(pile) > 1:
+                return [way for way in ways if way.fits(pile[1], pile[0])]
+        return ways
+
+    def _keeps_to_its_sequence(self, position: Position, name: str) -> bool:
+        pile = position.piles[name]
+        return not self.rule[name].taking.sequence or self._is_in_sequence(position, name, pile)
+
+    def _is_in_sequence(self, position: Position, name: str, cards: Sequence[Card]) -> bool:
+        ranks = self.rule[name].taking.sequence[: len(cards)]
+        return tuple(map(rank, cards)) == ranks and self._is_built(position, name, cards)
 
     def builds_on(self, position: Position, upper: Card, lower: Card) -> bool:
-        tableau = self.rules.tableau
-        ranks_fit = self._is_below(position, upper, lower) or (
-            tableau.direction == "up-or-down" and self._is_below(position, lower, upper)
-        )
-        return ranks_fit and suits_fit(tableau.build, upper, lower)
-
-    def _is_below(self, position: Position, card: Card, other: Card) -> bool:
-        """By one rank. A king is below an ace, but nothing is below the base unless ranks wrap."""
-        is_next = rank(card) % self.rules.deck.ranks + 1 == rank(other)
-        return is_next and (rank(other) != position.base or self.rules.tableau.wraps)
-
-    def _why_not_group(self, position: Position, move: Move) -> str | None:
-        cards, source = move.cards, move.source
-        groups = self.rules.tableau.groups
-        if self.table[source].gives != Gives.GROUPS or (len(cards) == 1 and groups != "whole-pile"):
-            return None
-        if groups == "any":
-            return None
-        if groups == "none":
-            return "cards move one at a time"
-        if groups.endswith("whole-pile") and len(cards) < len(position.piles[source]):
-            return "only a whole pile moves as one"
-        if not all(self.builds_on(position, up, low) for low, up in pairwise(cards)):
-            return "the cards are not a built run"
-        if groups == "same-suit" and len(set(map(suit, cards))) > 1:
-            return "only a run in one suit moves as one"
-        return None
-
-    def _why_not_waive(self, position: Position, move: Move) -> str | None:
-        if position.piles["S"]:
-            return f"{move.target} opens only once the stock is dealt"
-        if self.table[move.source].kind != Kind.TABLEAU:
-            return f"{move.target} takes cards only from the tableau"
-        return f"{move.target} is full" if position.piles[move.target] else None
-
-    def _why_not_build(self, position: Position, move: Move) -> str | None:
-        card, pile, spaces = move.cards[0], position.piles[move.target], self.rules.tableau.spaces
-        if 0 < self.rules.tableau.limit < len(pile) + len(move.cards):
-            return f"a pile holds at most {self.rules.tableau.limit} cards"
-        if pile:
-            fits = self.builds_on(position, card, pile[-1])
-            return None if fits else f"{pretty(card)} can't go on {pretty(pile[-1])}"
-        if spaces == "none":
-            return "a space is never filled"
-        if spaces == "kings" and rank(card) % self.rules.deck.ranks + 1 != position.base:
-            return "only the highest rank fills a space"
-        if spaces == "reserve-then-waste" and move.source != "W":
-            return "only the waste fills a space"
-        return None
+        """On the first pile in play that is built on."""
+        return bool(self._builder and self._is_built(position, self._builder, (lower, upper)))
 
     def foundation_for(self, position: Position, card: Card) -> str:
         """The foundation that takes this card if any does, by preference one of its own suit."""
-        own, piles = self._own_homes(card), position.piles
-        if own[0] == "H":
-            return "H"
-        whole = self.rules.foundations.kind != "cards"
-        for name in (*own, *self.names["F"]):
-            if not piles[name] if whole else self._fits_foundation(position, card, piles[name]):
-                return name
-        return own[0]
+        homes = self._homes_for(card)
+        fitting = (name for name in homes if self._may_take(position, card, name))
+        return next(fitting, homes[0] if homes else Kind.FOUNDATION)
+
+    def _may_take(self, position: Position, card: Card, name: str) -> bool:
+        """By its top card or its space, whatever else the rules ask."""
+        pile, taking = position.piles[name], self.rule[name].taking
+        if not pile:
+            return card in self._starters(name, position.base)
+        return len(pile) != taking.limit and self._goes_on(position, card, name)
 
     def _plays(self, position: Position) -> Iterator[Move]:
         """Equal foundations count as one."""
-        in_runs = self.rules.tableau.groups != "any"
         for source in self.free_tops(position):
             pile, face_up = position.piles[source], 1
             if self.table[source].gives == Gives.GROUPS:
                 face_up = len(pile) - position.hidden.get(source, 0)
             for count in range(1, face_up + 1):
-                cards = tuple(pile[-count:])
-                if count > 1 and in_runs and not self.builds_on(position, cards[1], cards[0]):
-                    break
-                yield Move(cards, source, self.foundation_for(position, cards[0]))
-                for target in self.names[Kind.TABLEAU] + self.names[Kind.CELL]:
-                    under = position.piles[target]
-                    if not under or self.builds_on(position, cards[0], under[-1]):
-                        yield Move(cards, source, target)
+                cards, homes = tuple(pile[-count:]), dict[object, str]()
+                for name in self._homes_for(cards[0]):
+                    if name != source and self._may_take(position, cards[0], name):
+                        homes.setdefault((self.piles.peers[name], *position.piles[name]), name)
+                yield from (Move(cards, source, name) for name in homes.values())
+                for name in self._takers:
+                    if self._may_take(position, cards[0], name):
+                        yield Move(cards, source, name)
+
+
+_RUNS = {
+    "same-suit": "in one suit",
+    "same-colour": "in one colour",
+    "red-black": "in alternating colours",
+    "other-suit": "with no suit twice in a row",
+}
+
+
+def _first_full(position: Position, names: Names) -> str | None:
+    return next((name for name in names if position.piles[name]), None)
+
+
+def _holds_more_than_jokers(position: Position, name: str) -> bool:
+    pile = position.piles[name]
+    return len(pile) > pile.count(JOKER)

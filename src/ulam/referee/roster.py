@@ -38,4 +38,4 @@ _REFEREES: dict[type, type[Referee]] = {
 
 @lru_cache(maxsize=64)
 def referee_for(rules: Rules) -> Referee:
-    return _REFEREES[type(rules.layout)](rules) if rules.layout else PileReferee(rules)
+    return _REFEREES.get(type(rules.layout), PileReferee)(rules)

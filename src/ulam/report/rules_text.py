@@ -7,8 +7,9 @@ from ulam.report.digits import counted
 from ulam.report.odds_text import setting
 from ulam.rules.catalogue import Changes, Game, GameLike, games, load
 from ulam.rules.function import GameFunction
+from ulam.rules.plain_shape import face_down_of
 from ulam.rules.schema import Rules
-from ulam.rules.shape import face_down_of, shape_of
+from ulam.rules.shape import shape_of
 
 _MOST_PLAYED = "Klondike", "Spider", "FreeCell", "Pairing", "Golf", "Yukon", "Forty Thieves"
 _WITHOUT_CHOICES = "Captive", "Counting"

@@ -77,7 +77,10 @@ def load(game: GameLike, set: Changes = None) -> Game:
     found = _find(game)
     if not set:
         return found
-    return found.changed(set) if isinstance(found, GameFunction) else check(changed(found, set))
+    if isinstance(found, GameFunction):
+        return found.changed(set)
+    variant = check(changed(found, set))
+    return variant if variant == found else replace(variant, pysol=0)
 
 
 def _find(given: GameLike) -> Game:
@@ -104,4 +107,6 @@ def _with_its_labels(rules: Rules) -> Rules:
         return rules
     own = _read_built_in(rules.name)
     labelled = replace(rules, title=own.title, aliases=own.aliases, family=own.family)
+    is_the_same = rules.to_dict() == own.to_dict()
+    labelled = replace(labelled, pysol=own.pysol if is_the_same else 0, pysol_deal=own.pysol_deal)
     return labelled if rules.about == own.about else rules

@@ -2,27 +2,32 @@
 
 from ulam.errors import UlamError
 from ulam.rules.families.family import Family
-from ulam.rules.schema import KEYS, SECTIONS, Rules, value_of
+from ulam.rules.groups.shorthand import needs_groups
+from ulam.rules.plain_shape import face_down_of
+from ulam.rules.schema import KEYS, SECTIONS, Rules, family_of, value_of
 from ulam.rules.sections import MAX_CARDS, MAX_REDEALT_PASSES, MAX_TABLEAU_CARDS, Deck
-from ulam.rules.shape import face_down_of, is_captive, shape_of
+from ulam.rules.shape import is_captive, shape_of
+
+_PLAIN_DECK = "deck.suits", "deck.ranks", "deck.copies"
+_FOR_GROUPS = "stock.onto stock.gathers stock.lays stock.plays stock.batch stock.at".split()
 
 
 def check_deck(deck: Deck) -> None:
-    if deck.size > MAX_CARDS:
-        raise UlamError(f"a deck of {deck.size:,} cards is past the limit of {MAX_CARDS:,}")
+    if (size := deck.suits * deck.ranks * deck.copies) > MAX_CARDS:
+        raise UlamError(f"a deck of {size:,} cards is past the limit of {MAX_CARDS:,}")
 
 
 def check(rules: Rules) -> Rules:
     deck = rules.deck
     check_deck(deck)
-    if not is_captive(rules) and (
-        deck.suits > 4 or deck.ranks > 13 or deck.size > MAX_TABLEAU_CARDS
-    ):
+    is_large = deck.suits > 4 or deck.ranks > 13 or deck.size > MAX_TABLEAU_CARDS
+    if is_large and not is_captive(rules):
         raise UlamError(
             f"a game with a tableau has a limit of 4 suits, 13 ranks and {MAX_TABLEAU_CARDS} cards"
         )
-    if rules.layout:
-        _refuse_unborrowed_keys(rules, rules.layout)
+    if rules.piles or family_of(rules):
+        if family := family_of(rules):
+            _refuse_unborrowed_keys(rules, family)
         shape_of(rules)
         return rules
     for keys, holds, condition in _preconditions(rules):
@@ -36,6 +41,7 @@ def check(rules: Rules) -> Rules:
     if not rules.tableau.piles and rules.stock.to != "waste":
         raise UlamError("a game needs tableau.piles, or a stock with stock.to = waste")
     face_down_of(rules)
+    shape_of(rules)
     return rules
 
 
@@ -49,20 +55,32 @@ def _section_of(layout: Family) -> str:
 
 
 def keys_of(rules: Rules) -> list[str]:
-    """The keys that games of this kind honour."""
-    if layout := rules.layout:
-        own, borrowed = {_section_of(layout), "deck", "scoring"}, layout.borrows.split()
-    else:
-        own, borrowed = {s.name for s in SECTIONS if not isinstance(s.default, Family)}, []
-    return [key for key in KEYS if key.partition(".")[0] in own or key in borrowed]
+    """The keys that games of this kind honour. A group's are those that it uses."""
+    if family := family_of(rules):
+        own, borrowed = {_section_of(family), "scoring"}, [*_PLAIN_DECK, *family.borrows.split()]
+        return [key for key in KEYS if key.partition(".")[0] in own or key in borrowed]
+    if rules.piles:
+        shared = [key for key in KEYS if key.startswith(("deck.", "stock.", "waste.", "scoring."))]
+        return shared + [f"piles.{g.name}.{key}" for g in rules.piles for key in g.to_dict()]
+    own = {each.name for each in SECTIONS if not isinstance(each.default, Family)}
+    return [
+        key
+        for key, field in KEYS.items()
+        if key.partition(".")[0] in own
+        and (key not in _FOR_GROUPS or value_of(rules, key) != field.default)
+    ]
 
 
-def _refuse_unborrowed_keys(rules: Rules, layout: Family) -> None:
-    honoured = keys_of(rules)
+def _refuse_unborrowed_keys(rules: Rules, family: Family) -> None:
+    honoured, section = keys_of(rules), _section_of(family)
+    if rules.piles:
+        raise UlamError(f"a game with [{section}] has a table of its own, and no groups of piles")
     for key, field in KEYS.items():
         if key not in honoured and value_of(rules, key) != field.default:
+            others = ", ".join(each for each in honoured if not each.startswith("scoring."))
             raise UlamError(
-                f"{_setting(rules, key)} has no meaning in a game with [{_section_of(layout)}]"
+                f"games with [{section}] have no rule for {_setting(rules, key)}. "
+                f"Their keys are {others}."
             )
 
 
@@ -71,8 +89,7 @@ def _preconditions(rules: Rules) -> list[tuple[str, bool, str]]:
     return [
         *_for_the_tableau(rules),
         *_for_the_foundations(rules),
-        *_for_the_stock(rules),
-        *_for_redeals(rules),
+        *(_for_groups(rules) if needs_groups(rules) else _for_the_stock(rules)),
     ]
 
 
@@ -153,28 +170,20 @@ def _for_the_stock(rules: Rules) -> list[tuple[str, bool, str]]:
             "stock.to = waste, or a stock.redeal",
         ),
         ("stock.needs_full_piles stock.skips_spaces", to == "tableau", "stock.to = tableau"),
-    ]
-
-
-def _for_redeals(rules: Rules) -> list[tuple[str, bool, str]]:
-    redeal, passes = rules.stock.redeal, rules.stock.passes
-    has_more = rules.cells.count or rules.reserve.size or rules.foundations.removable
-    is_endless = passes == "unlimited"
-    return [
         (
             "stock.redeal",
-            rules.stock.to == "none" and not has_more,
-            "a game without stock, cells, reserve or removable foundations",
+            stock.passes != "unlimited" or stock.redeal != "shuffled",
+            "a number in stock.passes",
         ),
         (
             "stock.redeal",
-            redeal != "shuffled"
-            or not (is_endless or rules.deck.copies > 1 or rules.tableau.hidden),
-            "one deck, no hidden cards, and a number in stock.passes",
-        ),
-        (
-            "stock.redeal",
-            is_endless or int(passes) <= MAX_REDEALT_PASSES,
+            stock.passes == "unlimited" or stock.passes <= MAX_REDEALT_PASSES,
             f"at most {MAX_REDEALT_PASSES} in stock.passes, if they are counted",
         ),
     ]
+
+
+def _for_groups(rules: Rules) -> list[tuple[str, bool, str]]:
+    """Lowering checks the stock's keys."""
+    is_by_kings = rules.tableau.deal == "kings-start-piles"
+    return [("tableau.deal", not is_by_kings, "a plain deck and no stock")]

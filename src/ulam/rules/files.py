@@ -13,11 +13,11 @@ import msgspec
 
 from ulam.errors import UlamError, clip, read_text
 from ulam.rules.checks import check, keys_of
-from ulam.rules.schema import FORMAT_VERSION, KEYS, Rules, describe_key, value_of
+from ulam.rules.schema import FORMAT_VERSION, Rules, describe_key, field_of, value_of
 from ulam.rules.settings import allowed, changed, flatten
 from ulam.rules.solvitaire import from_solvitaire
 
-_LABELS = "name", "title", "aliases", "family", "about"
+_LABELS = "name", "title", "aliases", "family", "pysol", "pysol_deal", "about"
 
 
 def from_data(data: Mapping[str, Any], default_name: str = "game") -> Rules:
@@ -36,7 +36,8 @@ def from_data(data: Mapping[str, Any], default_name: str = "game") -> Rules:
         labelled = msgspec.convert({"name": default_name} | labels, Rules)
     except msgspec.ValidationError:
         raise UlamError(
-            "name, title, family and about must be text, and aliases a list of texts"
+            "name, title, family, about and pysol_deal must be text, aliases a list of texts, "
+            "and pysol a number"
         ) from None
     if not flat:
         raise UlamError("there are no rules in it")
@@ -51,7 +52,7 @@ def parse_rules(text: str, default_name: str = "game") -> Rules:
         if not text.lstrip().startswith("{"):
             return from_data(tomllib.loads(text), default_name)
         data = json.loads(text)
-        is_ours = "version" in data or "tableau" in data or not data
+        is_ours = "version" in data or "tableau" in data or "piles" in data or not data
         return from_data(data if is_ours else from_solvitaire(data), default_name)
     except ValueError as error:  # The parsers' own errors name the line.
         raise UlamError(str(error)) from None
@@ -72,13 +73,13 @@ def to_toml(rules: Rules) -> str:
     lines = [f"version = {FORMAT_VERSION}"]
     labels = {key: getattr(rules, key) for key in _LABELS}
     lines += [f"{key} = {_toml(text)}" for key, text in labels.items() if text or key == "about"]
-    for section, keys in groupby(keys_of(rules), lambda key: key.partition(".")[0]):
+    for section, keys in groupby(keys_of(rules), lambda key: key.rpartition(".")[0]):
         lines += ["", f"[{section}]"]
         for key in keys:
             facts = describe_key(key)
             takes = f": {allowed(key)}" if facts["choices"] else ""
             lines += [f"# {line}" for line in textwrap.wrap(facts["about"] + takes, 96)]
-            lines.append(f"{KEYS[key].name} = {_toml(value_of(rules, key))}")
+            lines.append(f"{field_of(key).name} = {_toml(value_of(rules, key))}")
     return "\n".join(lines) + "\n"
 
 

@@ -20,7 +20,7 @@ from ulam.rules.sections import Deck
 from ulam.rules.settings import checked_value, convert, flatten, plain_key
 
 Function = Callable[..., Any]
-_DECK_FACTS = Deck.__struct_fields__
+_DECK_FACTS = "suits", "ranks", "copies"
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class GameFunction:
 
     def arguments(self) -> dict[str, Any]:
         """What the function gets after the deck, in the order of its signature."""
-        known = msgspec.structs.asdict(self.deck) | self.parameters
+        known = self._deck_facts() | self.parameters
         return {name: known[name] for name in list(inspect.signature(self.function).parameters)[1:]}
 
     def changed(self, changes: Mapping[str, Any]) -> "GameFunction":
@@ -56,12 +56,15 @@ class GameFunction:
         check_deck(deck)
         return replace(self, deck=deck, parameters=parameters)
 
+    def _deck_facts(self) -> dict[str, int]:
+        return {fact: getattr(self.deck, fact) for fact in _DECK_FACTS}
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "version": FORMAT_VERSION,
             "name": self.name,
             "about": self.about,
-            "deck": msgspec.structs.asdict(self.deck),
+            "deck": self._deck_facts(),
             "parameters": msgspec.to_builtins(self.parameters, enc_hook=repr),
         }
 

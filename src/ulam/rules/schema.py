@@ -15,6 +15,9 @@ from ulam.rules.families.grid import Grid
 from ulam.rules.families.ladders import Ladders
 from ulam.rules.families.peaks import Peaks
 from ulam.rules.families.pyramid import Pyramid
+from ulam.rules.groups import shorthand
+from ulam.rules.groups.family import Groups
+from ulam.rules.groups.keys import GROUP_KEYS, Group
 from ulam.rules.sections import CommonRules
 
 FORMAT_VERSION = 1
@@ -41,18 +44,25 @@ class Rules(CommonRules, frozen=True, cache_hash=True):
     discards: Discards = Discards()
     ladders: Ladders = Ladders()
     gallery: Gallery = Gallery()
+    # With these, the shorthand's sections are blank, or else say the same: see groups/raising.py.
+    piles: tuple[Group, ...] = ()
 
     @property
     def layout(self) -> Family | None:
-        """The section that gives the game a table and moves of its own, if one is in use."""
+        """What gives the game its table, where the shorthand for piles doesn't."""
         return _layout_of(self)
 
     def to_dict(self) -> dict[str, Any]:
         """The rules, shaped like a rules file."""
         data: dict[str, Any] = {"version": FORMAT_VERSION, "name": self.name, "about": self.about}
         for key, field in KEYS.items():
+            section = key.partition(".")[0]
+            if self.piles and section in shorthand.SECTIONS:
+                continue
             if (value := value_of(self, key)) != field.default or key in _FIRST_KEYS:
-                data.setdefault(key.partition(".")[0], {})[field.name] = value
+                data.setdefault(section, {})[field.name] = value
+        if self.piles:
+            data["piles"] = {group.name: group.to_dict() for group in self.piles}
         return data
 
 
@@ -65,26 +75,41 @@ KEYS = {
 _FAMILIES = [(each.name, each.default) for each in SECTIONS if isinstance(each.default, Family)]
 
 
-@lru_cache(maxsize=256)
-def _layout_of(rules: Rules) -> Family | None:
+def family_of(rules: Rules) -> Family | None:
     sections = ((getattr(rules, name), unused) for name, unused in _FAMILIES)
     return next((own for own, unused in sections if own != unused), None)
 
 
+@lru_cache(maxsize=256)
+def _layout_of(rules: Rules) -> Family | None:
+    if family := family_of(rules):
+        return family
+    if rules.piles:
+        return None if rules.tableau.piles else Groups(rules.piles)
+    return Groups(shorthand.groups_of(rules)) if shorthand.needs_groups(rules) else None
+
+
+def field_of(key: str) -> msgspec.structs.FieldInfo:
+    """A key is `section.key`, or `piles.group.key`."""
+    return KEYS.get(key) or GROUP_KEYS[key.rpartition(".")[2]]
+
+
 def value_of(rules: Rules, key: str) -> Any:
-    section, name = key.split(".")
+    *_, section, name = key.split(".")
+    if key not in KEYS:
+        return next(getattr(group, name) for group in rules.piles if group.name == section)
     return getattr(getattr(rules, section), name)
 
 
 def describe_key(key: str) -> dict[str, Any]:
     """What a key means and takes: enough to build a form field or an error message."""
-    schema = msgspec.json.schema(KEYS[key].type)
+    schema = msgspec.json.schema(field_of(key).type)
     options = schema.get("anyOf", [schema])
     numbers = [[o["minimum"], o["maximum"]] for o in options if o.get("type") == "integer"]
     return {
         "key": key,
         "about": schema["description"],
-        "default": KEYS[key].default,
+        "default": field_of(key).default,
         "range": numbers[0] if numbers else None,
         "choices": [word for option in options for word in option.get("enum", [])],
     }

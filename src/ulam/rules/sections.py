@@ -3,10 +3,16 @@
 A key's default is part of the format, and never changes.
 """
 
+from functools import lru_cache
 from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta
+
+from ulam import cards
+from ulam.cards import Card
+from ulam.errors import UlamError
+from ulam.rules.card_sets import parse_cards
 
 MAX_CARDS = 10_000
 MAX_TABLEAU_CARDS = 416
@@ -25,10 +31,34 @@ class Deck(Section, frozen=True):
     suits: Annotated[int, Meta(ge=1, le=100), about("Suits in a deck")] = 4
     ranks: Annotated[int, Meta(ge=1, le=1000), about("Ranks in a suit")] = 13
     copies: Annotated[int, Meta(ge=1, le=100), about("Decks shuffled together")] = 1
+    without: Annotated[
+        str, Meta(max_length=200), about("Ranks, suits or cards that are taken out, such as 2 3")
+    ] = ""
+    jokers: Annotated[int, Meta(ge=0, le=8), about("Jokers, which are wild in the tableau")] = 0
 
     @property
     def size(self) -> int:
-        return self.suits * self.ranks * self.copies
+        return (
+            len(self.pack) if self.without else self.suits * self.ranks * self.copies + self.jokers
+        )
+
+    @property
+    def pack(self) -> tuple[Card, ...]:
+        """In order, with the jokers last."""
+        return _pack_of(self)
+
+
+@lru_cache(maxsize=64)
+def _pack_of(deck: Deck) -> tuple[Card, ...]:
+    whole = cards.pack(deck.suits, deck.ranks, deck.copies)
+    try:
+        left_out = parse_cards(deck.without, whole)
+    except UlamError as error:
+        raise UlamError(f"deck.without: {error}") from None
+    kept = tuple(card for card in whole if card not in left_out.cards)
+    if not kept:
+        raise UlamError("deck.without leaves no cards")
+    return kept + (cards.JOKER,) * deck.jokers
 
 
 class Tableau(Section, frozen=True):
@@ -118,9 +148,27 @@ class Stock(Section, frozen=True):
     needs_full_piles: Annotated[bool, about("No row is dealt while a pile is empty")] = False
     skips_spaces: Annotated[bool, about("A row is dealt only to piles that hold cards")] = False
     redeal: Annotated[
-        Literal["none", "shuffled", "in-order", "zigzag"],
-        about("How the tableau is gathered and dealt for each further pass"),
+        Literal["none", "shuffled", "in-order", "zigzag", "rotated"],
+        about("How the waste or the tableau is gathered and dealt for each further pass"),
     ] = "none"
+    draws: Annotated[
+        str, Meta(max_length=100), about("In place of draw, a number for each pass, such as 3 2 1")
+    ] = ""
+    onto: Annotated[
+        str, Meta(max_length=2000), about("In place of to, the piles that a tap deals to, in turn")
+    ] = ""
+    gathers: Annotated[
+        str, Meta(max_length=2000), about("The piles that a redeal gathers, if not those")
+    ] = ""
+    lays: Annotated[
+        str, Meta(max_length=2000), about("The piles that it deals to before the stock is made")
+    ] = ""
+    plays: Annotated[bool, about("The stock's top card is face up, and plays")] = False
+    batch: Annotated[
+        int, Meta(ge=0, le=MAX_CARDS), about("So many are placed before another pile may play")
+    ] = 0
+    may_remain: Annotated[bool, about("A win may leave cards in the stock")] = False
+    at: Annotated[str, Meta(max_length=20), about("Where it lies: across and down, in cards")] = ""
 
 
 class Waste(Section, frozen=True):
@@ -148,13 +196,15 @@ class Scoring(Section, frozen=True):
 
 
 class CommonRules(msgspec.Struct, frozen=True):
-    """What any family may read. The first five fields are labels: no engine reads them."""
+    """What any family may read. The fields before the deck are labels: no engine reads them."""
 
     name: str = "game"
     about: str = ""
     title: str = ""
     aliases: tuple[str, ...] = ()
     family: str = ""
+    pysol: int = 0  # The id of the PySolFC game that it matches in layout, deals and moves.
+    pysol_deal: str = ""  # The order in which that is dealt: see deals/pysol_order.py.
     deck: Deck = Deck()
     tableau: Tableau = Tableau()
     foundations: Foundations = Foundations()

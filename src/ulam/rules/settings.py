@@ -5,10 +5,16 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from ulam.errors import UlamError, clip, unknown
-from ulam.rules.schema import KEYS, Rules, describe_key
+from ulam.rules.checks import check
+from ulam.rules.groups import shorthand
+from ulam.rules.groups.keys import GROUP_KEYS, with_keys
+from ulam.rules.groups.raising import with_shorthand
+from ulam.rules.schema import KEYS, Rules, describe_key, family_of, field_of
 
+_GROUP_KEY = re.compile(r"piles\.[^\W\d]\w{0,39}\.\w+")
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -38,7 +44,7 @@ def flatten(changes: Mapping[str, Any]) -> dict[str, Any]:
         raise UlamError(f"expected rule keys with their values, not {clip(changes)}")
     flat: dict[str, Any] = {}
     for key, value in changes.items():
-        entries = value.items() if isinstance(value, Mapping) else [(None, value)]
+        entries = flatten(value).items() if isinstance(value, Mapping) else [(None, value)]
         for name, each in entries:
             full = plain_key(key if name is None else f"{key}.{name}")
             if full in flat:
@@ -69,12 +75,15 @@ def _bare(kind: Any) -> Any:
 
 
 def checked_value(key: str, value: Any) -> Any:
-    if key not in KEYS:
+    if key not in KEYS and not _GROUP_KEY.fullmatch(key):
         by_last_word = [known for known in KEYS if known.endswith(f".{key}")]
         advice = f"Did you mean '{by_last_word[0]}'?" if by_last_word else ""
         raise unknown("rule key", key, [] if advice else KEYS, advice)
+    group, _, name = key.rpartition(".")
+    if key not in KEYS and name not in GROUP_KEYS:
+        raise unknown("rule key", key, [f"{group}.{each}" for each in GROUP_KEYS])
     try:
-        return convert(value, KEYS[key].type)
+        return convert(value, field_of(key).type)
     except msgspec.ValidationError:
         raise UlamError(f"{key} must be {allowed(key)}, not {clip(value)}") from None
 
@@ -93,10 +102,43 @@ def allowed(key: str) -> str:
 
 
 def changed(rules: Rules, changes: Mapping[str, Any]) -> Rules:
-    """The rules with some keys replaced. The caller checks them as a whole."""
-    for key, given in flatten(changes).items():
-        value = checked_value(key, given)
-        section, name = key.split(".")
-        new = msgspec.structs.replace(getattr(rules, section), **{name: value})
-        rules = msgspec.structs.replace(rules, **{section: new})
-    return rules
+    """The rules with some keys replaced. The caller checks them as a whole.
+
+    The shorthand's keys come first, and a group's key then spells the shorthand out as groups.
+    """
+    flat = {full_key(rules, key): given for key, given in flatten(changes).items()}
+    values = {key: checked_value(key, given) for key, given in flat.items()}
+    in_short = [key for key in values if key.partition(".")[0] in shorthand.SECTIONS]
+    has_shorthand = bool(in_short or rules.tableau.piles or rules.stock.to != "none")
+    if in_short and rules.piles:
+        if not rules.tableau.piles:
+            groups = ", ".join(group.name for group in rules.piles)
+            raise UlamError(
+                f"this game is written in groups of piles ({groups}), so it has no {in_short[0]}. "
+                f"Their keys are such as piles.{rules.piles[0].name}.count."
+            )
+        rules = replace(rules, piles=())
+    of_groups: dict[str, dict[str, Any]] = {}
+    for key, value in values.items():
+        *_, section, name = key.split(".")
+        if key in KEYS:
+            rules = replace(rules, **{section: replace(getattr(rules, section), **{name: value})})
+        else:
+            of_groups.setdefault(section, {})[name] = value
+    if not (of_groups or rules.piles):
+        return rules
+    groups_before = rules.piles
+    if has_shorthand and not (rules.piles or family_of(rules)):
+        groups_before = shorthand.groups_of(check(rules))
+    return with_shorthand(replace(rules, piles=with_keys(groups_before, of_groups)))
+
+
+def full_key(rules: Rules, key: str) -> str:
+    """`kings.count` is short for `piles.kings.count`, where no section has that key."""
+    group, _, name = key.partition(".")
+    is_short = bool(rules.tableau.piles or not rules.piles)
+    if (key in KEYS and is_short) or family_of(rules):
+        return key
+    name = "count" if name == "piles" else name
+    groups = [each.name for each in rules.piles] or ["waste", *shorthand.SECTIONS]
+    return f"piles.{group}.{name}" if group in groups and name in GROUP_KEYS else key

@@ -5,8 +5,10 @@ from functools import lru_cache
 from ulam import cards
 from ulam.cards import Card
 from ulam.errors import UlamError
+from ulam.rules.groups.building import suits_fit
+from ulam.rules.groups.family import Groups
 from ulam.rules.schema import KEYS, Rules, value_of
-from ulam.rules.shape import shape_of, suits_fit
+from ulam.rules.shape import shape_of
 
 _LIKE_KLONDIKE = """deck.suits deck.ranks deck.copies tableau.piles tableau.depth tableau.depths
     tableau.hidden tableau.build tableau.groups tableau.spaces foundations.removable stock.to
@@ -84,5 +86,7 @@ def host_suits(rules: Rules) -> list[frozenset[int]]:
 @lru_cache(maxsize=1024)
 def uses_only(rules: Rules, keys: str) -> bool:
     """Does every rule keep its default, but for these keys? Scoring changes no move."""
-    free = [*keys.split(), "scoring.per_card", "scoring.stake"]
-    return all(value_of(rules, key) == KEYS[key].default for key in KEYS if key not in free)
+    free = [*keys.split(), "scoring.per_card", "scoring.stake", "stock.at"]
+    return not isinstance(rules.layout, Groups) and all(
+        value_of(rules, key) == KEYS[key].default for key in KEYS if key not in free
+    )

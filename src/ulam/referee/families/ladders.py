@@ -6,8 +6,8 @@ from ulam.cards import Card, pretty, rank
 from ulam.deals.position import Position
 from ulam.referee.base import Referee
 from ulam.referee.moves import Move
+from ulam.rules.groups.building import suits_fit
 from ulam.rules.schema import Rules
-from ulam.rules.shape import suits_fit
 from ulam.rules.table import Kind
 
 

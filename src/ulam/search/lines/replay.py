@@ -9,8 +9,9 @@ import numpy as np
 
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, inline, inner, kernel
+from ulam.rules.groups.building import suits_fit
 from ulam.rules.schema import Rules
-from ulam.rules.shape import is_captive, shape_of, suits_fit
+from ulam.rules.shape import is_captive, shape_of
 from ulam.rules.table import Kind
 from ulam.rules.traits import uses_only
 from ulam.search.lines.packed import CARDS, COUNT, SOURCE, TARGET

@@ -24,13 +24,13 @@ import numpy as np
 from ulam import cards
 from ulam.cards import Card
 from ulam.deals.position import Position
-from ulam.deals.redeal import receiving_piles
 from ulam.deals.reshuffle import reshuffled
 from ulam.errors import UlamError
 from ulam.jit import Array
+from ulam.rules.plain_shape import face_down_of
 from ulam.rules.schema import Rules
 from ulam.rules.sections import MAX_REDEALT_PASSES
-from ulam.rules.shape import face_down_of, shape_of
+from ulam.rules.shape import shape_of, table_of
 from ulam.rules.traits import host_suits
 from ulam.search.games.general.weights import FEATURES, weights_for
 
@@ -219,7 +219,8 @@ def _plan_for(rules: Rules, pruning: Pruning) -> Array:
     _fill_masks(rules, plan)
     if stock.redeal != "none":
         plan["face_down"][: tableau.piles] = face_down_of(rules)
-        plan["receivers"][: deck.size] = receiving_piles(rules)
+    if (stock_rule := table_of(rules).stock) and stock_rule.redeal and stock_rule.redeal.lays:
+        plan["receivers"][: deck.size] = [int(name[1:]) - 1 for name in stock_rule.redeal.lays]
     return plans
 
 

@@ -1,0 +1,47 @@
+"""Deal PySolFC's shuffled pack in the order that a game's label `pysol_deal` gives.
+
+The label lists the pile that gets each card, as `stock.onto` does, and leaves out the laid-out
+cards and the stock. Cards to lay out are looked for from the bottom of the pack, or from its top
+if the label starts with `top:`.
+"""
+
+from collections import Counter
+
+from ulam.cards import Card
+from ulam.deals.groups import lay_out_groups
+from ulam.deals.position import Position
+from ulam.errors import UlamError
+from ulam.rules.groups.family import places_in_rows
+from ulam.rules.groups.names import names_by_group, parse_piles
+from ulam.rules.schema import Rules
+from ulam.rules.shape import groups_in, table_of
+from ulam.rules.table import Kind, Place
+
+
+def deal_as_labelled(rules: Rules, pack: list[Card]) -> Position:
+    """The pack's last card is its top."""
+    label, indexes = rules.pysol_deal.removeprefix("top:"), range(len(pack))
+    searched = reversed(indexes) if label == rules.pysol_deal else indexes
+    return lay_out_groups(rules, pack[::-1], _order(rules, label), searched)
+
+
+def _order(rules: Rules, label: str) -> list[Place]:
+    table = table_of(rules)
+    in_rows = list(places_in_rows(table))
+    if not label.strip():
+        return in_rows
+    heights = Counter({name: len(rule.dealing.laid_out) for name, rule in table.piles.items()})
+    order = []
+    try:
+        for name in parse_piles(label, names_by_group(groups_in(rules).groups)):
+            order.append((name, heights[name]))
+            heights[name] += 1
+    except UlamError:
+        order.clear()
+    order += [place for place in in_rows if place[0] == Kind.STOCK]
+    if sorted(order) != sorted(in_rows):
+        raise UlamError(
+            f"PySolFC deals {rules.name} in another layout than these rules have, "
+            "so its deal numbers don't apply"
+        )
+    return order

@@ -8,7 +8,7 @@ from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.referee.roster import referee_for
 from ulam.rules.catalogue import load
-from ulam.search.core.workspace import Limits
+from ulam.search.core.limits import Limits
 from ulam.search.games.general import engine as general
 from ulam.search.solver import solve_position
 

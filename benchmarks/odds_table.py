@@ -19,8 +19,8 @@ from ulam.deals.shuffle import Dealer
 from ulam.rules.known_odds import ODDS_FILE
 from ulam.rules.schema import Rules
 from ulam.rules.shape import is_captive
-from ulam.search.core.workspace import Limits
-from ulam.search.solver import solve_position, warm_up
+from ulam.search.core.limits import Limits
+from ulam.search.solver import solve_position
 from ulam.stats.intervals import proportion
 
 HERE = Path(__file__).parent
@@ -56,9 +56,8 @@ def rules_of(row):
 
 
 def solve(rules, counts, number):
-    began = time.thread_time()
-    won = solve_position(rules, deal(rules, Dealer(), number), LIMITS, False).won
-    counts.seconds += time.thread_time() - began
+    found = solve_position(rules, deal(rules, Dealer(), number), LIMITS, False)
+    won, counts.seconds = found.won, counts.seconds + found.seconds
     counts.won += bool(won)
     counts.undecided += [number] * (won is None)
 
@@ -75,8 +74,6 @@ def measure(row, counts, given):
         has_time = counts.seconds < given.seconds or counts.deals < given.least
         return has_time and counts.deals < given.deals
 
-    if retried or wants_more():
-        warm_up(rules, deal(rules, Dealer(), 1))
     if retried:
         counts.undecided, counts.seconds = [], counts.seconds - LIMITS.seconds * len(retried)
         for number in retried:

@@ -11,7 +11,7 @@ from ulam.questions.solve.solving import find_position
 from ulam.referee.roster import referee_for
 from ulam.rules.catalogue import load
 from ulam.rules.table import HOME_KINDS, Kind
-from ulam.search.core.workspace import Limits
+from ulam.search.core.limits import Limits
 
 ULAM = [sys.executable, "-m", "ulam"]
 LIMITS = Limits(seconds=60, memory=1 << 28)

@@ -55,7 +55,7 @@ def test_one_hard_deal_never_takes_the_budget(monkeypatch):
 def test_compiling_takes_none_of_the_budget():
     from numba.core import event
 
-    from ulam.engines import clock
+    from ulam import clock
 
     clock.follow_the_compiler()
     with event.trigger_event("numba:compiler_lock"):

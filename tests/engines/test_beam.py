@@ -7,23 +7,22 @@ import numba
 import numpy as np
 import pytest
 from helpers import brute_force, random_later_rules, random_rules, wander, wins
-from second_opinions import BRIEF, GivesUp, general, verdicts
+from second_opinions import BRIEF, alone, general, verdicts
 
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.errors import UlamError
-from ulam.search.core.turns import Budget
+from ulam.search.core.limits import Budget
 from ulam.search.core.workspace import release_workspace
 from ulam.search.games.beam import engine, plan
 from ulam.search.games.beam.blame import blamed
-from ulam.search.games.beam.engine import BeamSearch, can_play
-from ulam.search.games.beam.relay import RELAY
+from ulam.search.games.beam.engine import BEAM, PARTIAL_BEAM, can_play, honours
 from ulam.search.games.beam.waste import cost_on_waste
 from ulam.search.games.beam.weights import IN_WASTE, Weights, weights_for
 from ulam.search.solver import solve_position
 
-BEAM = BeamSearch()
+ANY_LENGTH = replace(BEAM, covers=lambda rules, start: honours(rules))
 
 
 def small_rules(rng, decks):
@@ -67,14 +66,14 @@ def test_under_further_rules_its_wins_replay_and_its_losses_are_not_passed_on():
         if not can_play(rules):
             continue
         start = wander(rules, deal(rules, Dealer(), number), rng, rng.choice([0, 3, 8]))
-        found = replace(RELAY, complete=GivesUp()).search(rules, start, BRIEF, True)
+        found = alone(PARTIAL_BEAM, rules, start)
         assert found.won is None or wins(rules, start, found.line.moves), (rules, number)
         counts[found.won, bool(rules.cells.count)] += 1
     assert len(counts) == 4
 
 
 @pytest.mark.parametrize("game", ["gypsy", "black-widow", "milligan-cell"])
-def test_the_relay_wins_most_long_games(game):
+def test_the_partial_beam_wins_most_long_games(game):
     rules = ulam.load(game)
     limits = replace(BRIEF, states=400_000)
     found = [solve_position(rules, deal(rules, Dealer(), n), limits, True) for n in range(1, 7)]
@@ -84,14 +83,14 @@ def test_the_relay_wins_most_long_games(game):
 def test_agrees_with_brute_force_on_random_rules():
     decks = [(4, 3, 1), (3, 4, 1), (2, 6, 1), (2, 3, 2), (1, 5, 2)]
     counts = verdicts(
-        BEAM, 1, 250, lambda rng: small_rules(rng, decks), lambda *a: brute_force(*a, 600)
+        ANY_LENGTH, 1, 250, lambda rng: small_rules(rng, decks), lambda *a: brute_force(*a, 600)
     )
     assert min(counts[True], counts[False]) > 50
 
 
 def test_agrees_with_the_general_search_on_larger_decks():
     decks = [(4, 5, 1), (3, 7, 1), (2, 5, 2), (1, 6, 3), (2, 9, 1)]
-    counts = verdicts(BEAM, 2, 600, lambda rng: small_rules(rng, decks), general)
+    counts = verdicts(ANY_LENGTH, 2, 600, lambda rng: small_rules(rng, decks), general)
     assert min(counts[True], counts[False]) > 100
 
 
@@ -103,7 +102,7 @@ def test_digging_loses_no_win():
             return ulam.load("mrs-mop", deck | {"tableau.piles": rng.choice([4, 5])})
         return ulam.load("spiderette", deck | {"tableau.piles": 4})
 
-    counts = verdicts(BEAM, 3, 500, like_spider, general)
+    counts = verdicts(ANY_LENGTH, 3, 500, like_spider, general)
     assert min(counts[True], counts[False]) > 60
 
 
@@ -111,7 +110,7 @@ def test_digging_loses_no_win():
 def test_wins_long_games_the_same_way_each_time(game):
     rules = ulam.load(game)
     starts = [deal(rules, Dealer(), number) for number in range(1, 7)]
-    first, again = ([BEAM.search(rules, start, BRIEF, True) for start in starts] for _ in "12")
+    first, again = ([alone(BEAM, rules, start) for start in starts] for _ in "12")
     assert [each.states for each in first] == [each.states for each in again]
     won = [(start, each) for start, each in zip(starts, first, strict=True) if each.won]
     assert len(won) >= 2
@@ -126,12 +125,10 @@ def test_leaves_other_rules_alone(change):
     assert not BEAM.covers(rules, deal(rules, Dealer(), 1))
 
 
-def test_varied_weights_win_a_deal_that_the_usual_ones_miss(monkeypatch):
-    rules, limits = ulam.load("maria"), replace(BRIEF, states=100_000)
-    start = deal(rules, Dealer(), 154)
-    assert wins(rules, start, BEAM.search(rules, start, limits, True).line.moves)
-    monkeypatch.setattr(engine, "encode", lambda *given: plan.encode(*given[:-1], run=0))
-    assert BEAM.search(rules, start, limits, False).won is None
+def test_each_run_has_costs_of_its_own():
+    rules, start = ulam.deal("maria", 1).dealt
+    plans = [plan.encode(rules, start, weights_for(rules), run)[0] for run in (0, 1, 2, 1)]
+    assert len({each["costs"].tobytes() for each in plans}) == 3
 
 
 def test_a_failed_run_blames_only_needed_cards_that_lie_in_the_waste():
@@ -147,7 +144,7 @@ def test_a_failed_run_blames_only_needed_cards_that_lie_in_the_waste():
 
 def test_between_runs_and_after_the_last_the_memory_is_free_for_another_search():
     rules, start = ulam.deal("forty-thieves", 1).dealt
-    BEAM.warm_up(rules, start)
+    alone(BEAM, rules, start)  # Loading its kernels takes memory too.
     release_workspace()
     tracemalloc.start()
     held = []

@@ -7,11 +7,9 @@ from second_opinions import general, verdicts
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.search.games.canfield.engine import CanfieldSearch
-from ulam.search.games.general.engine import GeneralSearch
+from ulam.search.games.canfield.engine import CANFIELD
+from ulam.search.games.general.engine import GENERAL
 from ulam.search.roster import search_for
-
-CANFIELD = CanfieldSearch()
 
 
 def small_canfield(sizes, rng):
@@ -55,4 +53,4 @@ def test_agrees_with_the_general_search_on_larger_decks():
 )
 def test_leaves_other_rules_and_unbuilt_piles_alone(change):
     rules = ulam.load("canfield", change)
-    assert isinstance(search_for(rules, deal(rules, Dealer(), 1)), GeneralSearch)
+    assert search_for(rules, deal(rules, Dealer(), 1)) == (GENERAL,)

@@ -8,24 +8,20 @@ from second_opinions import check_hard_deal, general, verdicts
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.search.core.turns import Budget
 from ulam.search.games.capped import engine
 from ulam.search.games.capped.passage import SHUT, chart
-from ulam.search.games.capped.plan import covers, encode
+from ulam.search.games.capped.plan import encode
 
 
-class OneWay:
-    def __init__(self, monkeypatch, backward):
-        one_way = engine._one_way
+@pytest.fixture(params=[0, 1], ids=["forward", "backward"])
+def one_way(request, monkeypatch):
+    either_way = engine._one_way
 
-        def only(merged, exact, way, *others):
-            return one_way(merged, exact, way, *others) if way == backward else iter([])
+    def only(merged, exact, way, *others):
+        return either_way(merged, exact, way, *others) if way == request.param else iter([])
 
-        monkeypatch.setattr(engine, "_one_way", only)
-
-    def search(self, rules, start, limits, moves):
-        assert covers(rules, start)
-        return engine.search(rules, start, Budget(limits), moves)
+    monkeypatch.setattr(engine, "_one_way", only)
+    return engine.CAPPED
 
 
 def rules_with(ranks):
@@ -53,19 +49,17 @@ def rules_with(ranks):
     return rules_from
 
 
-@pytest.mark.parametrize("backward", [0, 1])
-def test_each_direction_agrees_with_brute_force_on_small_decks(backward, monkeypatch):
+def test_each_direction_agrees_with_brute_force_on_small_decks(one_way):
     def judge(rules, start):
         return brute_force(rules, start, 500)
 
-    counts = verdicts(OneWay(monkeypatch, backward), 1, 200, rules_with([3, 4, 5]), judge)
+    counts = verdicts(one_way, 1, 200, rules_with([3, 4, 5]), judge)
     assert min(counts[True], counts[False]) > 40
 
 
-@pytest.mark.parametrize("backward", [0, 1])
 @pytest.mark.parametrize("count", [500, pytest.param(8_000, marks=pytest.mark.slow)])
-def test_each_direction_agrees_with_the_general_search(backward, count, monkeypatch):
-    counts = verdicts(OneWay(monkeypatch, backward), count, count, rules_with([5, 6, 7]), general)
+def test_each_direction_agrees_with_the_general_search(one_way, count):
+    counts = verdicts(one_way, count, count, rules_with([5, 6, 7]), general)
     assert min(counts[True], counts[False]) > count / 5
 
 
@@ -80,5 +74,5 @@ def test_no_way_leads_through_the_foundations_without_a_king_on_a_floor():
 
 
 @pytest.mark.parametrize(("number", "won"), [(3, False), (9, False), (53, True), (64, True)])
-def test_decides_deals_that_the_general_search_does_not(number, won):
+def test_decides_hard_deals(number, won):
     check_hard_deal(ulam.load("shamrocks"), number, won)

@@ -1,25 +1,15 @@
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
 
 import pytest
 from helpers import LIMITS, brute_force, wins
-from second_opinions import general, verdicts
+from second_opinions import alone, check_hard_deal, general, verdicts
 
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.search.core.turns import Budget
-from ulam.search.games.castle import engine
-from ulam.search.games.castle.plan import covers
-from ulam.search.games.general.engine import GeneralSearch
-from ulam.search.solver import solve_position
-
-
-class WithoutAFirstTurn:
-    def search(self, rules, start, limits, moves):
-        assert covers(rules, start)
-        return engine.search(rules, start, Budget(limits), moves)
+from ulam.search.games.general.castle import engine
+from ulam.search.games.general.castle.engine import CASTLE
 
 
 def rules_with(ranks, piles, cells=(0, 0, 0, 1, 1, 2)):
@@ -52,21 +42,21 @@ def test_agrees_with_brute_force_on_small_decks():
     def judge(rules, start):
         return brute_force(rules, start, 1000)
 
-    counts = verdicts(WithoutAFirstTurn(), 1, 300, rules_with([3, 4, 5], [2, 3, 4]), judge)
+    counts = verdicts(CASTLE, 1, 300, rules_with([3, 4, 5], [2, 3, 4]), judge)
     assert min(counts[True], counts[False]) > 60
 
 
 @pytest.mark.parametrize("count", [1500, pytest.param(40_000, marks=pytest.mark.slow)])
 def test_agrees_with_the_general_search_where_cells_are_the_only_room(count):
     rules_from = rules_with([4, 5, 6, 7], [2, 3, 4], [1, 2, 3])
-    counts = verdicts(WithoutAFirstTurn(), count, count, rules_from, general)
+    counts = verdicts(CASTLE, count, count, rules_from, general)
     assert min(counts[True], counts[False]) > count / 5
 
 
 def test_a_king_may_give_up_its_space_for_a_cell():
     changes = {"deck.ranks": 5, "tableau.piles": 2, "tableau.spaces": "kings", "cells.count": 3}
     start = deal(rules := ulam.load("free-cell", changes), Dealer(7002), 561)
-    assert wins(rules, start, WithoutAFirstTurn().search(rules, start, LIMITS, True).line.moves)
+    assert wins(rules, start, alone(CASTLE, rules, start, LIMITS, True).line.moves)
 
 
 @pytest.mark.parametrize("count", [600, pytest.param(10_000, marks=pytest.mark.slow)])
@@ -78,7 +68,7 @@ def test_agrees_with_the_general_search_where_twins_are_swapped_and_told_apart(c
         tell_apart(*arguments)
 
     monkeypatch.setattr(engine, "tell_apart", counted)
-    counts = verdicts(WithoutAFirstTurn(), count, count, rules_with([7, 9], [4, 5, 6]), general)
+    counts = verdicts(CASTLE, count, count, rules_with([7, 9], [4, 5, 6]), general)
     assert min(counts[True], counts[False]) > count / 5
     assert calls["told apart"] > 0
 
@@ -92,19 +82,14 @@ def test_agrees_with_the_general_search_where_twins_are_swapped_and_told_apart(c
         ("alina", 3, False),
     ],
 )
-def test_decides_deals_that_the_general_search_does_not(game, number, won):
-    rules, limits = ulam.load(game), replace(LIMITS, states=100_000)
-    start = deal(rules, Dealer(7001), number)
-    assert GeneralSearch().search(rules, start, limits, False).won is None
-    found = solve_position(rules, start, limits, True)
-    assert found.won is won
-    assert not won or wins(rules, start, found.line.moves)
+def test_decides_hard_deals(game, number, won):
+    check_hard_deal(ulam.load(game), number, won)
 
 
 @pytest.mark.parametrize(("game", "number"), [("exiled-kings", 437), ("king-albert", 136)])
 def test_a_win_that_the_first_run_drops_is_found(game, number, monkeypatch):
     rules = ulam.load(game)
     start = deal(rules, Dealer(7002), number)
-    assert wins(rules, start, WithoutAFirstTurn().search(rules, start, LIMITS, True).line.moves)
+    assert wins(rules, start, alone(CASTLE, rules, start, LIMITS, True).line.moves)
     monkeypatch.setattr(engine, "allow_swaps", lambda *_: None)
-    assert not WithoutAFirstTurn().search(rules, start, LIMITS, False).won
+    assert not alone(CASTLE, rules, start, LIMITS, False).won

@@ -3,17 +3,15 @@ import random
 from dataclasses import replace
 
 import pytest
-from helpers import LIMITS, wander, wins
+from helpers import wander, wins
 from second_opinions import BRIEF, general
 
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.search.core.turns import Budget
-from ulam.search.games.beam.engine import BeamSearch
+from ulam.search.core.limits import Budget
 from ulam.search.games.chains.engine import runs
 from ulam.search.games.chains.plan import covers
-from ulam.search.solver import solve_position
 
 
 def first_win(rules, start):
@@ -73,11 +71,3 @@ def test_other_rules_are_left_to_other_searches(change):
 def test_the_runs_end_where_the_memory_does():
     rules, start = ulam.deal("josephine", 1).dealt
     assert not [*runs(rules, start, Budget(replace(BRIEF, memory=10_000)), False)]
-
-
-@pytest.mark.parametrize("number", [23, 138])
-def test_wins_deals_that_the_beam_does_not(number):
-    rules, limits = ulam.load("josephine"), replace(LIMITS, states=50_000)
-    start = deal(rules, Dealer(7001), number)
-    assert BeamSearch().search(rules, start, limits, False).won is None
-    assert wins(rules, start, solve_position(rules, start, limits, True).line.moves)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from family_rules import FAMILIES, random_family_rules
 from helpers import LIMITS, brute_force, rearranged, wander, wins
+from second_opinions import alone
 
 import ulam
 from ulam.deals.layout import deal
@@ -11,7 +12,7 @@ from ulam.deals.shuffle import Dealer
 from ulam.jit import kernel
 from ulam.referee.line import Line
 from ulam.referee.roster import referee_for
-from ulam.search.core.model_search import ModelSearch
+from ulam.search.core.model_search import model_stage
 from ulam.search.games.families.gaps import GAPS
 from ulam.search.games.families.ladders import LADDERS
 from ulam.search.roster import MODELS
@@ -42,7 +43,7 @@ def test_the_search_agrees_with_brute_force(family):
 
 
 def test_loose_twos_change_no_verdict_of_gaps():
-    rng, plain, verdicts = random.Random(3), ModelSearch(GAPS, prunes=False), []
+    rng, plain, verdicts = random.Random(3), model_stage(GAPS, prunes=False), []
     for number in range(400):
         suits, ranks = rng.choice([(4, 2), (4, 4), (4, 5), (4, 6), (3, 7), (2, 9)])
         rules = ulam.load("gaps-one-deal", {"deck.suits": suits, "deck.ranks": ranks})
@@ -51,13 +52,13 @@ def test_loose_twos_change_no_verdict_of_gaps():
         if found.won:
             assert wins(rules, start, found.line.moves)
         else:
-            assert found.won is plain.search(rules, start, LIMITS, False).won is False
+            assert found.won is alone(plain, rules, start, LIMITS, False).won is False
         verdicts.append(found.won)
     assert 40 < sum(verdicts) < 360
 
 
 def test_safe_moves_change_no_verdict_of_ladders_from_both_ends():
-    rng, plain, verdicts = random.Random(4), ModelSearch(LADDERS, prunes=False), []
+    rng, plain, verdicts = random.Random(4), model_stage(LADDERS, prunes=False), []
     runs = " / ".join(f"A{suit} | 2 3 4 5 6 7 8 / 8{suit} 7 6 5 4 3 2" for suit in "CD")
     for number in range(200):
         changes = {"deck.suits": 2, "deck.ranks": 8, "tableau.piles": rng.choice([2, 3, 4])}
@@ -65,12 +66,12 @@ def test_safe_moves_change_no_verdict_of_ladders_from_both_ends():
         rules = ulam.load("bisley", changes | {"ladders.runs": runs})
         start = deal(rules, Dealer(4), number)
         verdicts.append(solve_position(rules, start, LIMITS, True).won)
-        assert verdicts[-1] is plain.search(rules, start, LIMITS, False).won
+        assert verdicts[-1] is alone(plain, rules, start, LIMITS, False).won
     assert 20 < sum(verdicts) < 180
 
 
 def test_cards_out_of_order_rule_out_no_win():
-    rng, plain, sooner = random.Random(5), ModelSearch(LADDERS, prunes=False), 0
+    rng, plain, sooner = random.Random(5), model_stage(LADDERS, prunes=False), 0
     for number in range(200):
         suits, ranks = rng.choice([(2, 7), (3, 5), (4, 4)])
         runs = " / ".join([" ".join(map(str, range(1, ranks + 1)))] * suits)
@@ -78,7 +79,7 @@ def test_cards_out_of_order_rule_out_no_win():
         rules = ulam.load("sir-tommy", changes | {"ladders.runs": runs})
         start = deal(rules, Dealer(5), number)
         pruned = solve_position(rules, start, LIMITS, False)
-        whole = plain.search(rules, start, LIMITS, False)
+        whole = alone(plain, rules, start, LIMITS, False)
         assert pruned.won is whole.won
         sooner += not pruned.won and pruned.states < whole.states
     assert sooner > 30

@@ -2,22 +2,10 @@ from contextlib import suppress
 
 import pytest
 from helpers import LIMITS, brute_force
-from second_opinions import GivesUp, check_hard_deal, general, verdicts
+from second_opinions import alone, check_hard_deal, general, verdicts
 
 import ulam
-from ulam.search.core.turns import Budget
-from ulam.search.core.workspace import Found
-from ulam.search.games.kings import counted, engine
-from ulam.search.games.kings.plan import HOME, covers, encode
-
-ALONE = engine.KingsSearch(GivesUp())
-
-
-class OnlyCounts:
-    def search(self, rules, start, limits, moves):
-        assert covers(rules)
-        won, _ = engine._run(counted.advance, HOME, *encode(rules, start), Budget(limits))
-        return Found(False if won is False else None, 0)
+from ulam.search.games.kings.engine import KINGS_LOSSES, KINGS_WINS
 
 
 def rules_with(ranks, cells):
@@ -42,30 +30,30 @@ def rules_with(ranks, cells):
     return rules_from
 
 
-@pytest.mark.parametrize("search", [ALONE, OnlyCounts()])
-def test_agrees_with_brute_force_on_small_decks(search):
+def test_agrees_with_brute_force_on_small_decks():
     def judge(rules, start):
         return brute_force(rules, start, 500)
 
-    assert verdicts(search, 1, 200, rules_with([3, 4], [0, 1, 2]), judge)[False] > 30
+    assert verdicts(KINGS_LOSSES, 1, 200, rules_with([3, 4], [0, 1, 2]), judge)[False] > 30
 
 
 @pytest.mark.parametrize("count", [600, pytest.param(10_000, marks=pytest.mark.slow)])
 def test_agrees_with_the_general_search_and_leaves_it_little(count):
-    counts = verdicts(ALONE, count, count, rules_with([5, 6, 8], [1, 2, 3, 4]), general)
-    assert min(counts[True], counts[False]) > count / 5 > 4 * counts[None]
+    rules_from = rules_with([5, 6, 8], [1, 2, 3, 4])
+    won = verdicts(KINGS_WINS, count, count, rules_from, general)[True]
+    lost = verdicts(KINGS_LOSSES, count, count, rules_from, general)[False]
+    assert min(won, lost) > count / 5 > 4 * (count - won - lost)
 
 
 @pytest.mark.parametrize("count", [300, pytest.param(20_000, marks=pytest.mark.slow)])
 def test_the_easier_game_loses_no_deal_that_is_won(count):
     def judge(rules, start):
-        found = ALONE.search(rules, start, LIMITS, False)
-        return found.won
+        return alone(KINGS_WINS, rules, start, LIMITS, False).won or False
 
-    counts = verdicts(OnlyCounts(), count, count, rules_with([7, 9, 11], [2, 3, 4, 5]), judge)
+    counts = verdicts(KINGS_LOSSES, count, count, rules_with([7, 9, 11], [2, 3, 4, 5]), judge)
     assert counts[False] > count / 5
 
 
 @pytest.mark.parametrize(("number", "won"), [(110, False), (476, False), (6, True)])
-def test_decides_deals_that_the_general_search_does_not(number, won):
+def test_decides_hard_deals(number, won):
     check_hard_deal(ulam.load("kings"), number, won)

@@ -7,17 +7,10 @@ from second_opinions import check_hard_deal, general, verdicts
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.search.core.turns import Budget
 from ulam.search.games.rainbow import engine
 from ulam.search.games.rainbow.plan import covers
 
 IN_RUNS = ulam.load("rainbow", {"tableau.wraps": False, "tableau.groups": "runs"})
-
-
-class Alone:
-    def search(self, rules, start, limits, moves):
-        assert covers(rules, start)
-        return engine.search(rules, start, Budget(limits), moves)
 
 
 def rules_with(ranks, piles):
@@ -45,13 +38,15 @@ def test_agrees_with_brute_force_on_small_decks():
     def judge(rules, start):
         return brute_force(rules, start, 500)
 
-    assert verdicts(Alone(), 1, 200, rules_with([4, 5], [1, 2]), judge)[False] > 30
+    assert verdicts(engine.RAINBOW, 1, 200, rules_with([4, 5], [1, 2]), judge)[False] > 30
 
 
 @pytest.mark.thorough
 @pytest.mark.parametrize("count", [400, pytest.param(30_000, marks=pytest.mark.slow)])
 def test_agrees_with_the_general_search(count):
-    counts = verdicts(Alone(), count, count, rules_with([6, 8, 10, 13], [2, 2, 3, 4]), general)
+    counts = verdicts(
+        engine.RAINBOW, count, count, rules_with([6, 8, 10, 13], [2, 2, 3, 4]), general
+    )
     assert min(counts[True], counts[False]) > count / 5
 
 
@@ -74,5 +69,5 @@ def test_leaves_other_rules_alone(changes):
 
 @pytest.mark.thorough
 @pytest.mark.parametrize(("number", "won"), [(4, False), (12, False), (18, True)])
-def test_decides_deals_that_the_general_search_does_not(number, won):
+def test_decides_hard_deals(number, won):
     check_hard_deal(IN_RUNS, number, won)

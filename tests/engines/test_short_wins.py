@@ -18,7 +18,7 @@ from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.referee.moves import Move
 from ulam.referee.roster import referee_for
-from ulam.search.core.workspace import Limits
+from ulam.search.core.limits import Limits
 from ulam.search.games.freecell.engine import cards_of, quick_wins
 from ulam.search.games.general.engine import search as general_search
 from ulam.search.lines import replay

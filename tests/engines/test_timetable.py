@@ -1,16 +1,14 @@
 import itertools
 import random
-from dataclasses import replace
 
 import pytest
 from helpers import LIMITS, brute_force, wander, wins
+from second_opinions import check_hard_deal
 
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.search.core.model_search import ModelSearch
-from ulam.search.core.turns import Budget
-from ulam.search.games.families.ladders import LADDERS
+from ulam.search.core.limits import Budget
 from ulam.search.games.families.ladders_timetable import runs
 from ulam.search.solver import solve_position
 
@@ -41,8 +39,5 @@ def test_there_is_no_timetable_if_a_card_has_no_place():
 
 
 @pytest.mark.parametrize(("game", "number"), [("calculation", 6), ("sir-tommy", 60)])
-def test_wins_deals_that_the_complete_search_does_not(game, number):
-    rules, limits = ulam.load(game), replace(LIMITS, states=100_000)
-    start = deal(rules, Dealer(7001), number)
-    assert ModelSearch(LADDERS).search(rules, start, limits, False).won is None
-    assert wins(rules, start, solve_position(rules, start, limits, True).line.moves)
+def test_wins_hard_deals(game, number):
+    check_hard_deal(ulam.load(game), number, True)

@@ -2,16 +2,15 @@ from functools import partial
 
 import pytest
 from helpers import brute_force
-from second_opinions import BRIEF, GivesUp, general, verdicts
+from second_opinions import BRIEF, alone, general, verdicts
 
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.search.games.general.engine import GeneralSearch
-from ulam.search.games.yukon.engine import YukonSearch
+from ulam.search.games.general.engine import GENERAL
+from ulam.search.games.yukon.engine import YUKON
 from ulam.search.roster import search_for
-
-YUKON = YukonSearch(GivesUp())
+from ulam.search.solver import solve_position
 
 
 def small_yukon(sizes, rng):
@@ -47,8 +46,8 @@ def test_a_win_of_the_easier_game_alone_goes_to_the_general_search(
     changes = {"tableau.piles": 2, "tableau.depths": depths, "tableau.face_down": face_down}
     rules = ulam.load("yukon", changes | {"deck.ranks": ranks})
     start = deal(rules, Dealer(), number)
-    assert YUKON.search(rules, start, BRIEF, False).won is None
-    assert search_for(rules, start).search(rules, start, BRIEF, False).won is won
+    assert alone(YUKON, rules, start).won is None
+    assert solve_position(rules, start, BRIEF, False).won is won
 
 
 @pytest.mark.parametrize(
@@ -57,4 +56,4 @@ def test_a_win_of_the_easier_game_alone_goes_to_the_general_search(
 )
 def test_leaves_other_rules_alone(change):
     rules = ulam.load("yukon", change)
-    assert isinstance(search_for(rules, deal(rules, Dealer(), 1)), GeneralSearch)
+    assert search_for(rules, deal(rules, Dealer(), 1)) == (GENERAL,)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ulam.engines import clock
+from ulam import clock
 from ulam.engines.outcomes import Outcomes
 from ulam.engines.protocol import Effort
 from ulam.engines.question import Question

@@ -1,7 +1,5 @@
 """The engines for games with choices: a player makes them, or a search that sees every card."""
 
-import time
-
 from ulam.engines.outcomes import Outcome, verdict
 from ulam.engines.protocol import Effort, Trial, deal_by_deal
 from ulam.engines.question import SCORES, Question
@@ -36,18 +34,17 @@ class Searches:
         return question.has_choices and question.of == "win" and question.player is None
 
     def trial(self, question: Question) -> Trial:
-        from ulam.search.core.workspace import Limits
-        from ulam.search.solver import solve_position, warm_up
+        from ulam.search.core.limits import Limits
+        from ulam.search.solver import solve_position
 
         rules = question.rules
-        warm_up(rules, question.start(1))
 
         def judge(number: int, effort: Effort) -> Outcome:
-            start, began = question.start(number), time.perf_counter()
+            start = question.start(number)
             limits = Limits(effort.seconds_for_a_deal(), question.memory, effort.stop)
             found = solve_position(rules, start, limits, question.keeps_rows)
             moves = len(found.line.moves) if found.line else 0
-            seconds = round(time.perf_counter() - began, 6)
+            seconds = round(found.seconds, 6)
             return Outcome(verdict(found.won), moves=moves, states=found.states, seconds=seconds)
 
         return deal_by_deal(judge, "solve")

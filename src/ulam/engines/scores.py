@@ -1,7 +1,6 @@
 """The engine for the most cards that a deal can bring home, with every card known."""
 
-import time
-
+from ulam import clock
 from ulam.engines.outcomes import SCORED, UNDECIDED, Outcome, verdict
 from ulam.engines.protocol import Effort, Trial, deal_by_deal
 from ulam.engines.question import SCORES, Question
@@ -12,14 +11,13 @@ class MostCards:
         return question.has_choices and question.of in SCORES and question.player is None
 
     def trial(self, question: Question) -> Trial:
-        from ulam.players.most_cards import most_cards, warm_up
-        from ulam.search.core.workspace import Limits
+        from ulam.players.most_cards import most_cards
+        from ulam.search.core.limits import Limits
 
         rules = question.rules
-        warm_up(rules, question.start(1))
 
         def judge(number: int, effort: Effort) -> Outcome:
-            start, began = question.start(number), time.perf_counter()
+            start, began = question.start(number), clock.now()
             limits = Limits(effort.seconds_for_a_deal(), question.memory, effort.stop)
             found = most_cards(rules, start, limits, question.keeps_rows)
             result = SCORED if found.won is None else verdict(found.won)
@@ -28,7 +26,7 @@ class MostCards:
                 found.cards,
                 moves=len(found.line.moves) if found.line else 0,
                 states=found.states,
-                seconds=round(time.perf_counter() - began, 6),
+                seconds=round(clock.now() - began, 6),
                 most=found.bound,
             )
 

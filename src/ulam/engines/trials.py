@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from ulam.engines import clock
+from ulam import clock
 from ulam.engines.outcomes import SCORED, SKIPPED, UNDECIDED, Array, Outcomes
 from ulam.engines.processes import spread
 from ulam.engines.protocol import Effort, Play, Trial

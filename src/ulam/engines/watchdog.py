@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from ulam.engines import clock
+from ulam import clock
 from ulam.engines.outcomes import Array
 from ulam.engines.protocol import Effort
 from ulam.engines.question import Question

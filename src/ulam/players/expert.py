@@ -18,7 +18,7 @@ from ulam.players.routes import ROUTE, route_kernels
 from ulam.players.view import Played
 from ulam.referee.moves import Move
 from ulam.rules.schema import Rules
-from ulam.search.core.workspace import Limits
+from ulam.search.core.limits import Limits
 from ulam.search.solver import solve_position
 
 SLICE = 50_000  # Positions between looks at `stop`: some ten milliseconds.

@@ -6,7 +6,6 @@ put a move off or send a card home sooner, so the line that they keep in place o
 least as many cards home at its end.
 """
 
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
@@ -26,18 +25,8 @@ from ulam.rules.families.pyramid import Pyramid
 from ulam.rules.schema import Rules
 from ulam.search import solver
 from ulam.search.core.best_first import WINNING, Advance, best_first, has_same_key
-from ulam.search.core.protocol import Enriching
-from ulam.search.core.workspace import (
-    ROOT,
-    Found,
-    Limit,
-    Limits,
-    release_if_large,
-    run_slices,
-    states_in,
-    winning_path,
-    workspace,
-)
+from ulam.search.core.limits import Budget, Found, Limit, Limits
+from ulam.search.core.workspace import ROOT, explore, release_if_large, states_in, winning_path
 from ulam.search.roster import search_for
 
 ZERO_COST = 512  # The frontier's score for it.
@@ -56,22 +45,16 @@ def most_cards(rules: Rules, start: Position, limits: Limits, moves: bool) -> Mo
     """The search for a win gets half of the time. `moves` asks for the line, which is replayed."""
     if isinstance(rules.layout, Pyramid):  # Its win may leave cards that could still be paired.
         rules = structs.replace(rules, pyramid=structs.replace(rules.pyramid, clear_stock=True))
-    began, halved = time.monotonic(), replace(limits, seconds=limits.seconds / 2)
+    budget, halved = Budget(limits), replace(limits, seconds=limits.seconds / 2)
     win = solver.solve_position(rules, start, halved, moves or rules.layout is not None)
     if win.won:
         line = _replayed(rules, start, win.line.moves) if win.line else None
         cards = line.referee.cards_home(line.position) if line else rules.deck.size
         return MostCards(cards, cards, win.states, line, won=True)
-    rest = limits.after(time.monotonic() - began)
-    found = _richest(rules, start, rest, moves)
+    found = _richest(rules, start, budget.left(), moves)
     release_if_large()
     won = win.won if found.won is None else found.won
     return found._replace(states=found.states + win.states, won=won)
-
-
-def warm_up(rules: Rules, start: Position) -> None:
-    solver.warm_up(rules, start)
-    _richest(rules, start, Limits(seconds=0, memory=1 << 25), False)
 
 
 def _replayed(rules: Rules, start: Position, moves: list[Move]) -> Line:
@@ -82,9 +65,9 @@ def _replayed(rules: Rules, start: Position, moves: list[Move]) -> Line:
 
 
 def _richest(rules: Rules, start: Position, limits: Limits, moves: bool) -> MostCards:
-    search, began = search_for(rules, start), time.monotonic()
-    if isinstance(search, Enriching):
-        found, cards = search.richest(rules, start, limits, moves)
+    stages, budget = search_for(rules, start, limits.memory), Budget(limits)
+    if richest := next((stage.richest for stage in stages if stage.richest), None):
+        found, cards = richest(rules, start, limits, moves)
         line = _replayed(rules, start, found.line.moves) if found.line else None
         bound = rules.deck.size
     else:
@@ -92,7 +75,7 @@ def _richest(rules: Rules, start: Position, limits: Limits, moves: bool) -> Most
     assert not line or line.referee.cards_home(line.position) == cards, "the referee disagrees"
     if found.won is not None or cards == bound:
         return MostCards(cards, cards, found.states, line, won=bool(found.won))
-    ran_out = limits.reached(time.monotonic() - began, found.states) or "memory"
+    ran_out = limits.reached(budget.seconds(), found.states) or "memory"
     return MostCards(cards, bound, found.states, line, ran_out)
 
 
@@ -103,9 +86,7 @@ def _richest_by_best_first(
     encoding = quickest_encoding(rules, start)
     advance, find_richest, retrace = _kernels_for(encoding)
     plans, root = encoding.encode(rules, start, {})
-    space, best = workspace(limits.memory, len(root)), np.zeros(1, np.int64)
-    space.words[ROOT], space.progress["nodes"] = root, 0
-    won = run_slices(lambda budget: advance(plans, (plans, best), *space, budget), space, limits)
+    won, space = explore(advance, plans, root, limits, (plans, np.zeros(1, np.int64)))
     states = states_in(space)
     space.progress["last_node"], cards, bound = find_richest(plans, space.words[: states + 1])
     line = None

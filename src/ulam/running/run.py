@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 
-from ulam.engines import clock
+from ulam import clock
 from ulam.engines.batch import Batch, run_batch
 from ulam.engines.protocol import Effort
 from ulam.engines.question import SCORES, Question

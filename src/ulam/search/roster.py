@@ -1,16 +1,17 @@
-"""The searches, the most special first."""
+"""The searches, the most special first. Each is a list of stages."""
+
+import math
+from dataclasses import replace
 
 from ulam.deals.position import Position
 from ulam.errors import UlamError
 from ulam.rules.schema import Rules
-from ulam.search.core.eased import Eased
-from ulam.search.core.model_search import ModelSearch
-from ulam.search.core.protocol import Search
-from ulam.search.games.beam.engine import BeamSearch
-from ulam.search.games.beam.relay import RELAY
-from ulam.search.games.canfield.engine import CanfieldSearch
+from ulam.search.core.model_search import model_stage
+from ulam.search.core.relaxation import relaxed
+from ulam.search.core.stages import PROVING_TURNS, QUICK_LOOK, Stages
+from ulam.search.games.beam.engine import BEAM, PARTIAL_BEAM
+from ulam.search.games.canfield.engine import CANFIELD
 from ulam.search.games.capped.engine import CAPPED
-from ulam.search.games.castle.engine import CASTLE
 from ulam.search.games.chains.engine import CHAINS
 from ulam.search.games.families.accordion import ACCORDION
 from ulam.search.games.families.discards import DISCARDS
@@ -18,45 +19,56 @@ from ulam.search.games.families.gallery import GALLERY
 from ulam.search.games.families.gaps import GAPS
 from ulam.search.games.families.grid import GRID
 from ulam.search.games.families.ladders import LADDERS
-from ulam.search.games.families.ladders_timetable import timetabled
+from ulam.search.games.families.ladders_timetable import TIMETABLE
 from ulam.search.games.families.pairs import PAIRS
 from ulam.search.games.families.peaks import PEAKS
-from ulam.search.games.freecell.engine import FreeCellSearch
-from ulam.search.games.general.engine import GeneralSearch
-from ulam.search.games.general.restarts import Restarts
-from ulam.search.games.kings.engine import KingsSearch
-from ulam.search.games.klondike.brief import BriefKlondike
-from ulam.search.games.klondike.engine import KlondikeSearch
+from ulam.search.games.freecell.engine import FREECELL
+from ulam.search.games.general.castle.engine import CASTLE
+from ulam.search.games.general.engine import GENERAL, RESTARTS, covers_two_decks
+from ulam.search.games.kings.engine import KINGS_LOSSES, KINGS_WINS
+from ulam.search.games.klondike.engine import KLONDIKE
+from ulam.search.games.klondike.short_wins import KLONDIKE_SHORT_WINS
 from ulam.search.games.rainbow.engine import RAINBOW
-from ulam.search.games.yukon.engine import YukonSearch
+from ulam.search.games.yukon.engine import YUKON
 
 MODELS = (PAIRS, PEAKS, ACCORDION, GAPS, GRID, DISCARDS, LADDERS, GALLERY)
-_OF_FAMILIES = {model.sections: ModelSearch(model) for model in MODELS}
-SEARCHES: tuple[Search, ...] = (
-    timetabled(_OF_FAMILIES[LADDERS.sections]),
-    *_OF_FAMILIES.values(),
-    CAPPED,
-    KingsSearch(RELAY),
-    RELAY,
-    CHAINS,
-    BeamSearch(),
-    CanfieldSearch(),
-    RAINBOW,
-    YukonSearch(GeneralSearch()),
-    FreeCellSearch(CASTLE),
-    FreeCellSearch(GeneralSearch()),
-    BriefKlondike(),
-    Eased(CanfieldSearch(), GeneralSearch()),
-    Eased(KlondikeSearch(), CASTLE),
-    Eased(KlondikeSearch(), GeneralSearch()),
-    CASTLE,
-    Restarts(),
-    GeneralSearch(),
+_OF_FAMILIES = {model.sections: model_stage(model) for model in MODELS}
+# The general search decides most deals sooner than a special one, and in fewer moves.
+_FIRST_LOOK = replace(GENERAL, share=QUICK_LOOK)
+_IN_TURNS = replace(GENERAL, share=PROVING_TURNS)
+# With two decks it shows a loss soon or hardly ever, so beside the beam its turns grow slowly.
+_IN_SHORT_TURNS = replace(GENERAL, covers=covers_two_decks, share=PROVING_TURNS._replace(growth=3))
+
+SEARCHES: tuple[Stages, ...] = (
+    (replace(_OF_FAMILIES[LADDERS.sections], share=PROVING_TURNS), TIMETABLE),
+    *[(stage,) for stage in _OF_FAMILIES.values()],
+    (_FIRST_LOOK, CAPPED),
+    (KINGS_WINS, KINGS_LOSSES, _IN_SHORT_TURNS, PARTIAL_BEAM),
+    (_IN_SHORT_TURNS, PARTIAL_BEAM),
+    (_IN_TURNS, PARTIAL_BEAM),
+    (replace(BEAM, share=PROVING_TURNS._replace(growth=3)), CHAINS),
+    (BEAM,),
+    (CANFIELD,),
+    (_FIRST_LOOK, RAINBOW),
+    (YUKON, GENERAL),
+    (FREECELL, _FIRST_LOOK, CASTLE),
+    (FREECELL, GENERAL),
+    (KLONDIKE_SHORT_WINS, KLONDIKE),
+    (relaxed(CANFIELD), GENERAL),
+    (relaxed(KLONDIKE), _FIRST_LOOK, CASTLE),
+    (relaxed(KLONDIKE), GENERAL),
+    (_FIRST_LOOK, CASTLE),
+    (_IN_TURNS, RESTARTS),
+    (GENERAL,),
 )
 
 
-def search_for(rules: Rules, start: Position) -> Search:
-    for search in SEARCHES:
-        if search.covers(rules, start):
-            return search
+def search_for(rules: Rules, start: Position, memory: float = math.inf) -> Stages:
+    """The first search of which every stage covers the position, and fits the memory."""
+    for stages in SEARCHES:
+        for stage in stages:
+            if not stage.covers(rules, start) or memory < stage.least_memory:
+                break
+        else:
+            return stages
     raise UlamError(f"no search covers the rules of {rules.name}")

@@ -1,33 +1,48 @@
-"""Pick a search by the rules, and hand over only solutions that the referee has replayed."""
+"""Pick a search by the rules, and hand over only solutions that have been replayed."""
 
-import time
+from dataclasses import replace
 
+from ulam import clock
 from ulam.deals.position import Position
 from ulam.errors import IllegalMove
-from ulam.referee.line import Line
 from ulam.referee.moves import Move
 from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
-from ulam.search.core.workspace import Draft, Found, Limits, release_if_large
+from ulam.search.core.limits import Budget, Draft, Found, Limits
+from ulam.search.core.stages import run_stages
+from ulam.search.core.workspace import release_if_large, release_workspace
 from ulam.search.lines import replay
-from ulam.search.lines.packed import pack
+from ulam.search.lines.packed import PackedLine, pack
 from ulam.search.lines.shorten import shorten
+from ulam.search.lines.shortest import with_shortcuts
 from ulam.search.roster import search_for
 
 
 def solve_position(rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
-    began = time.monotonic()
-    found = search_for(rules, start).search(rules, start, limits, moves)
-    if found.won is None and found.ran_out is None:
-        found.ran_out = limits.reached(time.monotonic() - began, found.states) or "memory"
+    began = clock.now()
+    found = run_stages(search_for(rules, start, limits.memory), rules, start, limits, moves)
     release_if_large()
-    if isinstance(found.line, Line | Draft):  # A packed line has been replayed already.
-        found.line.moves = approved(rules, start, found.line.moves)
+    if found.line and not isinstance(found.line, PackedLine):  # That has been replayed already.
+        found.line = Draft(_approved(rules, start, found.line.moves))
+    found.seconds = clock.now() - began
     return found
 
 
-def approved(rules: Rules, start: Position, draft: list[Move]) -> list[Move]:
+def shorter_win(
+    rules: Rules, start: Position, moves: list[Move], limits: Limits
+) -> tuple[list[Move], int, bool]:
+    """The best that a win improves to, the positions visited, and whether none is shorter."""
+    budget, share = Budget(limits), replace(limits, seconds=limits.seconds * 2 / 3)
+    for stage in search_for(rules, start, limits.memory):
+        if stage.short_win and (line := stage.short_win(rules, start, share)):
+            moves = min(moves, _approved(rules, start, line.moves), key=len)
+    release_workspace()  # The shortcuts need its memory.
+    moves, states, is_shortest = with_shortcuts(rules, start, moves, budget)
+    return _approved(rules, start, moves), states, is_shortest
+
+
+def _approved(rules: Rules, start: Position, draft: list[Move]) -> list[Move]:
     """Forced moves and the rules for spaces can forbid a shortcut, and then the draft stands."""
     while draft and draft[-1][1:3] == (Kind.STOCK, Kind.HOLE):  # Golf was won before this turn.
         draft = draft[:-1]
@@ -45,11 +60,3 @@ def _wins(rules: Rules, start: Position, moves: list[Move]) -> bool:
         return referee.is_won(referee.replay(start, moves))
     except IllegalMove:
         return False
-
-
-def warm_up(rules: Rules, start: Position) -> None:
-    """Load or compile the kernels, so that this is no part of a deal's time."""
-    search_for(rules, start).warm_up(rules, start)
-    shorten([])
-    if replay.can_replay(rules):
-        replay.warm_up()

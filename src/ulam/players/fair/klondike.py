@@ -15,22 +15,14 @@ from ulam.players.fair.klondike_costs import WEIGHTS, cost_of, kind_of, still_to
 from ulam.players.fair.weights import weights_for
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
+from ulam.search.core.probe import State, forget, state_at, store, this_threads_probe
+from ulam.search.core.sets_by_suit import from_the_ace
 from ulam.search.core.workspace import WON
 from ulam.search.games.klondike import plan as klondike
 from ulam.search.games.klondike.deadlock import cards_in_reach
-from ulam.search.games.klondike.masks import from_the_ace
+from ulam.search.games.klondike.engine import try_to_win
 from ulam.search.games.klondike.moves import list_children, moved, settled
-from ulam.search.games.klondike.plan import (
-    BROUGHT,
-    CLOCK,
-    TO_HOME,
-    State,
-    face_up,
-    is_won,
-    state_at,
-    store,
-)
-from ulam.search.games.klondike.probe import forget, this_threads_probe, try_to_win
+from ulam.search.games.klondike.plan import BROUGHT, CLOCK, TO_HOME, face_up, is_won
 from ulam.search.games.klondike.unfold import in_rank_order, settle_into, spell_out, take_step
 
 TURN = 128
@@ -49,7 +41,7 @@ PLAN = extended(
 
 
 def covers(rules: Rules, start: Position) -> bool:
-    return klondike.covers(rules) and klondike.covers_position(rules, start)
+    return klondike.covers(rules, start)
 
 
 def _encode(rules: Rules, start: Position, unseen: Unseen) -> tuple[Array, Array]:

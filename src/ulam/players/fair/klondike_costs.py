@@ -5,8 +5,9 @@ import numpy as np
 from ulam.jit import Record, count_bits, inline, inner
 from ulam.players.fair.encoding import numbers
 from ulam.rules.schema import Rules
-from ulam.search.games.klondike.masks import bare, both, either, riders_of, within
-from ulam.search.games.klondike.plan import PASS, UNLIMITED, State, face_up
+from ulam.search.core.probe import State
+from ulam.search.core.sets_by_suit import bare, both, either, riders_of, within
+from ulam.search.games.klondike.plan import PASS, UNLIMITED, face_up
 
 # Each is the cost of one such thing. `cost_of` says what they count.
 WEIGHTS = np.dtype(

@@ -5,13 +5,12 @@ import numpy as np
 from ulam.jit import Array, Record, count_bits, inline, inner
 from ulam.players.fair.encoding import numbers
 from ulam.rules.schema import Rules
-from ulam.search.core.face_sets import ONE_SUIT
+from ulam.search.core.node_bytes import byte, put
+from ulam.search.core.sets_by_rank import ONE_SUIT
 from ulam.search.games.general.nodes import (
-    byte,
     card_beneath,
     face_of,
     is_built,
-    put,
     top,
     under,
     wanted_faces,

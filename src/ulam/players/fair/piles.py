@@ -17,9 +17,10 @@ from ulam.players.fair.weights import weights_for
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.search.core.best_first import copy_node
+from ulam.search.core.node_bytes import byte, put
 from ulam.search.games.general import plan as general
 from ulam.search.games.general.moves import list_moves
-from ulam.search.games.general.nodes import byte, face_of, put, stock_card, top, under
+from ulam.search.games.general.nodes import face_of, stock_card, top, under
 from ulam.search.games.general.plan import (
     COVERED,
     EXTRA,

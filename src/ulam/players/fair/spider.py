@@ -15,13 +15,12 @@ from ulam.players.fair.weights import weights_for
 from ulam.rules.schema import Rules
 from ulam.rules.traits import uses_only
 from ulam.search.core.best_first import copy_node
+from ulam.search.core.node_bytes import byte, put
 from ulam.search.games.general import plan as general
 from ulam.search.games.general.nodes import (
-    byte,
     face_of,
     foundation_at,
     move_of,
-    put,
     rows_to_come,
     top,
     under,

@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
+from ulam import clock
 from ulam.deals.arrangements import Arrangements
-from ulam.engines import clock
 from ulam.engines.batch import run_batch
 from ulam.engines.protocol import Effort
 from ulam.engines.question import SCORES, Question

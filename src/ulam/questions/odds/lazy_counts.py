@@ -7,7 +7,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from ulam.engines import clock
+from ulam import clock
 from ulam.engines.question import Question
 from ulam.engines.tally import MAX_GROUPS
 from ulam.errors import UlamError

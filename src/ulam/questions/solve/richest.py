@@ -1,9 +1,8 @@
 """The line that brings most cards home."""
 
-import time
 from dataclasses import dataclass
 
-from ulam import inputs
+from ulam import clock, inputs
 from ulam.deals.position import Position
 from ulam.deals.suits import move_data
 from ulam.questions.play_results import Solution
@@ -29,7 +28,7 @@ def is_for_cards(goal: str) -> bool:
 
 
 def richest(solver: Solver, start: Position) -> Richest:
-    from ulam.players.most_cards import most_cards, warm_up
+    from ulam.players.most_cards import most_cards
 
     require_known(start)
     rules, limits, scoring = solver.rules, solver.limits, solver.rules.scoring
@@ -39,11 +38,10 @@ def richest(solver: Solver, start: Position) -> Richest:
         cards = bound = solver.referee.cards_home(solver.referee.replay(start, moves))
         verdict = only.verdict
     else:
-        warm_up(rules, start)
-        began = time.perf_counter()
+        began = clock.now()
         cards, bound, states, line, ran_out, won = most_cards(rules, start, limits, True)
         assert line
-        moves, verdict, seconds = line.moves, VERDICTS[won], time.perf_counter() - began
+        moves, verdict, seconds = line.moves, VERDICTS[won], clock.now() - began
     return Richest(
         verdict=verdict,
         moves=tuple(move_data(start, move) for move in moves),

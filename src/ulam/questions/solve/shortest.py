@@ -1,8 +1,8 @@
 """The win in fewest moves."""
 
-import time
 from dataclasses import dataclass, fields
 
+from ulam import clock
 from ulam.deals.position import Position
 from ulam.deals.suits import move_data
 from ulam.questions.play_results import Solution
@@ -17,19 +17,19 @@ class Shortest(Solution):
 
 def shortest_win(solver: Solver, start: Position) -> Shortest:
     """It spends what the first win leaves of the solver's seconds."""
-    from ulam.search.lines.shortest import shorter_win
+    from ulam.search.solver import shorter_win
 
     first = solver.solve(start)
     found = {field.name: getattr(first, field.name) for field in fields(first)}
     rules, _, moves = first.played
     if first.verdict != "winnable" or is_captive(rules):
         return Shortest(**found, proved=first.verdict == "winnable")
-    began = time.perf_counter()
+    began = clock.now()
     moves, states, proved = shorter_win(rules, start, moves, solver.limits.after(first.seconds))
     found |= {
         "moves": tuple(move_data(start, move) for move in moves),
         "states": first.states + states,
-        "seconds": round(first.seconds + time.perf_counter() - began, 6),
+        "seconds": round(first.seconds + clock.now() - began, 6),
         "played": (rules, start, moves),
     }
     return Shortest(**found, proved=proved)

@@ -1,11 +1,10 @@
 """Solutions and hints for the positions of one game."""
 
 import threading
-import time
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ulam import inputs
+from ulam import clock, inputs
 from ulam.deals.position import Position
 from ulam.deals.suits import move_data
 from ulam.deals.unknown import unknown_places
@@ -22,7 +21,7 @@ from ulam.rules.shape import is_captive
 from ulam.rules.traits import require_no_choices
 
 if TYPE_CHECKING:
-    from ulam.search.core.workspace import Limits
+    from ulam.search.core.limits import Limits
 
 SOLVE_SECONDS = 60
 UNTIMED = 10**8  # Seconds, for a search that only a number of positions limits.
@@ -48,7 +47,7 @@ class Solver:
         workers: int = 1,
         stop: threading.Event | None = None,
     ) -> None:
-        from ulam.search.core.workspace import Limits
+        from ulam.search.core.limits import Limits
 
         self.rules, self.referee = rules, referee_for(rules)
         self.limits = Limits(
@@ -60,19 +59,16 @@ class Solver:
     def solve(
         self, start: Position, limits: "Limits | None" = None, moves: bool = True
     ) -> Solution:
-        from ulam.search.solver import solve_position, warm_up
+        from ulam.search.solver import solve_position
 
         require_known(start)
         rules, limits, ran_out = self.rules, limits or self.limits, None
+        began = clock.now()
         if is_captive(rules):
-            began = time.perf_counter()
             line, end = play_at_once(self.referee, start)
             won: bool | None = self.referee.is_won(end)
             states = len(line)
         else:
-            if limits.seconds < UNTIMED:
-                warm_up(rules, start)
-            began = time.perf_counter()
             found = solve_position(rules, start, limits, moves)
             won, states, line = found.won, found.states, found.line.moves if found.line else []
             ran_out = found.ran_out
@@ -80,7 +76,7 @@ class Solver:
             verdict=VERDICTS[won],
             moves=tuple([move_data(start, move) for move in line]) if won else None,
             states=states,
-            seconds=round(time.perf_counter() - began, 6),
+            seconds=round(clock.now() - began, 6),
             ran_out=ran_out,
             limits={"seconds": limits.seconds, "memory": limits.memory} if won is None else None,
             played=(rules, start, line),
@@ -91,10 +87,10 @@ class Solver:
         if self.referee.is_won(start):
             return Hint(verdict="winnable", best=None, options=(), seconds=0.0, won=True)
         here = self.solve(start, replace(self.limits, seconds=self.limits.seconds / 2))
-        began = time.perf_counter() - here.seconds
+        began = clock.now() - here.seconds
 
         def share(parts: int) -> float:
-            return (began + self.limits.seconds - time.perf_counter()) / parts
+            return (began + self.limits.seconds - clock.now()) / parts
 
         best = self.leading_move(start, here.played[2], share(2)) if here.moves else None
         legal, verdicts = self.referee.legal_moves(start), dict[Move, str]()
@@ -110,15 +106,15 @@ class Solver:
             verdict="winnable" if best else here.verdict,
             best=move_data(start, best) if best else None,
             options=tuple({"move": move_data(start, m), "verdict": verdicts[m]} for m in legal),
-            seconds=round(time.perf_counter() - began, 6),
+            seconds=round(clock.now() - began, 6),
             ran_out=None if best else here.ran_out,
         )
 
     def leading_move(self, start: Position, line: list[Move], seconds: float) -> Move:
-        deadline = time.perf_counter() + seconds
+        deadline = clock.now() + seconds
 
         def line_from(position: Position) -> list[Move] | None:
-            left = deadline - time.perf_counter()
+            left = deadline - clock.now()
             if left <= 0 or (self.limits.stop and self.limits.stop.is_set()):
                 return None
             found = self.solve(position, replace(self.limits, seconds=left))

@@ -157,7 +157,6 @@ class Model(NamedTuple):
     cards_home: Measure  # As the referee counts them.
     level: Measure  # How far the game has come, from 0 to 255.
     score: Measure  # From 0 to 2047. Within a level, lower is more promising.
-    weights: dict[str, int] | None = None  # Of the score. benchmarks/tune_families.py finds them.
     unseen: Measure = _nothing_unseen  # It falls at just the moves that show something new.
     # Replaces all in `plan.face` that a player can't know at this node by a guess from a seed,
     # and works out afresh whatever follows from the faces.

@@ -6,47 +6,35 @@ from ulam.referee.line import Line
 from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
 from ulam.search.core.best_first import WINNING, Advance, best_first, copy_node
-from ulam.search.core.frontier import MOVE
+from ulam.search.core.limits import Found, Limits
 from ulam.search.core.model import Model
+from ulam.search.core.stages import Stage, afresh
 from ulam.search.core.workspace import (
-    ROOT,
-    Found,
-    Limits,
-    run_slices,
+    explore,
     states_in,
-    winning_path,
-    workspace,
+    winning_moves,
 )
 
 
-class ModelSearch:
-    def __init__(self, model: Model, prunes: bool = True) -> None:
-        self.model, self._prunes = model, prunes
-        self._advance = model.advance if prunes and model.advance else _advance_for(model)
-        self._is_warm = False
+def model_stage(model: Model, prunes: bool = True) -> Stage:
+    advance = model.advance if prunes and model.advance else _advance_for(model)
 
-    def covers(self, rules: Rules, start: Position) -> bool:
-        return isinstance(rules.layout, self.model.sections)
+    def covers(rules: Rules, start: Position) -> bool:
+        return isinstance(rules.layout, model.sections)
 
-    def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
-        settled = (
-            _settled(rules, start).position if referee_for(rules).forced_move(start) else start
-        )
-        plans, root = self.model.encode(rules, settled, self._prunes)
-        space = workspace(limits.memory, len(root))
-        space.words[ROOT], space.progress["nodes"] = root, 0
-        won = run_slices(lambda budget: self._advance(plans, None, *space, budget), space, limits)
+    def search(rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
+        is_forced = referee_for(rules).forced_move(start)
+        settled = _settled(rules, start).position if is_forced else start
+        plans, root = model.encode(rules, settled, prunes)
+        won, space = explore(advance, plans, root, limits)
         if not (won and moves):
             return Found(won, states_in(space))
-        line, path = _settled(rules, start), space.links[winning_path(space), MOVE].tolist()
-        for move in self.model.in_full(plans, root, path):
-            self.model.write(line, move)
+        line = _settled(rules, start)
+        for move in model.in_full(plans, root, winning_moves(space).tolist()):
+            model.write(line, move)
         return Found(True, states_in(space), line)
 
-    def warm_up(self, rules: Rules, start: Position) -> None:
-        if not self._is_warm:
-            self.search(rules, start, Limits(seconds=0, memory=1 << 25), False)
-            self._is_warm = True
+    return Stage("family", covers, afresh(search))
 
 
 def _settled(rules: Rules, start: Position) -> Line:

@@ -1,19 +1,17 @@
 """A search's memory, and the loop that gives a kernel its time in slices."""
 
 import threading
-import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ulam import clock
 from ulam.errors import UlamError
 from ulam.jit import Array, Record, inline
-from ulam.referee.line import Line
-from ulam.referee.moves import Move
-from ulam.search.core.frontier import FRONTIER, PARENT
-from ulam.search.lines.packed import PackedLine
+from ulam.search.core.frontier import FRONTIER, MOVE, PARENT
+from ulam.search.core.limits import Limits
 
 # How a slice of a search ends.
 PAUSED, WON, LOST, FULL = range(4)
@@ -23,43 +21,6 @@ FIRST_TABLE = 1 << 12
 NODE_BITS = 30  # A table entry is the high bits of a hash, then a node's number.
 NODE_MASK = (1 << NODE_BITS) - 1
 PROGRESS = np.dtype([(name, np.int64) for name in ("nodes", "table_size", "last_node")], align=True)
-Limit = Literal["time", "memory", "states", "stopped"]
-
-
-@dataclass(frozen=True)
-class Limits:
-    seconds: float
-    memory: int  # Bytes for this search's tables.
-    stop: threading.Event | None = None
-    states: float = float("inf")
-
-    def reached(self, seconds: float, states: int) -> Limit | None:
-        """The limit that ends a search after so much work. Only the search knows of memory."""
-        if self.stop is not None and self.stop.is_set():
-            return "stopped"
-        return "states" if states > self.states else "time" if seconds > self.seconds else None
-
-    def after(self, seconds: float, states: int = 0) -> "Limits":
-        return replace(self, seconds=self.seconds - seconds, states=self.states - states)
-
-
-@dataclass(slots=True)
-class Draft:
-    """Moves that no referee has seen yet."""
-
-    moves: list[Move]
-
-
-@dataclass(slots=True)
-class Found:
-    won: bool | None  # None if the search gave up.
-    states: int
-    line: Line | Draft | PackedLine | None = None
-    ran_out: Limit | None = None  # Why. The solver works it out where a search doesn't say.
-    seconds: float = 0.0
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.won, self.states, self.line))
 
 
 class Workspace(NamedTuple):
@@ -114,12 +75,21 @@ def release_workspace() -> None:
     _per_thread.shape = _per_thread.space = None
 
 
+def explore(
+    advance: Callable[..., int], plans: Array, root: Array, limits: Limits, context: Any = None
+) -> tuple[bool | None, Workspace]:
+    """Run a kernel of best_first.py from this root. Gives its verdict, and the nodes it made."""
+    space = workspace(limits.memory, len(root))
+    space.words[ROOT], space.progress["nodes"] = root, 0
+    return run_slices(partial(advance, plans, context, *space), space, limits), space
+
+
 def run_slices(advance: Callable[[int], int], space: Workspace, limits: Limits) -> bool | None:
     """Call `advance(expansions)` until it decides, or time or memory runs out."""
-    began = time.monotonic()
+    began = clock.now()
     expansions = SLICE // 16
     while (status := advance(expansions)) == PAUSED:
-        if limits.reached(time.monotonic() - began, states_in(space)):
+        if limits.reached(clock.now() - began, states_in(space)):
             return None
         expansions = min(2 * expansions, SLICE)
     return None if status == FULL else status == WON
@@ -136,6 +106,10 @@ def winning_path(space: Workspace) -> list[int]:
         path.append(node)
         node = int(space.links[node, PARENT])
     return path[::-1]
+
+
+def winning_moves(space: Workspace) -> Array:
+    return space.links[winning_path(space), MOVE].astype(np.int64)
 
 
 @inline

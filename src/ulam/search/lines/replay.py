@@ -63,10 +63,6 @@ def wins(rules: Rules, start: Position, packed: Array) -> bool:
     return _wins(board_of(rules, start), packed)
 
 
-def warm_up() -> None:
-    _wins(np.zeros(1, BOARD), np.empty(0, np.int16))
-
-
 def board_of(rules: Rules, position: Position) -> Array:
     boards, piles = _empty_board(rules).copy(), [position.piles[n] for n in position.shape.piles]
     board, cards = boards[0], boards["cards"][0]

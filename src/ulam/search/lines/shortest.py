@@ -1,13 +1,11 @@
 """Ever shorter wins, for any rules.
 
-Searches that know the game go first. Then come the positions around the best line, nearest first:
-one that rejoins the line in fewer moves is a shortcut. A position is dropped only if it can't lead
-to a shorter win, so running out of positions proves the line the shortest.
+The positions around the best line are tried, nearest first: one that rejoins the line in fewer
+moves is a shortcut. A position is dropped only if it can't lead to a shorter win, so running out of
+positions proves the line the shortest.
 """
 
-import time
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import pairwise
 
 from ulam.deals.position import Position
@@ -16,41 +14,22 @@ from ulam.referee.moves import Move
 from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
-from ulam.search.core.protocol import Shortening
-from ulam.search.core.workspace import Limits, release_workspace
-from ulam.search.roster import search_for
-from ulam.search.solver import approved
+from ulam.search.core.limits import Budget
 
 BYTES_PER_POSITION, BYTES_PER_PILE, BYTES_PER_CARD = 1000, 200, 24
 Key = tuple[object, ...]
 WON: Key = ()
 
 
-def shorter_win(
-    rules: Rules, start: Position, moves: list[Move], limits: Limits
+def with_shortcuts(
+    rules: Rules, start: Position, moves: list[Move], budget: Budget
 ) -> tuple[list[Move], int, bool]:
-    """The best that a win improves to, the positions visited, and whether none is shorter."""
-    deadline = time.monotonic() + limits.seconds
-
-    def is_over() -> bool:
-        return time.monotonic() > deadline or bool(limits.stop and limits.stop.is_set())
-
-    share = replace(limits, seconds=limits.seconds * 2 / 3)
-    moves = min(moves, _by_special_search(rules, start, share) or moves, key=len)
-    release_workspace()  # The positions below need its memory.
-    per_position = BYTES_PER_PILE * len(start.piles) + BYTES_PER_CARD * rules.deck.size
-    around = _Neighbourhood(
-        referee_for(rules), limits.memory // (BYTES_PER_POSITION + per_position)
-    )
-    while shorter := around.shortcut(start, moves, is_over):
+    """The shortest line found, the positions visited, and whether none is shorter."""
+    size = BYTES_PER_POSITION + BYTES_PER_PILE * len(start.piles) + BYTES_PER_CARD * rules.deck.size
+    around = _Neighbourhood(referee_for(rules), budget.left().memory // size)
+    while shorter := around.shortcut(start, moves, lambda: budget.ran_out() is not None):
         moves = shorter
-    return approved(rules, start, moves), around.visited, around.is_exhausted
-
-
-def _by_special_search(rules: Rules, start: Position, limits: Limits) -> list[Move] | None:
-    search = search_for(rules, start)
-    line = search.short_win(rules, start, limits) if isinstance(search, Shortening) else None
-    return approved(rules, start, line.moves) if line else None
+    return moves, around.visited, around.is_exhausted
 
 
 class _Neighbourhood:

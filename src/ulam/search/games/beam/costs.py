@@ -1,9 +1,9 @@
 """What a card adds to the cost of the slot that it lies in."""
 
 from ulam.jit import Record, count_bits, inline, inner
+from ulam.search.core.node_bytes import byte
 from ulam.search.games.beam.plan import NO_FACE
 from ulam.search.games.beam.weights import ON_FLOOR
-from ulam.search.games.general.nodes import byte
 
 Sums = tuple[int, int, int]  # The cost, the load and the set of faces of some cards in a slot.
 

@@ -15,10 +15,11 @@ digging can never get that far, the position is lost.
 import numpy as np
 
 from ulam.jit import Array, Record, inline, inner
+from ulam.search.core.node_bytes import byte
+from ulam.search.core.sets_by_rank import ONE_SUIT
 from ulam.search.core.workspace import mixed
 from ulam.search.games.beam.nodes import height
-from ulam.search.games.beam.weights import BUILT, MAX_CARDS, ONE_SUIT
-from ulam.search.games.general.nodes import byte
+from ulam.search.games.beam.weights import BUILT, MAX_CARDS
 
 MAX_PILES = 20  # So that the depths fit in a word.
 MAX_MEMO = 1 << 17

@@ -2,28 +2,26 @@
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 
 from ulam.deals.position import Position
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.rules.traits import is_over_one_deck, uses_only
-from ulam.search.core.frontier import MOVE
-from ulam.search.core.turns import Budget
+from ulam.search.core.limits import Budget, Found, Limits
+from ulam.search.core.stages import WIN, WINNING_TURNS, Stage
 from ulam.search.core.workspace import (
     ROOT,
-    Found,
-    Limits,
     run_slices,
     states_in,
-    winning_path,
+    winning_moves,
     workspace,
 )
 from ulam.search.games.beam.blame import blamed
 from ulam.search.games.beam.digging import DIG, MAX_MEMO, MAX_PILES
-from ulam.search.games.beam.loop import BEAM, MAX_KINS, advance
+from ulam.search.games.beam.loop import MAX_CLUSTERS, RUN, advance
 from ulam.search.games.beam.plan import HOME, MAX_SLOTS, THEN_DEAL, empty_layers, encode, slot_names
 from ulam.search.games.beam.weights import IN_WASTE, MAX_CARDS, Weights, weights_for
 
@@ -66,20 +64,22 @@ def is_long(rules: Rules) -> bool:
     return groups == "same-suit" or is_loose or is_over_one_deck(rules)
 
 
-class BeamSearch:
-    def covers(self, rules: Rules, start: Position) -> bool:
-        return is_long(rules) and honours(rules) and not start.dealing
-
-    def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
-        return search(rules, start, limits, moves)
-
-    def warm_up(self, rules: Rules, start: Position) -> None:
-        warm_up(rules, start)
+def covers(rules: Rules, start: Position) -> bool:
+    return is_long(rules) and honours(rules) and not start.dealing
 
 
-def warm_up(rules: Rules, start: Position) -> None:
-    if not advance.signatures:  # type: ignore[attr-defined]
-        search(rules, start, Limits(0, 1 << 25), False)
+def covers_in_part(rules: Rules, start: Position) -> bool:
+    """Can it look for a win among only some of the legal moves?"""
+    if not is_long(rules) or not can_play(rules) or start.dealing:
+        return False
+    return not honours(rules) or _as_played(rules) != rules
+
+
+def _as_played(rules: Rules) -> Rules:
+    """Where whole suits must be gathered, moving only runs of one suit shows the beam the way."""
+    if rules.foundations.kind == "cards" or rules.tableau.groups != "runs":
+        return rules
+    return structs.replace(rules, tableau=structs.replace(rules.tableau, groups="same-suit"))
 
 
 def _can_dig(rules: Rules) -> bool:
@@ -106,18 +106,14 @@ class Beam:
         self.words = flat[: nodes * len(root)].reshape(nodes, -1)
         self.queues = flat[nodes * len(root) :].view(np.int32).reshape(3, -1, 3)
         self.words[0] = root
-        self.beams, self.digs, self.layers = (
-            np.empty(1, BEAM),
-            np.empty(1, DIG),
-            empty_layers(rules),
-        )
+        self.beams, self.digs, self.layers = np.empty(1, RUN), np.empty(1, DIG), empty_layers(rules)
 
     def run(self, width: int, limits: Limits) -> bool | None:
         beam, space = self.beams[0], self.space
         beam["width"], beam["patience"] = width, self.weights.patience
-        beam["kin_limit"] = 1 + width**0.5 * self.weights.kin / 100
-        beam["kin_mask"] = min(8 << width.bit_length(), MAX_KINS) - 1
-        self.digs["budget"] = (DIG_BUDGET + 4 * width) * _can_dig(self.rules)
+        beam["cluster_limit"] = 1 + width**0.5 * self.weights.cluster / 100
+        beam["cluster_mask"] = min(8 << width.bit_length(), MAX_CLUSTERS) - 1
+        self.digs["budget"] = DIG_BUDGET + 4 * width if _can_dig(self.rules) else 0
         # With few piles there are few ways to dig, and a small memo stays in the cache.
         memo = min(64 << width.bit_length(), 32 << self.rules.tableau.piles, MAX_MEMO)
         self.digs["memo_mask"] = memo - 1
@@ -135,7 +131,7 @@ class Beam:
 
     def line(self) -> Line:
         line, names = Line(self.rules, self.start, is_draft=True), slot_names(self.rules)
-        for move in self.space.links[winning_path(self.space), MOVE].tolist():
+        for move in winning_moves(self.space).tolist():
             count, source, target = move & 255, move >> 8 & 255, move >> 16 & 255
             if target == HOME:
                 line.move(names[source], "F", count)
@@ -149,15 +145,13 @@ class Beam:
         return line
 
 
-def runs(
-    rules: Rules, start: Position, budget: Budget, moves: bool, weights: Weights | None = None
-) -> Iterator[Found]:
+def runs(rules: Rules, start: Position, budget: Budget, moves: bool) -> Iterator[Found]:
     """Runs with varied weights, until one decides or no wider one could do better.
 
     Narrow runs find most wins, but only a wide one proves a loss. So after each wide run, narrow
     ones get twice its positions.
     """
-    wide, narrow, owed, weights = FIRST_WIDTH, FIRST_WIDTH, 0, weights or weights_for(rules)
+    wide, narrow, owed, weights = FIRST_WIDTH, FIRST_WIDTH, 0, weights_for(rules)
     blame = np.zeros(64)
     for run in itertools.count():
         is_wide, left = owed <= 0 or narrow >= wide, budget.left()
@@ -180,12 +174,9 @@ def runs(
         yield Found(None, states)
 
 
-def search(
-    rules: Rules, start: Position, limits: Limits, moves: bool, weights: Weights | None = None
-) -> Found:
-    budget = Budget(limits)
-    for found in runs(rules, start, budget, moves, weights):
-        budget.states += found.states
-        if budget.is_spent():
-            break
-    return replace(found, states=budget.states)
+def _partial_runs(rules: Rules, start: Position, budget: Budget, moves: bool) -> Iterator[Found]:
+    return runs(_as_played(rules), start, budget, moves)
+
+
+BEAM = Stage("beam", covers, runs)
+PARTIAL_BEAM = Stage("partial-beam", covers_in_part, _partial_runs, WIN, WINNING_TURNS)

@@ -16,19 +16,19 @@ from ulam.search.core.workspace import FULL, LOST, NODE_MASK, PAUSED, ROOT, WON,
 from ulam.search.games.beam.digging import reset
 from ulam.search.games.beam.moves import AT_ONCE, list_offers
 from ulam.search.games.beam.nodes import fill_in, hash_of, height, is_same, make_child
-from ulam.search.games.beam.plan import KIN, MAX_OFFERS
+from ulam.search.games.beam.plan import CLUSTER, MAX_OFFERS
 from ulam.search.games.beam.queues import FIELDS, LAST, drop, pop, push
 from ulam.search.games.beam.weights import NEXT_LEVEL, NEXT_STAGE, SAME_LEVEL
 
 SCORE_SHIFT, LOWEST_SCORE = 3, -2048
 FIRST_TABLE = 256
-MAX_KINS = 1 << 16
-_NUMBERS = "width kin_limit patience room kin_mask best stalled stage_began"
-BEAM = np.dtype(
+MAX_CLUSTERS = 1 << 16
+_NUMBERS = "width cluster_limit patience room cluster_mask best stalled stage_began"
+RUN = np.dtype(
     [
         *[(name, np.int64) for name in _NUMBERS.split()],
         *FIELDS,
-        ("kins", np.int32, MAX_KINS),  # How many of each kin this level has expanded.
+        ("clusters", np.int32, MAX_CLUSTERS),  # How many of each cluster this level has expanded.
     ],
     align=True,
 )
@@ -55,8 +55,8 @@ def _begin_level(beam: Record, progress: Record, table: Array) -> bool:
 @inline
 def _make_room(beam: Record) -> None:
     beam.room = beam.width
-    for kin in range(beam.kin_mask + 1):
-        beam.kins[kin] = 0
+    for cluster in range(beam.cluster_mask + 1):
+        beam.clusters[cluster] = 0
 
 
 @inline
@@ -127,8 +127,8 @@ def advance(
             return FULL
         bucket, parent, move = pop(plan, beam, queues, words)
         make_child(plan, words[node], words[parent], move)
-        kin = words[node, KIN] >> 8 & beam.kin_mask
-        if 0 < bucket < LAST and beam.kins[kin] >= beam.kin_limit:
+        cluster = words[node, CLUSTER] >> 8 & beam.cluster_mask
+        if 0 < bucket < LAST and beam.clusters[cluster] >= beam.cluster_limit:
             push(beam, queues, SAME_LEVEL, LAST, parent, move)
             continue
         if _is_known(plan, progress, table, words, node, beam.dropped == 0):
@@ -139,8 +139,8 @@ def advance(
                 enter(progress, table, hash_of(words[known]), known)
         enter(progress, table, hash_of(words[node]), node)
         links[node, PARENT], links[node, MOVE] = parent, move
-        progress.nodes, beam.kins[kin] = node + 1, beam.kins[kin] + 1
-        has_dug = parent == 0 or words[node, KIN] != words[parent, KIN]
+        progress.nodes, beam.clusters[cluster] = node + 1, beam.clusters[cluster] + 1
+        has_dug = parent == 0 or words[node, CLUSTER] != words[parent, CLUSTER]
         count = list_offers(plan, dig, layers, words[node], has_dug)
         _queue_offers(plan, beam, queues, node, count)
         if count and 0 < bucket < beam.best:

@@ -11,6 +11,7 @@ a move into the last space with the row that this allows.
 """
 
 from ulam.jit import Array, Record, as_bytes, inline, inner
+from ulam.search.core.node_bytes import byte
 from ulam.search.games.beam.costs import link_to, row_cost, sums_of, with_card, worth
 from ulam.search.games.beam.digging import is_hopeless
 from ulam.search.games.beam.nodes import face_of, height, rows_to_come, top, under
@@ -28,7 +29,6 @@ from ulam.search.games.beam.plan import (
 from ulam.search.games.beam.survey import survey
 from ulam.search.games.beam.waste import cost_on_waste, faces_in_waste, waste_link
 from ulam.search.games.beam.weights import ASIDE, BREAK, BUILT, JOINED, NEXT_STAGE, SAME_LEVEL
-from ulam.search.games.general.nodes import byte
 
 AT_ONCE = -(1 << 30)  # The score of a safe move.
 

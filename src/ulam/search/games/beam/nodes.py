@@ -2,18 +2,19 @@
 
 A node's HASH sums a term for each card: its face, its height and the face beneath. So it is blind
 to which twin is which, to the order of the cells, and to that of the piles once no row is left to
-tell them apart. KIN sums only over the cards that lie outside the tableau, or where no move could
-put them back. Positions of one kin differ by moves that can be undone.
+tell them apart. CLUSTER sums only over the cards that lie outside the tableau, or where no move
+could put them back. Positions of one cluster differ by moves that can be undone.
 """
 
 from ulam.jit import Array, Record, as_bytes, inline, inner
 from ulam.search.core.best_first import copy_node
+from ulam.search.core.node_bytes import byte, put
 from ulam.search.core.workspace import mixed
 from ulam.search.games.beam.plan import (
+    CLUSTER,
     FACE_DOWN,
     HASH,
     HOME,
-    KIN,
     NO_CARD,
     REDEALS,
     THEN_DEAL,
@@ -22,7 +23,6 @@ from ulam.search.games.beam.plan import (
 )
 from ulam.search.games.beam.waste import note_in_waste
 from ulam.search.games.beam.weights import BREAK
-from ulam.search.games.general.nodes import byte, put
 
 
 @inline
@@ -69,14 +69,14 @@ def _count_in(plan: Record, words: Array, slot: int, cards: int, sign: int) -> i
         term = mixed(0, mixed(place, face << 8 | lower << 16 | level << 24)) >> 8
         words[HASH] += sign * term
         if slot >= plan.piles or (level > 1 and plan.link[face, lower] == BREAK):
-            words[KIN] += sign * term
+            words[CLUSTER] += sign * term
         lowest, card, level = card, beneath & NO_CARD, level - 1
     return lowest
 
 
 @inner
 def _rehash(plan: Record, words: Array) -> None:
-    words[HASH] = words[KIN] = 0
+    words[HASH] = words[CLUSTER] = 0
     for slot in range(plan.stock + 1):
         _count_in(plan, words, slot, height(plan, as_bytes(words), slot), 1)
 

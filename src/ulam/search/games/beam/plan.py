@@ -3,7 +3,7 @@
 Cards are numbered from 0. A card's face is 4 * its rank above the base + its suit. The slots are
 the tableau's piles, the reserve's, the cells, the waste and the stock. Each is a chain of cards.
 
-A node is a row of words. The first two are HASH and KIN (see `nodes.py`), and then come bytes:
+A node is a row of words. The first two are HASH and CLUSTER (see `nodes.py`), and then come bytes:
 
     TURNED, REDEALS     the last move was a turn of the stock; the redeals that are left
     UNDER + card        the card beneath it or NO_CARD, plus FACE_DOWN if that card is
@@ -26,13 +26,13 @@ from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
 from ulam.rules.table import Kind
 from ulam.rules.traits import host_suits
-from ulam.search.core.face_sets import face_in
+from ulam.search.core.sets_by_rank import face_in
 from ulam.search.games.beam.weights import BREAK, BUILT, JOINED, MAX_CARDS, TABLES, Weights, tables
 
 MAX_SLOTS = 32
 MAX_OFFERS = 1024
 KNOWN_WASTES, WASTE_WORDS = 4096, 3
-HASH, KIN = range(2)
+HASH, CLUSTER = range(2)
 TURNED, REDEALS, UNDER = range(16, 19)
 NO_CARD, FACE_DOWN = 127, 128
 NO_FACE = 60

@@ -2,7 +2,7 @@
 
 from ulam.jit import Array, Record, as_bytes, inline, inner
 from ulam.jit.vectors import LANES, as_bits, load, store
-from ulam.search.core.bags import minus
+from ulam.search.core.sets_by_rank import minus
 from ulam.search.games.beam.costs import link_to, row_cost, sums_of, with_card, worth
 from ulam.search.games.beam.nodes import face_of, height, rows_to_come, top, under
 from ulam.search.games.beam.plan import FACE_DOWN, NO_CARD, UNDER

@@ -5,12 +5,12 @@ copies of a card these are rough, which affects only the order of the search.
 """
 
 from ulam.jit import Array, Record, as_bytes, count_bits, inline, inner
-from ulam.search.core.bags import Bag, bag_at, keep, minus, plus
+from ulam.search.core.node_bytes import byte
+from ulam.search.core.sets_by_rank import Bag, bag_at, keep, minus, plus
 from ulam.search.core.workspace import mixed
 from ulam.search.games.beam.costs import with_card
 from ulam.search.games.beam.plan import KNOWN_WASTES, REDEALS
 from ulam.search.games.beam.weights import ASIDE, IN_WASTE
-from ulam.search.games.general.nodes import byte
 
 
 @inline

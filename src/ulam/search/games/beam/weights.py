@@ -1,19 +1,16 @@
 """How the beam ranks positions. The weights affect its speed, never a verdict."""
 
-import tomllib
-from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ulam.rules.schema import Rules
 from ulam.rules.traits import is_over_one_deck
-from ulam.search.core.variety import factors
+from ulam.search.core.sets_by_rank import ONE_SUIT
+from ulam.search.core.weights import WeightsFile, factors
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
+WEIGHTS = WeightsFile(__file__)
 MAX_CARDS = 120
-ONE_SUIT = 0x0111_1111_1111_1111
 # How a card lies: on one that it moves with, on one that it only fits, on any other, on a
 # tableau's floor, in the waste of the last pass, or elsewhere outside the tableau.
 JOINED, BUILT, BREAK, ON_FLOOR, IN_WASTE, ASIDE = LINKS = range(6)
@@ -60,7 +57,7 @@ class Weights(NamedTuple):
     waste_each: float = 0
     waste_heads: float = 0  # See waste.py.
     aside: float = 0
-    kin: float = 100  # The percentage of the root of the width that one kin may fill.
+    cluster: float = 100  # The percentage of the root of the width that one cluster may fill.
     variety: float = 100  # The percentage of the usual change from run to run.
     patience: float = 10  # The levels without a better score after which a stage ends.
     early_steps: float = 1
@@ -69,7 +66,7 @@ class Weights(NamedTuple):
 
 STEADY = "half_load built_load waste_heads variety patience early_steps late_steps".split()
 VARIED = [name for name in Weights._fields if name not in STEADY]
-WHIM = 100  # About four times the usual change in one card's cost.
+NOISE = 100  # About four times the usual change in one card's cost.
 
 
 def family_of(rules: Rules) -> str:
@@ -88,14 +85,8 @@ def family_of(rules: Rules) -> str:
     return "waste-in-suit" if rules.tableau.build == "same-suit" else "waste"
 
 
-@cache
-def weight_tables() -> dict[str, Weights]:
-    families = tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
-    return {family: Weights(**table) for family, table in families.items()}
-
-
 def weights_for(rules: Rules) -> Weights:
-    return weight_tables()[family_of(rules)]
+    return Weights(**WEIGHTS.tables[family_of(rules)])
 
 
 def tables(rules: Rules, weights: Weights, run: int) -> dict[str, Any]:
@@ -112,8 +103,8 @@ def tables(rules: Rules, weights: Weights, run: int) -> dict[str, Any]:
     costs[ON_FLOOR] += (w.floor + w.floor_rank * (1 - height)) * ~is_king
     costs[IN_WASTE] += w.waste + w.waste_rank * height
     costs[ASIDE] += w.aside
-    whims = varied[len(VARIED) :].reshape(costs.shape)
-    costs += WHIM * (whims - 1) / (whims + 1)
+    noise = varied[len(VARIED) :].reshape(costs.shape)
+    costs += NOISE * (noise - 1) / (noise + 1)
     blocking = np.zeros((len(LINKS), 2, 64))
     blocking[BREAK] = w.suit * some + w.suit_each * count, w.rank * some + w.rank_each * count
     blocking[IN_WASTE, 0] = w.waste_suit * some + w.waste_suit_each * count

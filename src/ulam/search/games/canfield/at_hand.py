@@ -14,9 +14,8 @@ the easier game can't, and can't bring `plan.target` cards home either, nor can 
 """
 
 from ulam.jit import Array, Record, count_bits, inline, inner, lowest_bit
-from ulam.search.games.canfield.moves import safe_cards
-from ulam.search.games.canfield.plan import BOTTOMS, CLOCK, HOME, RESERVED, STOCK, TABLE
-from ulam.search.games.klondike.masks import (
+from ulam.search.core.probe import MAX_CHILDREN, State, prober, store
+from ulam.search.core.sets_by_suit import (
     ACES,
     LANE,
     bare,
@@ -25,8 +24,8 @@ from ulam.search.games.klondike.masks import (
     overloaded,
     riders_of,
 )
-from ulam.search.games.klondike.plan import MAX_CHILDREN, State, store
-from ulam.search.games.klondike.probe import prober
+from ulam.search.games.canfield.moves import safe_cards
+from ulam.search.games.canfield.plan import BOTTOMS, CLOCK, HOME, RESERVED, STOCK, TABLE
 
 PLACE_BITS = 52  # The last word of a state is the locked places, and above them the reserve's size.
 PLACES = (1 << PLACE_BITS) - 1

@@ -1,30 +1,31 @@
 """Canfield's search: cyclic best-first over sets of cards."""
 
-from functools import cache
-
-from ulam.deals.layout import deal
 from ulam.deals.position import Position
-from ulam.deals.shuffle import Dealer
 from ulam.jit import Array, Record, count_bits, inline, kernel
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
-from ulam.rules.sections import Deck, Reserve, Stock, Tableau
 from ulam.rules.traits import uses_only
 from ulam.search.core.best_first import WINNING, best_first
-from ulam.search.core.frontier import MOVE
+from ulam.search.core.limits import Found, Limits
+from ulam.search.core.probe import (
+    LEAST_MEMORY,
+    beside_a_probe,
+    forget,
+    rationed,
+    this_threads_probe,
+)
+from ulam.search.core.runs import holds_only_runs
+from ulam.search.core.stages import Stage, afresh
 from ulam.search.core.workspace import (
     ROOT,
-    Found,
-    Limits,
     Workspace,
+    explore,
     mixed,
-    run_slices,
     states_in,
-    winning_path,
-    workspace,
+    winning_moves,
 )
 from ulam.search.games.canfield.at_hand import easier_state, try_easier_game
-from ulam.search.games.canfield.moves import list_moves, make_child, settle
+from ulam.search.games.canfield.moves import in_full, list_moves, make_child, settle
 from ulam.search.games.canfield.plan import (
     BOTTOMS,
     CLOCK,
@@ -33,11 +34,13 @@ from ulam.search.games.canfield.plan import (
     RESERVED,
     STOCK,
     TABLE,
+    TO_CROSSED_HOST,
+    TO_HOME,
+    TO_SPACE,
+    bit_from_base,
     encode,
-    holds_only_runs,
 )
-from ulam.search.games.canfield.unfold import unfold
-from ulam.search.games.klondike.probe import PROBE, forget, this_threads_probe, thrifty
+from ulam.search.lines.unfolding import Unfolding
 
 KEYS = """deck.ranks tableau.piles tableau.depth tableau.depths tableau.groups tableau.spaces
     foundations.base foundations.laid_out stock.to stock.size stock.draw stock.passes reserve.size
@@ -45,61 +48,55 @@ KEYS = """deck.ranks tableau.piles tableau.depth tableau.depths tableau.groups t
 DECK = 52
 # A position's score, where lower is better. It affects the speed, never a verdict.
 STOCK_COST, RESERVE_COST, PILE_COST, CARD_COST, TURN_COST = 1, 8, 6, 3, 1
-_probe = thrifty(try_easier_game)
+_probe = rationed(try_easier_game)
 
 
-class CanfieldSearch:
-    def covers(self, rules: Rules, start: Position) -> bool:
-        tableau, stock = rules.tableau, rules.stock
-        return (
-            tableau.groups in ("runs", "whole-pile")
-            and tableau.spaces in ("reserve-then-any", "reserve-then-waste")
-            and (stock.to, stock.passes) == ("waste", "unlimited")
-            and uses_only(rules, KEYS)
-            and holds_only_runs(rules, start)
-        )
+def covers(rules: Rules, start: Position) -> bool:
+    tableau, stock = rules.tableau, rules.stock
+    return (
+        tableau.groups in ("runs", "whole-pile")
+        and tableau.spaces in ("reserve-then-any", "reserve-then-waste")
+        and (stock.to, stock.passes) == ("waste", "unlimited")
+        and uses_only(rules, KEYS)
+        and holds_only_runs(rules, start)
+    )
 
-    def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
-        plans, root = encode(rules, start)
-        won, space = _run(plans, root, limits)
-        line = _line_to_last_node(rules, start, plans, root, space) if won and moves else None
-        return Found(won, states_in(space), line)
 
-    def richest(
-        self, rules: Rules, start: Position, limits: Limits, moves: bool
-    ) -> tuple[Found, int]:
-        plans, root = encode(rules, start)
-        plans["target"], plans["seeks_cards"] = 0, True
-        won, space = _run(plans, root, limits)
-        space.progress["last_node"], cards = _richest_node(space.words[: ROOT + states_in(space)])
-        line = _line_to_last_node(rules, start, plans, root, space) if moves else None
-        return Found(won, states_in(space), line), cards
+def search(rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
+    plans, root = encode(rules, start)
+    won, space = _run(plans, root, limits)
+    line = _unfold(rules, start, plans, root, space) if won and moves else None
+    return Found(won, states_in(space), line)
 
-    def warm_up(self, rules: Rules, start: Position) -> None:
-        _win_a_trivial_game(self)
+
+def richest(rules: Rules, start: Position, limits: Limits, moves: bool) -> tuple[Found, int]:
+    plans, root = encode(rules, start)
+    plans["target"], plans["seeks_cards"] = 0, True
+    won, space = _run(plans, root, limits)
+    space.progress["last_node"], cards = _richest_node(space.words[: ROOT + states_in(space)])
+    line = _unfold(rules, start, plans, root, space) if moves else None
+    return Found(won, states_in(space), line), cards
 
 
 def _run(plans: Array, root: list[int], limits: Limits) -> tuple[bool | None, Workspace]:
-    space = workspace(limits.memory - PROBE.itemsize, len(root))
-    space.words[ROOT], space.progress["nodes"], context = root, 0, (plans, this_threads_probe())
-    return run_slices(lambda budget: _advance(plans, context, *space, budget), space, limits), space
+    return explore(_advance, plans, root, beside_a_probe(limits), (plans, this_threads_probe()))
 
 
-def _line_to_last_node(
-    rules: Rules, start: Position, plans: Array, root: list[int], space: Workspace
-) -> Line:
-    return unfold(rules, start, plans, root, space.links[winning_path(space), MOVE])
-
-
-@cache
-def _win_a_trivial_game(search: CanfieldSearch) -> None:
-    rules = Rules(
-        deck=Deck(ranks=1),
-        tableau=Tableau(piles=1, depth=1, groups="runs", spaces="reserve-then-any"),
-        stock=Stock(to="waste", passes="unlimited"),
-        reserve=Reserve(size=1, stacked=True),
-    )
-    search.search(rules, deal(rules, Dealer(), 1), Limits(1, 1 << 25), True)
+def _unfold(rules: Rules, start: Position, plans: Array, root: list[int], space: Workspace) -> Line:
+    line = Unfolding(rules, start)
+    card_at = {bit_from_base(rules, start, c): c for pile in start.piles.values() for c in pile}
+    for move in in_full(plans, root, winning_moves(space)):
+        bit, target = move & 63, move >> 8 & 3
+        if target == TO_HOME:
+            line.send_home(card_at[bit])
+        elif target == TO_SPACE:
+            line.put_on(card_at[bit], None)
+        elif plans["is_strict"][0]:
+            host = bit + (17 + 32 if target == TO_CROSSED_HOST else 17)  # As in `hosts_of`.
+            line.put_on(card_at[bit], card_at[host % 64])
+        else:
+            line.build(card_at[bit])
+    return line
 
 
 @kernel
@@ -166,3 +163,4 @@ _advance = best_first(
     stands_for=_stands_for,
     refute=_refute,
 )
+CANFIELD = Stage("canfield", covers, afresh(search), least_memory=LEAST_MEMORY, richest=richest)

@@ -8,6 +8,16 @@ it serves as well, so the move can wait.
 """
 
 from ulam.jit import Array, Record, count_bits, inline, inner, lowest_bit
+from ulam.search.core.sets_by_suit import (
+    bare,
+    both,
+    hosts_of,
+    other_colour,
+    riders_of,
+    twins,
+    within,
+)
+from ulam.search.core.settling import NO_MOVE, settling
 from ulam.search.games.canfield.plan import (
     BOTTOMS,
     CLOCK,
@@ -22,16 +32,6 @@ from ulam.search.games.canfield.plan import (
     TO_HOST,
     TO_SPACE,
 )
-from ulam.search.games.klondike.masks import (
-    bare,
-    both,
-    hosts_of,
-    other_colour,
-    riders_of,
-    twins,
-    within,
-)
-from ulam.search.lines.settling import NO_MOVE, settling
 
 
 @inline

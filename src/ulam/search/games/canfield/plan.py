@@ -1,4 +1,4 @@
-"""Canfield's encoding. Sets of cards are the masks of `klondike/masks.py`, counted from the base.
+"""Canfield's encoding. Sets of cards are those of `core/sets_by_suit.py`, counted from the base.
 
 A node is five words:
 
@@ -21,11 +21,10 @@ from ulam import cards
 from ulam.cards import Card
 from ulam.deals.position import Position
 from ulam.jit import Array
-from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
-from ulam.search.games.klondike.masks import bit_of
-from ulam.search.games.klondike.plan import MAX_CHILDREN
+from ulam.search.core.probe import MAX_CHILDREN
+from ulam.search.core.sets_by_suit import bit_of
 
 TABLE, BOTTOMS, HOME, STOCK, CLOCK, CROSSED = range(6)
 RESERVED = 64
@@ -47,13 +46,6 @@ PLAN = np.dtype(
     ],
     align=True,
 )
-
-
-def holds_only_runs(rules: Rules, start: Position) -> bool:
-    referee = referee_for(rules)
-    pairs = (pair for pile in start.of_kind(Kind.TABLEAU) for pair in pairwise(pile))
-    is_built = all(referee.builds_on(start, upper, lower) for lower, upper in pairs)
-    return is_built and not start.covered and referee.forced_move(start) is None
 
 
 def bit_from_base(rules: Rules, position: Position, card: Card) -> int:

@@ -4,32 +4,25 @@ Each direction first merges twins and makes real moves, which finds wins but sho
 ends, it starts again with swaps. If only swaps win, it starts again and tells all twins apart.
 """
 
-import math
+from collections import deque
 from collections.abc import Iterator
-from functools import cache
 
-from ulam.deals.layout import deal
 from ulam.deals.position import Position
-from ulam.deals.shuffle import Dealer
 from ulam.jit import Array
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
-from ulam.rules.sections import Deck, Tableau
-from ulam.search.core.face_sets import face_in
-from ulam.search.core.frontier import MOVE
-from ulam.search.core.specialist import Specialist
-from ulam.search.core.turns import Budget
+from ulam.search.core.limits import Budget, Found, Limits
+from ulam.search.core.sets_by_rank import face_in
+from ulam.search.core.stages import Stage, afresh
 from ulam.search.core.workspace import (
     FULL,
     LOST,
     PAUSED,
     WON,
-    Found,
-    Limits,
     Workspace,
     halves,
     states_in,
-    winning_path,
+    winning_moves,
     workspace,
 )
 from ulam.search.games.capped.loop import advance
@@ -40,18 +33,21 @@ TURN = 2_000  # Expansions.
 Moves = list[tuple[int, int, int]]  # Source, target and face, in the order of play.
 
 
-def search(rules: Rules, start: Position, budget: Budget, moves: bool) -> Found:
+def search(rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
+    budget = Budget(limits)
     merged, exact = encode(rules, start, True), encode(rules, start, False)
     chart(merged)
     exact["to_go"] = merged["to_go"]
-    spaces = halves(workspace(budget.left().memory, int(merged["node_words"][0])))
-    ways = [_one_way(merged, exact, way, spaces[way], budget) for way in range(2)]
-    while ways and not budget.is_spent():
-        status, path = next(ways[0], (FULL, []))
+    spaces = halves(workspace(limits.memory, int(merged["node_words"][0])))
+    ways = deque(_one_way(merged, exact, way, spaces[way], budget) for way in range(2))
+    while ways and not budget.ran_out():
+        way = ways.popleft()
+        status, path = next(way, (FULL, []))
         if status in (WON, LOST):
             line = _line(rules, start, path) if status == WON and moves else None
             return Found(status == WON, budget.states, line)
-        ways = ways[1:] + ways[:1] * (status == PAUSED)
+        if status == PAUSED:
+            ways.append(way)
     return Found(None, budget.states)
 
 
@@ -70,13 +66,12 @@ def _one_way(
 
 
 def _moves(space: Workspace, backward: int) -> Moves:
-    path = space.links[winning_path(space), MOVE].tolist()
-    moves = [(move & 255, move >> 8 & 255, move >> 16) for move in path]
+    moves = [(move & 255, move >> 8 & 255, move >> 16) for move in winning_moves(space).tolist()]
     return [(target, source, face) for source, target, face in moves[::-1]] if backward else moves
 
 
 def _line(rules: Rules, start: Position, moves: Moves) -> Line:
-    line, names = Line(rules, start, is_draft=True), pile_names(rules, start)
+    line, names = Line(rules, start, is_draft=True), pile_names(start)
     floors = sorted((face_in(rules, start, start.piles[name][0]), name) for name in names)
 
     def send_floors(suit: int, below: int) -> None:
@@ -93,10 +88,4 @@ def _line(rules: Rules, start: Position, moves: Moves) -> Line:
     return line
 
 
-@cache
-def _search_a_trivial_game() -> None:
-    rules = Rules(deck=Deck(suits=1, ranks=2), tableau=Tableau(piles=1, depth=2, limit=2))
-    search(rules, deal(rules, Dealer(), 1), Budget(Limits(math.inf, 1 << 25)), False)
-
-
-CAPPED = Specialist(covers, search, _search_a_trivial_game)
+CAPPED = Stage("capped", covers, afresh(search))

@@ -2,7 +2,8 @@
 
 from ulam.jit import Array, Record, as_bytes, inline, lowest_bit
 from ulam.search.core.best_first import WINNING, best_first, copy_node
-from ulam.search.core.face_sets import ONE_SUIT
+from ulam.search.core.node_bytes import byte, put
+from ulam.search.core.sets_by_rank import ONE_SUIT
 from ulam.search.games.capped.moves import (
     bring_back_floors,
     cards_as_dealt,
@@ -13,7 +14,6 @@ from ulam.search.games.capped.moves import (
 )
 from ulam.search.games.capped.passage import SHUT, heights_of
 from ulam.search.games.capped.plan import NO_FACE, PLACES
-from ulam.search.games.general.nodes import byte, put
 
 # In the score, for each card: above a lower one of its suit, above any lower one by each rank up
 # to four, above one that its foundation wants, and going backward, not where it begins.

@@ -9,8 +9,8 @@ move then has its like from each position with the same key, so a loss holds in 
 
 from ulam.jit import Array, Record, as_bytes, inline, inner, lowest_bit
 from ulam.search.core.model import offer
+from ulam.search.core.node_bytes import byte, put
 from ulam.search.games.capped.plan import ANCHORED, HOME, LOOSE, NO_FACE, PLACES
-from ulam.search.games.general.nodes import byte, put
 
 
 @inline

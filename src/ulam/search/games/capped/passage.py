@@ -11,10 +11,10 @@ places are spare. The costs only order the search.
 """
 
 from ulam.jit import Array, Record, count_bits, inline, inner, kernel, lowest_bit
-from ulam.search.core.face_sets import ONE_SUIT
+from ulam.search.core.node_bytes import byte
+from ulam.search.core.sets_by_rank import ONE_SUIT
 from ulam.search.games.capped.moves import first_place
 from ulam.search.games.capped.plan import NO_FACE
-from ulam.search.games.general.nodes import byte
 
 SHUT = 1 << 24
 CRAMPING = 64

@@ -24,9 +24,8 @@ from ulam.jit import Array
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
 from ulam.rules.traits import uses_only
-from ulam.search.core.face_sets import face_in
 from ulam.search.core.model import new_plan, plan_type
-from ulam.search.games.general import plan as general
+from ulam.search.core.sets_by_rank import face_in, host_faces
 
 KEYS = """deck.suits deck.ranks tableau.piles tableau.depth tableau.depths tableau.deal
     tableau.hidden tableau.face_down tableau.build tableau.direction tableau.wraps tableau.limit
@@ -60,15 +59,15 @@ def _room(rules: Rules, start: Position) -> int:
     return max(rules.tableau.limit, *map(len, start.of_kind(Kind.TABLEAU))) - 1
 
 
-def pile_names(rules: Rules, start: Position) -> list[str]:
-    return [name for name in general.slot_names(rules) if start.piles[name]]
+def pile_names(start: Position) -> list[str]:
+    return [name for name in start.shape.names[Kind.TABLEAU] if start.piles[name]]
 
 
 def encode(rules: Rules, start: Position, merges_twins: bool) -> Array:
-    names, room = pile_names(rules, start), _room(rules, start)
+    names, room = pile_names(start), _room(rules, start)
     piles = [[face_in(rules, start, card) for card in start.piles[name]] for name in names]
     deck = [4 * rank + suit for rank in range(rules.deck.ranks) for suit in range(rules.deck.suits)]
-    hosts = general.encode(rules, start, general.Pruning())[0]["hosts"][0].tolist()
+    hosts = host_faces(rules)
     riders = [sum(1 << up for up in deck if hosts[up] >> face & 1) for face in range(52)]
     twins = _twins(piles, hosts, riders) if merges_twins else [1 << face for face in range(52)]
     faces = -(-(PLACES + room * len(piles)) // 8) * 8

@@ -3,17 +3,15 @@
 import itertools
 from collections.abc import Iterator
 
-import numpy as np
-
 from ulam.deals.position import Position
 from ulam.jit import Array
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
-from ulam.search.core.turns import Budget, InTurns
-from ulam.search.core.workspace import PAUSED, SLICE, WON, Found, release_workspace
-from ulam.search.games.beam.engine import BeamSearch
+from ulam.search.core.limits import Budget, Found
+from ulam.search.core.stages import WIN, WINNING_TURNS, Stage
+from ulam.search.core.workspace import PAUSED, SLICE, WON, release_workspace
 from ulam.search.games.chains.loop import Room, advance, log_path, room_for, sizes
-from ulam.search.games.chains.plan import PLAN, Weights, covers, encode, weigh
+from ulam.search.games.chains.plan import Weights, covers, encode, weigh
 from ulam.search.games.chains.unfold import unfold
 
 FIRST_WIDTH, WIDENING = 16, 1.5
@@ -53,10 +51,4 @@ def _line(rules: Rules, start: Position, plans: Array, room: Room) -> Line:
     return unfold(rules, start, plans["log"][0, : plans["logged"][0]].tolist())
 
 
-def _load_kernels(rules: Rules, start: Position) -> None:
-    plans, room = np.zeros(1, PLAN), room_for(1, 0)
-    advance(plans, room, 0)
-    log_path(plans, room, room.steps[:0])
-
-
-CHAINS = InTurns(covers, runs, _load_kernels, BeamSearch())
+CHAINS = Stage("chains", covers, runs, WIN, WINNING_TURNS)

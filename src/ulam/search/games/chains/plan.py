@@ -10,7 +10,7 @@ from ulam.jit import Array
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
 from ulam.rules.traits import uses_only
-from ulam.search.core.variety import factors
+from ulam.search.core.weights import factors
 
 KEYS = """deck.suits deck.ranks deck.copies tableau.piles tableau.depth tableau.depths
     tableau.build tableau.groups foundations.base foundations.laid_out stock.to stock.size"""

@@ -15,9 +15,10 @@ from ulam.referee.line import Line
 from ulam.rules.families.accordion import Accordion
 from ulam.rules.schema import Rules
 from ulam.search.core.model import Model, faces, new_plan, offer, plan_type
+from ulam.search.games.families import WEIGHTS_FILE
 
 LENGTH, FIRST = range(2)
-WEIGHTS = {"near_match": 2, "far_match": 5, "equal_rank": 8, "equal_rank_early": 5, "last_match": 6}
+WEIGHTS = WEIGHTS_FILE.tables["accordion"]
 PLAN = plan_type(f"near far {' '.join(WEIGHTS)}", ("ranks_of_suit", np.int64, 4))
 
 
@@ -124,7 +125,6 @@ ACCORDION = Model(
     cards_home=_cards_home,
     level=_cards_home,
     score=_score,
-    weights=WEIGHTS,
     is_dead_end=_is_dead_end,
     write=_write,
 )

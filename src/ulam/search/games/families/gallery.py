@@ -22,7 +22,7 @@ from ulam.rules.families.gallery import Gallery, is_sound
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
 from ulam.search.core.model import TAP, Model, face_of, faces, offer, only, plan_type, write_move
-from ulam.search.games.families import stacks
+from ulam.search.games.families import WEIGHTS_FILE, stacks
 from ulam.search.games.families.stacks import (
     NO_CARD,
     TURNED,
@@ -37,15 +37,7 @@ from ulam.search.games.families.stacks import (
 STRAY, HOME = stacks.ELSEWHERE, NO_CARD  # Also the sources of moves, beside the columns.
 PLACED, EMPTY, OUT = 0, 52, 65  # Where each part of the state starts.
 NO_ROW = -1
-WEIGHTS = {
-    "stray": 18,
-    "waiting": -1,
-    "buried": 2,
-    "under_later": 4,
-    "under_own": 15,
-    "early": 5,
-    "stray_step": 4,
-}
+WEIGHTS = WEIGHTS_FILE.tables["gallery"]
 PLAN = plan_type(
     f"{stacks.NUMBERS} pack first_stray first_sound {' '.join(WEIGHTS)}",
     ("row", np.int64, 13),  # By rank.
@@ -249,7 +241,6 @@ GALLERY = Model(
     cards_home=_cards_home,
     level=_level,
     score=_score,
-    weights=WEIGHTS,
     unseen=stacks.unseen,
     guess=stacks.guess,
     write=_write,

@@ -23,19 +23,12 @@ from ulam.search.core.model import (
     plan_type,
     redraw,
 )
+from ulam.search.games.families import WEIGHTS_FILE
 from ulam.search.games.families.gaps_board import GAP, at, held, survey, wanted
 from ulam.search.games.families.gaps_picture import can_go_first, is_hopeless
 from ulam.search.games.families.gaps_twos import pool_twos, with_twos_placed
 
-WEIGHTS = {
-    "home": 4,
-    "dead_gap": 6,
-    "pair": 1,
-    "distance": 4,
-    "too_far_left": 16,
-    "after_king": 4,
-    "early_gap": 4,
-}
+WEIGHTS = WEIGHTS_FILE.tables["gaps"]
 PLAN = plan_type(
     "places width rows redeals deck starts pools home gaps loose pooled",
     ("twos", np.int64, 64),  # By a row's first place: the cards that it takes.
@@ -215,7 +208,6 @@ GAPS = Model(
     cards_home=_cards_home,
     level=_level,
     score=_score,
-    weights=WEIGHTS,
     unseen=_unseen,
     guess=_guess,
     in_full=with_twos_placed,

@@ -20,19 +20,12 @@ from ulam.rules.families.ladders import LONGEST_RUN, MOST_RUNS, Ladders
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
 from ulam.search.core.model import ALONE, TAP, Model, faces, move_of, offer, only, plan_type
-from ulam.search.games.families import stacks
+from ulam.search.games.families import WEIGHTS_FILE, stacks
 from ulam.search.games.families.ladders_order import RANKS, has_one_order, is_out_of_order
 from ulam.search.games.families.stacks import NO_CARD, TURNED, beneath, byte, in_stock, put, top
 
 NEVER = 60  # In place of a number of steps.
-WEIGHTS = {
-    "parked": 40,
-    "past_latest": 14,
-    "past_soonest": 0,
-    "past_usual": 9,
-    "blocked": 7,
-    "used_column": 38,
-}
+WEIGHTS = WEIGHTS_FILE.tables["ladders"]
 PLAN = plan_type(
     f"{stacks.NUMBERS} runs pack spaces safe_moves has_one_order {' '.join(WEIGHTS)}",
     ("wants", np.int64, (MOST_RUNS, LONGEST_RUN + 1)),  # By foundation and height: the faces.
@@ -219,7 +212,6 @@ LADDERS = Model(
     cards_home=_cards_home,
     level=_level,
     score=_score,
-    weights=WEIGHTS,
     unseen=stacks.unseen,
     guess=stacks.guess,
     is_dead_end=is_out_of_order,

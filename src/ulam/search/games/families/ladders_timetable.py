@@ -21,9 +21,8 @@ from ulam.referee.line import Line
 from ulam.referee.moves import Move
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
-from ulam.search.core.protocol import Search
-from ulam.search.core.turns import Budget, InTurns
-from ulam.search.core.workspace import Found
+from ulam.search.core.limits import Budget, Found
+from ulam.search.core.stages import WIN, WINNING_TURNS, Stage
 
 MOST_CARDS = NEVER = 255  # NEVER is the step at which an empty pile's top card leaves.
 CARD, RUN, HAS_SUIT = range(3)  # The columns of a timetable, which has a row for each step.
@@ -44,16 +43,8 @@ PLAN = np.dtype(
 )
 
 
-def timetabled(complete: Search) -> Search:
-    return InTurns(_parks, runs, _load_kernels, complete)
-
-
 def _parks(rules: Rules, start: Position) -> bool:
     return rules.ladders.parks
-
-
-def _load_kernels(rules: Rules, start: Position) -> None:
-    _anneal(np.zeros(1, PLAN), 0, 0, 0)
 
 
 def runs(rules: Rules, start: Position, budget: Budget, moves: bool) -> Iterator[Found]:
@@ -209,3 +200,6 @@ def _park(plan: Record, card: int, pile: int) -> int:
         return int(CLASH + leaves - plan.tops[pile])
     plan.pile[card], plan.beneath[leaves], plan.tops[pile] = pile, plan.tops[pile], leaves
     return 0
+
+
+TIMETABLE = Stage("timetable", _parks, runs, WIN, WINNING_TURNS)

@@ -18,7 +18,8 @@ TIMES, FREE, NODE_WORDS = 1, 3, 4  # A node: LEFT, two words with a byte for eac
 NEVER = 127
 SCORE, DROPPED = DEPTH, 511
 FIRST_WIDTH, WIDENING = 6, 8
-BYTES = 0x0101_0101_0101_0101
+BYTES = 0x0101_0101_0101_0101  # The lowest bit of each byte,
+HIGH_BITS = ~(127 * BYTES)  # and the highest.
 
 
 @inline
@@ -30,8 +31,9 @@ def are_neighbours(plan: Record, one: int, other: int) -> bool:
 @inline
 def _least(one: int, other: int) -> int:
     """Byte by byte, for values below 128."""
-    is_more = ((one | BYTES << 7) - other >> 7 & BYTES) * 255
-    return one ^ (one ^ other) & is_more
+    borrowed_none = ((one | HIGH_BITS) - other) & HIGH_BITS  # Where `one` is no less.
+    takes_other = ((borrowed_none >> 7) & BYTES) * 255
+    return one ^ ((one ^ other) & takes_other)
 
 
 @inline

@@ -1,18 +1,17 @@
 """The FreeCell search: deal, find a short win, write it out and replay it, all in one kernel."""
 
 import threading
-import time
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
+from ulam import clock
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, inline, inner, kernel, lowest_bit
 from ulam.jit.byte_rows import ROW
 from ulam.rules.schema import Rules
-from ulam.search.core.protocol import Search
-from ulam.search.core.workspace import Found, Limits
+from ulam.search.core.limits import Budget, Found, Limits
+from ulam.search.core.stages import WIN, Stage
 from ulam.search.games.freecell.beam import (
     BYTES_PER_WIDTH,
     STUCK,
@@ -33,13 +32,13 @@ from ulam.search.games.freecell.play import (
     slot_of,
     target_of,
 )
-from ulam.search.games.freecell.weights import BRISK, STYLES, WARY, Weights
+from ulam.search.games.freecell.weights import SHORT, SURE, styles
 from ulam.search.lines.packed import CARDS, PackedLine
 from ulam.search.lines.replay import FOUNDATION, board_of, replay
 
 Tries = tuple[tuple[int, int], ...]  # The style and width of each beam, until one wins.
 LAST_WIDTH, WIDENING = 512, 4
-TRIES = (BRISK, ROW), (BRISK, ROW), *((WARY, width) for width in (ROW, 64, 128, 256, LAST_WIDTH))
+TRIES = (SHORT, ROW), (SHORT, ROW), *((SURE, width) for width in (ROW, 64, 128, 256, LAST_WIDTH))
 MOST_BYTES = 1 << 30  # A wider beam would keep Ctrl-C waiting for seconds.
 STATES_PER_CALL = 200_000  # Some tens of milliseconds, after which Ctrl-C is heard.
 MOVE_FIELDS = CARDS + 1
@@ -49,38 +48,25 @@ NOT_WON, REJECTED = -1, -2
 _per_thread = threading.local()
 
 
-class FreeCellSearch:
-    """A deal that the beam doesn't win goes to a search that can show a loss."""
+def _covers(rules: Rules, start: Position) -> bool:
+    return covers(rules) and not start.hidden
 
-    def __init__(self, complete: Search) -> None:
-        self.complete, self._is_warm = complete, False
 
-    def covers(self, rules: Rules, start: Position) -> bool:
-        return covers(rules) and not start.hidden and self.complete.covers(rules, start)
+def _runs(rules: Rules, start: Position, budget: Budget, moves: bool) -> Iterator[Found]:
+    return quick_wins(rules, start, cards_of(start), budget.left())
 
-    def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
-        [tried] = quick_wins(rules, start, cards_of(start), limits)
-        if tried.won:
-            return tried
-        self.complete.warm_up(rules, start)  # Few deals get here, so it waits until one does.
-        found = self.complete.search(rules, start, limits.after(tried.seconds, tried.states), moves)
-        return replace(found, states=found.states + tried.states)
 
-    def short_win(self, rules: Rules, start: Position, limits: Limits) -> PackedLine | None:
-        """The shortest win of ever wider beams, while the next should fit the limits."""
-        began, width, lines = time.monotonic(), LAST_WIDTH // WIDENING, []
-        while width * BYTES_PER_WIDTH <= min(limits.memory, MOST_BYTES):
-            [found] = quick_wins(rules, start, cards_of(start), limits, ((BRISK, width),))
-            lines += [found.line] if isinstance(found.line, PackedLine) else []
-            width *= WIDENING
-            if limits.reached(time.monotonic() - began + 2 * WIDENING * found.seconds, 0):
-                break
-        return min(lines, key=lambda line: len(line.packed), default=None)
-
-    def warm_up(self, rules: Rules, start: Position) -> None:
-        if not self._is_warm:
-            list(quick_wins(rules, start, cards_of(start), Limits(1, 0, states=0)))
-            self._is_warm = True
+def _short_win(rules: Rules, start: Position, limits: Limits) -> PackedLine | None:
+    """The shortest win of ever wider beams, while the next should fit the limits."""
+    budget, width, lines = Budget(limits), LAST_WIDTH // WIDENING, []
+    while width * BYTES_PER_WIDTH <= min(limits.memory, MOST_BYTES):
+        [found] = quick_wins(rules, start, cards_of(start), limits, ((SHORT, width),))
+        if isinstance(found.line, PackedLine):
+            lines.append(found.line)
+        width *= WIDENING
+        if limits.reached(budget.seconds() + 2 * WIDENING * found.seconds, 0):
+            break
+    return min(lines, key=lambda line: len(line.packed), default=None)
 
 
 def cards_of(position: Position) -> Array:
@@ -89,18 +75,13 @@ def cards_of(position: Position) -> Array:
 
 
 def quick_wins(
-    rules: Rules,
-    like: Position,
-    layouts: Array,
-    limits: Limits,
-    tries: Tries = TRIES,
-    styles: tuple[Weights, ...] = STYLES,
+    rules: Rules, like: Position, layouts: Array, limits: Limits, tries: Tries = TRIES
 ) -> Iterator[Found]:
     """A result for each row of `cards_of`, from positions whose piles are as high as in `like`.
 
     The deals of one call to the kernel share its time by their states.
     """
-    plans = plans_for(rules, styles).view(np.uint8).copy().view(PLAN)
+    plans = plans_for(rules, styles()).view(np.uint8).copy().view(PLAN)
     names, first, widest = tuple(like.shape.piles), 0, max(width for _, width in tries)
     boards, root = np.repeat(board_of(rules, like), 2), np.empty(1, NODE)
     beam = new_beam(widest) if widest > LAST_WIDTH else _this_threads_beam()
@@ -108,9 +89,9 @@ def quick_wins(
     results = np.empty((len(layouts), 2), np.int64)
     packed = np.empty(len(layouts) * MAX_STEPS * MOVE_FIELDS, np.int16)
     while first < len(layouts):
-        began = time.perf_counter()
+        began = clock.now()
         count = _win(plans, boards, root, beam, layouts[first:], effort, results, packed)
-        per_state = (time.perf_counter() - began) / int(results[:count, STATES].sum())
+        per_state = (clock.now() - began) / int(results[:count, STATES].sum())
         first, begin = first + count, 0
         for states, end in results[:count].tolist():
             if end == REJECTED:
@@ -217,3 +198,6 @@ def _write_out(plan: Record, board: Record, line: Array) -> None:
         move = line[step * MOVE_FIELDS :]
         move[0], move[1], move[2], move[3] = plan.place[source], target, 1, card
     plan.logged = -1
+
+
+FREECELL = Stage("freecell", _covers, _runs, WIN, short_win=_short_win)

@@ -22,6 +22,7 @@ from ulam.jit.byte_rows import (
     wide,
 )
 from ulam.jit.vectors import Vector, as_bits, least, store, where
+from ulam.search.core.node_bytes import byte
 from ulam.search.games.freecell.costs import (
     Homes,
     cost_in_cell,
@@ -49,7 +50,6 @@ from ulam.search.games.freecell.plan import (
     WANTED,
 )
 from ulam.search.games.freecell.weights import MOST_ROOM
-from ulam.search.games.general.nodes import byte
 
 NO_CHANGE = 96
 MAX_OFFERS = 3 * MAX_PILES + MAX_SLOTS + 4

@@ -1,7 +1,7 @@
 """The FreeCell search's encoding.
 
-A card is its bit in the masks of klondike/masks.py: 16 times its suit's lane, plus its rank from 0.
-The slots are the piles and then the cells. A node's `cards` are these bytes:
+A card is its bit in the masks of `core/sets_by_suit.py`: 16 times its suit's lane, plus its rank
+from 0. The slots are the piles and then the cells. A node's `cards` are these bytes:
 
     slot            its top card, or FLOOR or EMPTY_CELL
     WANTED + lane   the card that the suit's foundation wants next
@@ -21,8 +21,8 @@ from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
 from ulam.rules.table import Kind
 from ulam.rules.traits import uses_only
+from ulam.search.core.sets_by_suit import bit_of
 from ulam.search.games.freecell.weights import COSTS, Weights, costs_of
-from ulam.search.games.klondike.masks import bit_of
 from ulam.search.lines.replay import can_replay
 
 MAX_PILES = 12

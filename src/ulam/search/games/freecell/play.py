@@ -4,10 +4,10 @@ from ulam.deals.shuffle_kernels import at
 from ulam.jit import Record, inline, inner, lowest_bit
 from ulam.jit.byte_rows import narrow, row_at
 from ulam.jit.vectors import as_bits, store
+from ulam.search.core.node_bytes import byte
+from ulam.search.core.sets_by_suit import both, other_colour, twins, within
 from ulam.search.core.workspace import mixed
 from ulam.search.games.freecell.plan import EARLY, FLOOR, HOME, MAX_ROWS, MOVED, WANTED
-from ulam.search.games.general.nodes import byte
-from ulam.search.games.klondike.masks import both, other_colour, twins, within
 
 MOVE_BITS = 16
 TO_HOME = 255  # In the log, in place of a slot.

@@ -6,7 +6,7 @@ from ulam.deals.shuffle_kernels import at
 from ulam.jit import Array, count_bits, inline, lowest_bit
 from ulam.jit.byte_rows import FULL_BYTE, ROW, narrow, plus, row_at
 from ulam.jit.vectors import LANES, as_bits, load, store
-from ulam.search.games.general.nodes import byte
+from ulam.search.core.node_bytes import byte
 
 # A sorted offer is a move, its score, and its node's place in the level.
 SCORE_SHIFT, PARENT_SHIFT = 16, 24

@@ -1,15 +1,15 @@
-"""How the FreeCell search ranks positions: briskly for a short win, or warily for a sure one."""
+"""How the FreeCell search ranks positions: in one style for a short win, in one for a sure one."""
 
-import tomllib
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ulam.jit.byte_rows import FULL_BYTE, HALF
 from ulam.rules.schema import Rules
+from ulam.search.core.weights import WeightsFile
 
-BRISK, WARY = range(2)
+WEIGHTS = WeightsFile(__file__)
+SHORT, SURE = range(2)
 MOST_COST = 100  # Of one entry, as sums of a few must fit a byte.
 MOST_ROOM = 3  # Of empty cells, and of spaces, that are told apart.
 _TABLES = """loose built blocker on_floor to_floor in_cell cell_distance over_distance over_lead
@@ -56,8 +56,8 @@ class Weights(NamedTuple):
     full_width: float  # Under this score the game gets easier, and the beam narrows.
 
 
-_STYLES = tomllib.loads(Path(__file__).with_name("weights.toml").read_text(encoding="utf-8"))
-STYLES = Weights(**_STYLES["brisk"]), Weights(**_STYLES["wary"])
+def styles() -> tuple[Weights, ...]:
+    return Weights(**WEIGHTS.tables["short"]), Weights(**WEIGHTS.tables["sure"])
 
 
 def costs_of(rules: Rules, w: Weights) -> dict[str, Any]:

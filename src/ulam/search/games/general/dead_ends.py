@@ -6,7 +6,8 @@ any other rules.
 """
 
 from ulam.jit import Array, Record, inline, inner
-from ulam.search.games.general.nodes import byte, face_of
+from ulam.search.core.node_bytes import byte
+from ulam.search.games.general.nodes import face_of
 from ulam.search.games.general.plan import COVERED, EMPTY_HOLE, EXTRA, ONE_HOLE, POINTER, TO_HOLE
 from ulam.search.games.general.score import ranks_left
 

@@ -10,7 +10,7 @@ redeal has no stock, cell or reserve, and no card comes back from a foundation.
 """
 
 from ulam.jit import Array, Record, inline, inner
-from ulam.search.core.face_sets import ONE_SUIT
+from ulam.search.core.sets_by_rank import ONE_SUIT
 from ulam.search.games.general.nodes import card_beneath, face_of, height, top
 from ulam.search.games.general.plan import NO_CARD
 

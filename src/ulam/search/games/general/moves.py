@@ -19,8 +19,8 @@ A supermove is a run moved card by card through free cells and spaces. It only a
 """
 
 from ulam.jit import Array, Record, inline, inner
+from ulam.search.core.node_bytes import byte
 from ulam.search.games.general.nodes import (
-    byte,
     card_beneath,
     face_of,
     foundation_at,

@@ -1,8 +1,7 @@
 """Reading a node. `plan.py` gives the layout."""
 
-import numpy as np
-
 from ulam.jit import Array, Record, inline
+from ulam.search.core.node_bytes import byte
 from ulam.search.games.general.plan import (
     FLOOR,
     IN_ORDER,
@@ -15,16 +14,6 @@ from ulam.search.games.general.plan import (
     TO_TABLEAU,
     UNDER,
 )
-
-
-@inline
-def byte(node: Array, index: int) -> int:
-    return int(np.int64(node[np.uint64(index)]))
-
-
-@inline
-def put(node: Array, index: int, value: int) -> None:
-    node[np.uint64(index)] = value
 
 
 @inline

@@ -32,7 +32,8 @@ from ulam.rules.schema import Rules
 from ulam.rules.sections import MAX_REDEALT_PASSES
 from ulam.rules.shape import shape_of, table_of
 from ulam.rules.traits import host_suits
-from ulam.search.games.general.weights import FEATURES, weights_for
+from ulam.search.core.sets_by_rank import host_faces, ranks_beside
+from ulam.search.games.general.weights import FEATURES, family_of, weights_of
 
 MAX_CARDS = 156
 MAX_FOUNDATIONS = 64
@@ -215,7 +216,6 @@ def _plan_for(rules: Rules, pruning: Pruning) -> Array:
     for name, value in (numbers | _sound_part(rules, pruning)).items():
         plan[name] = value
     plan["face"] = UNKNOWN
-    plan["weights"] = weights_for(rules)
     _fill_masks(rules, plan)
     if stock.redeal != "none":
         plan["face_down"][: tableau.piles] = face_down_of(rules)
@@ -226,18 +226,12 @@ def _plan_for(rules: Rules, pruning: Pruning) -> Array:
 
 def _fill_masks(rules: Rules, plan: Array) -> None:
     tableau, ranks = rules.tableau, rules.deck.ranks
-
-    def beside(rank: int, steps: tuple[int, ...], wraps: bool) -> set[int]:
-        return {(rank + step) % ranks for step in steps if wraps or 0 <= rank + step < ranks}
-
-    steps = (1,) if tableau.direction == "down" else (1, -1)
+    plan["hosts"] = host_faces(rules)
     for suit, lowers in enumerate(host_suits(rules)):
         plan["builds_on"][list(lowers), suit] = 1
-        for rank in range(ranks):
-            hosts = (4 * r + low for r in beside(rank, steps, tableau.wraps) for low in lowers)
-            plan["hosts"][4 * rank + suit] = sum(1 << host for host in hosts)
     for rank in range(ranks):
-        plan["near"][rank] = sum(15 << 4 * r for r in beside(rank, (1, -1), rules.hole.wraps))
+        beside = ranks_beside(rank, ranks, (1, -1), rules.hole.wraps)
+        plan["near"][rank] = sum(15 << 4 * other for other in beside)
     plan["near"][EMPTY_HOLE] = (1 << 4 * ranks) - 1
     # Where a low card can carry others, it must be home already.
     plan["lag"] = np.maximum(_lags(plan["builds_on"]) - (tableau.groups == "any"), 0)
@@ -256,6 +250,7 @@ def encode(rules: Rules, position: Position, pruning: Pruning) -> tuple[Array, A
     """The plan, and the position's node."""
     plans, piles = _plan_for(rules, pruning).view(np.uint8).copy().view(PLAN), position.piles
     plan = plans[0]
+    plan["weights"] = weights_of(family_of(rules))
     waste, stock = piles.get("W", []), piles.get("S", [])
     numbered: list[Card] = waste + stock[::-1]
     under, dealt_on, tops = [IN_STOCK] * len(numbered), bytearray(256), []

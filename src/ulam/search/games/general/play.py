@@ -25,14 +25,13 @@ ranks wrap, every card is low, and no move is safe.
 """
 
 from ulam.jit import Array, Record, inline, inner
+from ulam.search.core.node_bytes import byte, put
 from ulam.search.games.general.nodes import (
-    byte,
     card_beneath,
     face_of,
     foundation_at,
     height,
     piles_differ,
-    put,
     redeal_to_come,
     rows_to_come,
     stock_card,

@@ -1,15 +1,8 @@
 """Redeal a node's tableau. `deals/redeal.py` is the plain twin."""
 
 from ulam.jit import Array, Record, inline, inner
-from ulam.search.games.general.nodes import (
-    byte,
-    card_beneath,
-    pile_size,
-    piles_differ,
-    put,
-    top,
-    under,
-)
+from ulam.search.core.node_bytes import byte, put
+from ulam.search.games.general.nodes import card_beneath, pile_size, piles_differ, top, under
 from ulam.search.games.general.plan import (
     FLOOR,
     HOME,

@@ -20,8 +20,9 @@ stock, no card coming back, and no redeal but a shuffled one. The second needs n
 """
 
 from ulam.jit import Array, Record, inline, inner, lowest_bit
-from ulam.search.core.face_sets import ACES
-from ulam.search.games.general.nodes import byte, face_of, is_built, rows_to_come, top, under
+from ulam.search.core.node_bytes import byte
+from ulam.search.core.sets_by_rank import ACES
+from ulam.search.games.general.nodes import face_of, is_built, rows_to_come, top, under
 from ulam.search.games.general.plan import FLOOR, FOUNDATION, KINGS, NEVER, SINGLES, WASTE
 from ulam.search.games.general.tangles import ABOVE, NO_FACE, Table, going_home, survey
 

@@ -1,14 +1,13 @@
 """How promising a node looks: lower is better. `weights.py` names the features."""
 
 from ulam.jit import Array, Record, count_bits, inline, inner
-from ulam.search.core.face_sets import ONE_SUIT
+from ulam.search.core.node_bytes import byte, put
+from ulam.search.core.sets_by_rank import ONE_SUIT
 from ulam.search.games.general.nodes import (
-    byte,
     card_beneath,
     face_of,
     height,
     hidden_beneath,
-    put,
     top,
     under,
     wanted_faces,

@@ -18,8 +18,9 @@ Every set is a mask of faces.
 from typing import NamedTuple
 
 from ulam.jit import Array, Record, count_bits, inline, inner, lowest_bit
-from ulam.search.core.face_sets import ACES, ONE_SUIT, from_the_ace
-from ulam.search.games.general.nodes import byte, card_beneath, face_of, height, top, under
+from ulam.search.core.node_bytes import byte
+from ulam.search.core.sets_by_rank import ACES, ONE_SUIT, from_the_ace
+from ulam.search.games.general.nodes import card_beneath, face_of, height, top, under
 from ulam.search.games.general.plan import (
     ANY_GROUP,
     CARDS,

@@ -12,7 +12,7 @@ from ulam.search.games.general.play import flush_log, play, settle
 
 def unfold(rules: Rules, start: Position, plans: Array, root: Array, path: Array) -> Line:
     steps = room_for_steps(rules, len(path))
-    count = _trace(plans, root.copy(), path.astype(np.int64), steps)
+    count = _trace(plans, root.copy(), path, steps)
     return take_steps(Line(rules, start, is_draft=True), plans, steps[:count])
 
 

@@ -1,12 +1,9 @@
 """How the general search orders positions. The weights affect its speed, never a verdict."""
 
-import tomllib
-from functools import cache
-from pathlib import Path
-
 from ulam.rules.schema import Rules
+from ulam.search.core.weights import WeightsFile
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
+WEIGHTS = WeightsFile(__file__)
 
 FEATURES = [
     "out",  # Cards still in play.
@@ -65,14 +62,7 @@ def family_of(rules: Rules) -> str:
     return "cells" if rules.cells.count > 1 else "open"
 
 
-@cache
-def weight_tables() -> dict[str, dict[str, int]]:
-    return tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
-
-
 def weights_of(family: str) -> list[int]:
-    return [weight_tables()[family].get(feature, 0) for feature in FEATURES]
-
-
-def weights_for(rules: Rules) -> list[int]:
-    return weights_of(family_of(rules))
+    """What a table leaves out is zero."""
+    table = WEIGHTS.tables[family]
+    return [table.get(feature, 0) for feature in FEATURES]

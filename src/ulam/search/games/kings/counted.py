@@ -13,11 +13,19 @@ It needs the rules that `plan.covers` allows.
 """
 
 from ulam.jit import Array, Record, as_bytes, count_bits, highest_bit, inline, inner
-from ulam.search.core.bags import Bag, bag_at, keep, minus, plus, wanted_by
 from ulam.search.core.best_first import WINNING, best_first, copy_node
-from ulam.search.core.face_sets import ONE_SUIT, from_the_ace
 from ulam.search.core.model import offer
-from ulam.search.games.general.nodes import byte, put
+from ulam.search.core.node_bytes import byte, put
+from ulam.search.core.sets_by_rank import (
+    ONE_SUIT,
+    Bag,
+    bag_at,
+    from_the_ace,
+    keep,
+    minus,
+    plus,
+    wanted_by,
+)
 from ulam.search.games.kings.plan import CELLS, HOME, MAX_HEIGHT, RUNS
 from ulam.search.games.kings.wins import runs_to_move
 

@@ -4,7 +4,7 @@ A pile begins as a stack of runs, and its height is how many of them still have 
 place. A node is a row of words:
 
     0 and 1         a byte for each pile's height
-    HOME            the foundations, as a bag of `search/core/bags.py`
+    HOME            the foundations, as a bag of `core/sets_by_rank.py`
     CELLS           the cells, as a bag
     RUNS + pile     the faces of the pile's top run
 """
@@ -33,7 +33,7 @@ PLAN = plan_type(
 )
 
 
-def covers(rules: Rules) -> bool:
+def covers(rules: Rules, start: Position) -> bool:
     tableau = rules.tableau
     return (
         (tableau.groups, tableau.spaces) == ("runs", "none")

@@ -6,10 +6,10 @@ this shows no loss.
 """
 
 from ulam.jit import Array, Record, as_bytes, count_bits, highest_bit, inline, inner, lowest_bit
-from ulam.search.core.bags import bag_at, keep, minus, plus, riders_of, wanted_by
 from ulam.search.core.best_first import WINNING, best_first, copy_node
 from ulam.search.core.model import offer
-from ulam.search.games.general.nodes import byte, put
+from ulam.search.core.node_bytes import byte, put
+from ulam.search.core.sets_by_rank import bag_at, keep, minus, plus, riders_of, wanted_by
 from ulam.search.games.kings.plan import A_CELL, A_FOUNDATION, CELLS, HOME, MAX_HEIGHT, RUNS
 
 A_HOST = A_FOUNDATION + 1  # A move is source | target << 8 | face << 16. A target may be this.

@@ -1,9 +1,10 @@
 """Refute a Klondike state by playing an easier game in which nothing is ever used up."""
 
 from ulam.jit import Record, count_bits, inline, inner, lowest_bit
-from ulam.search.games.klondike.masks import bare, from_the_ace, riders_of
+from ulam.search.core.probe import State
+from ulam.search.core.sets_by_suit import bare, from_the_ace, riders_of
 from ulam.search.games.klondike.moves import spare_hosts
-from ulam.search.games.klondike.plan import PASS, State, face_up
+from ulam.search.games.klondike.plan import PASS, face_up
 
 
 @inline

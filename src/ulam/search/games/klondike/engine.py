@@ -5,75 +5,59 @@ from ulam.jit import Array, Record, count_bits, inline, kernel
 from ulam.rules.schema import Rules
 from ulam.search.core.best_first import WINNING, best_first
 from ulam.search.core.frontier import MOVE
-from ulam.search.core.protocol import win_a_trivial_game
+from ulam.search.core.limits import Draft, Found, Limits
+from ulam.search.core.probe import (
+    LEAST_MEMORY,
+    State,
+    beside_a_probe,
+    forget,
+    prober,
+    state_at,
+    store,
+    this_threads_probe,
+)
+from ulam.search.core.stages import Stage, afresh
 from ulam.search.core.workspace import (
     LOST,
-    ROOT,
-    Draft,
-    Found,
-    Limits,
     Workspace,
+    explore,
     mixed,
-    run_slices,
     states_in,
     winning_path,
-    workspace,
 )
 from ulam.search.games.klondike.deadlock import is_deadlocked
 from ulam.search.games.klondike.moves import list_children, promise, settled
 from ulam.search.games.klondike.plan import (
     BROUGHT,
-    NODE_WORDS,
     PASS,
     UNLIMITED,
     Pruning,
-    State,
     covers,
-    covers_position,
     encode,
     is_won,
-    state_at,
-    store,
 )
-from ulam.search.games.klondike.probe import PROBE, forget, this_threads_probe, try_to_win
 from ulam.search.games.klondike.unfold import unfold
 
 ALL_PRUNING = Pruning()
 PROBE_AFTER = 500  # Smaller searches end sooner without it.
 PROBE_BUDGET = 3000
-
-
-class KlondikeSearch:
-    def __init__(self, pruning: Pruning = ALL_PRUNING) -> None:
-        self.pruning = pruning
-
-    def covers(self, rules: Rules, start: Position) -> bool:
-        return covers(rules) and covers_position(rules, start)
-
-    def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
-        return search(rules, start, limits, moves, self.pruning)
-
-    def warm_up(self, rules: Rules, start: Position) -> None:
-        win_a_trivial_game(self)
+try_to_win = prober(
+    settled=settled,
+    is_won=is_won,
+    is_dead_end=is_deadlocked,
+    list_children=list_children,
+    promise=promise,
+)
 
 
 def search(
     rules: Rules, start: Position, limits: Limits, moves: bool, pruning: Pruning = ALL_PRUNING
 ) -> Found:
     plans, root = encode(rules, start, pruning)
-    space, probes = workspace_from(root, limits), this_threads_probe()
-    _forget(probes)
-    won = run_slices(lambda budget: _advance(plans, (plans, probes), *space, budget), space, limits)
-    states = states_in(space) + int(probes["visits"][0])
-    if not (won and moves):
-        return Found(won, states)
-    return Found(True, states, winning_line(rules, start, plans, root, space))
-
-
-def workspace_from(root: State, limits: Limits) -> Workspace:
-    space = workspace(limits.memory - PROBE.itemsize, NODE_WORDS)
-    space.words[ROOT], space.progress["nodes"] = (*root, 0), 0
-    return space
+    _forget(probes := this_threads_probe())
+    won, space = explore(_advance, plans, (*root, 0), beside_a_probe(limits), (plans, probes))
+    line = winning_line(rules, start, plans, root, space) if won and moves else None
+    return Found(won, states_in(space) + int(probes["visits"][0]), line)
 
 
 def winning_line(
@@ -162,3 +146,4 @@ _advance = best_first(
     stands_for=_stands_for,
     refute=_refute,
 )
+KLONDIKE = Stage("klondike", covers, afresh(search), least_memory=LEAST_MEMORY)

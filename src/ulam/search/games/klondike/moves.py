@@ -6,7 +6,8 @@ brought out only as the hosts that a move needs. docs/klondike.md argues for eac
 """
 
 from ulam.jit import Record, count_bits, inline, inner, lowest_bit
-from ulam.search.games.klondike.masks import (
+from ulam.search.core.probe import MAX_CHILDREN, State, store
+from ulam.search.core.sets_by_suit import (
     ACES,
     LANE,
     bare,
@@ -19,15 +20,7 @@ from ulam.search.games.klondike.masks import (
     twins,
     within,
 )
-from ulam.search.games.klondike.plan import (
-    MAX_CHILDREN,
-    PASS,
-    TO_HOME,
-    UNLIMITED,
-    State,
-    face_up,
-    store,
-)
+from ulam.search.games.klondike.plan import PASS, TO_HOME, UNLIMITED, face_up
 
 
 @inline

@@ -8,33 +8,23 @@ pile of its own. Which of two twins it lies on never matters, as it can shift to
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, inline
-from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
 from ulam.rules.traits import uses_only
-from ulam.search.games.klondike.masks import ACES, bit_of
+from ulam.search.core.probe import MAX_CHILDREN, NODE_WORDS, State
+from ulam.search.core.runs import shows_only_runs
+from ulam.search.core.sets_by_suit import ACES, bit_of
 
 UNLIMITED = 1 << 20
-MAX_CHILDREN = 512
 PASS = 64  # A state's clock is PASS * redeals + the cards in the waste.
 TO_HOME = 64  # A move is a card's bit, plus this if it goes home and not to the tableau.
 
-
-class State(NamedTuple):
-    unmoved: int
-    home: int
-    hidden: int
-    clock: int
-
-
 # A node's words are its state's, and then the cards brought to the tableau to allow its move.
 UNMOVED, HOME, HIDDEN, CLOCK, BROUGHT = range(5)
-NODE_WORDS = 5
 
 _NUMBERS = """deck kings stock floors piles draw redeals removable stock_size node_words
     lazy_stock safe_moves eager_home kings_waiting deadlocks last_pass easier_games
@@ -72,22 +62,13 @@ _HONOURED = """deck.ranks tableau.piles tableau.depth tableau.hidden tableau.gro
     foundations.laid_out foundations.removable stock.to stock.size stock.draw stock.passes"""
 
 
-def covers(rules: Rules) -> bool:
+def covers(rules: Rules, start: Position) -> bool:
     tableau = rules.tableau
     return (
         uses_only(rules, _HONOURED)
         and 0 < tableau.piles <= 13
         and (tableau.groups, tableau.spaces, rules.stock.to) == ("runs", "kings", "waste")
-    )
-
-
-def covers_position(rules: Rules, position: Position) -> bool:
-    """Is each pile's face-up part one run, as it always is after a deal with hidden cards?"""
-    referee = referee_for(rules)
-    return not position.covered and all(
-        referee.builds_on(position, upper, lower)
-        for name in referee.names["T"]
-        for lower, upper in pairwise(position.piles[name][position.hidden.get(name, 0) :])
+        and shows_only_runs(rules, start)
     )
 
 
@@ -143,17 +124,6 @@ def encode(rules: Rules, position: Position, pruning: Pruning) -> tuple[Array, S
     # A king at the bottom of a pile is a rider as soon as it shows.
     unmoved = (dealt | hidden) & ~(floors & kings) | sum(order)
     return plans, State(unmoved, home, hidden, len(piles["W"]))
-
-
-@inline
-def state_at(words: Array) -> State:
-    return State(words[UNMOVED], words[HOME], words[HIDDEN], words[CLOCK])
-
-
-@inline
-def store(words: Array, state: State, brought: int) -> None:
-    words[UNMOVED], words[HOME], words[HIDDEN], words[CLOCK] = state
-    words[BROUGHT] = brought
 
 
 @inline

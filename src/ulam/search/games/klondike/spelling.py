@@ -8,7 +8,7 @@ from ulam.deals.position import Position
 from ulam.jit import Array, Record, inline, inner, kernel
 from ulam.referee.moves import Move
 from ulam.rules.schema import Rules
-from ulam.search.games.klondike.masks import card_at
+from ulam.search.core.sets_by_suit import card_at
 from ulam.search.games.klondike.plan import TO_HOME
 from ulam.search.lines.packed import CARDS, COUNT, SOURCE, TARGET, unpack
 from ulam.search.lines.replay import FOUNDATION, STOCK, WASTE, board_of

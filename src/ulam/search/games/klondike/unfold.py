@@ -6,10 +6,11 @@ from ulam.deals.position import Position
 from ulam.jit import Array, Record, count_bits, inline, inner, kernel, lowest_bit
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
-from ulam.search.core.workspace import Draft
-from ulam.search.games.klondike.masks import ACES, either, hosts_of
+from ulam.search.core.limits import Draft
+from ulam.search.core.probe import State
+from ulam.search.core.sets_by_suit import ACES, either, hosts_of
 from ulam.search.games.klondike.moves import moved, settled
-from ulam.search.games.klondike.plan import TO_HOME, State
+from ulam.search.games.klondike.plan import TO_HOME
 from ulam.search.games.klondike.spelling import moves_for
 
 
@@ -17,14 +18,9 @@ def unfold(
     rules: Rules, start: Position, plans: Array, root: State, path: list[tuple[int, int]]
 ) -> Draft:
     """`path` has each move of a win, with the cards brought out for it."""
-    return Draft(moves_for(rules, start, steps_of(plans, root, path, to_the_end=True)))
-
-
-def steps_of(plans: Array, root: State, path: Array, to_the_end: bool) -> Array:
-    """A step is encoded like a move, and concerns one card."""
-    steps = np.empty(110 * (len(path) + 1), np.int64)
-    count = _trace(plans, root, np.array(path, np.int64).reshape(-1, 2), to_the_end, steps)
-    return steps[:count]
+    steps = np.empty(110 * (len(path) + 1), np.int64)  # Each is like a move, for one card.
+    count = _trace(plans, root, np.array(path, np.int64).reshape(-1, 2), steps)
+    return Draft(moves_for(rules, start, steps[:count]))
 
 
 def take_step(line: Line, step: int) -> Line:
@@ -34,17 +30,16 @@ def take_step(line: Line, step: int) -> Line:
 
 
 @kernel
-def _trace(plans: Array, root: State, path: Array, to_the_end: bool, steps: Array) -> int:
+def _trace(plans: Array, root: State, path: Array, steps: Array) -> int:
     plan = plans[0]
     state, count = settle_into(plan, root, steps, 0)
     for i in range(len(path)):
         count = spell_out(plan, state, path[i, 0], path[i, 1], steps, count)
         state = moved(plan, state, path[i, 0], path[i, 1], 0)
         state, count = settle_into(plan, state, steps, count)
-    if to_the_end:
-        count = in_rank_order(plan.deck & ~state.home, TO_HOME, steps, count)
-        if plan.lazy_stock:
-            _spare_turns(plan, root, steps[:count])
+    count = in_rank_order(plan.deck & ~state.home, TO_HOME, steps, count)
+    if plan.lazy_stock:
+        _spare_turns(plan, root, steps[:count])
     return count
 
 

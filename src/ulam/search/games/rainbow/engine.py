@@ -1,28 +1,15 @@
 """Rainbow's search: cyclic best-first over sets of cards."""
 
-import math
-from functools import cache
-
-from ulam.deals.layout import deal
 from ulam.deals.position import Position
-from ulam.deals.shuffle import Dealer
 from ulam.jit import Array, Record, count_bits, inline
 from ulam.rules.schema import Rules
-from ulam.rules.sections import Deck, Stock, Tableau
 from ulam.search.core.best_first import WINNING, best_first
-from ulam.search.core.frontier import MOVE
-from ulam.search.core.specialist import Specialist
-from ulam.search.core.turns import Budget
-from ulam.search.core.workspace import (
-    ROOT,
-    Found,
-    Limits,
-    run_slices,
-    states_in,
-    winning_path,
-    workspace,
-)
+from ulam.search.core.limits import Found, Limits
+from ulam.search.core.sets_by_rank import face_in
+from ulam.search.core.stages import Stage, afresh
+from ulam.search.core.workspace import explore, states_in, winning_moves
 from ulam.search.games.rainbow.moves import (
+    in_full,
     is_dead_end,
     list_moves,
     make_child,
@@ -30,28 +17,24 @@ from ulam.search.games.rainbow.moves import (
     settle,
     waste_of,
 )
-from ulam.search.games.rainbow.plan import HOME, LEFT, PLACE_BITS, TABLE, covers, encode
-from ulam.search.games.rainbow.unfold import unfold
+from ulam.search.games.rainbow.plan import HOME, LEFT, PLACE_BITS, TABLE, TO_HOME, covers, encode
+from ulam.search.lines.unfolding import Unfolding
 
 # A position's score, where lower is better. It affects the speed, never a verdict.
 CARD_COST, RESERVE_COST, PILE_COST, WASTE_COST = 1, 4, 4, 6
 
 
-def search(rules: Rules, start: Position, budget: Budget, moves: bool) -> Found:
-    (plans, root), limits = encode(rules, start), budget.left()
-    space = workspace(limits.memory, len(root))
-    space.words[ROOT], space.progress["nodes"] = root, 0
-    won = run_slices(lambda expansions: _advance(plans, None, *space, expansions), space, limits)
-    path = space.links[winning_path(space), MOVE] if won and moves else None
-    line = None if path is None else unfold(rules, start, plans, root, path)
-    return Found(won, budget.states + states_in(space), line)
-
-
-@cache
-def _win_a_trivial_game() -> None:
-    tableau = Tableau(piles=1, depth=1, build="any-suit", groups="runs")
-    rules = Rules(deck=Deck(ranks=1), tableau=tableau, stock=Stock(to="waste", passes=1))
-    search(rules, deal(rules, Dealer(), 1), Budget(Limits(math.inf, 1 << 25)), True)
+def search(rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
+    plans, root = encode(rules, start)
+    won, space = explore(_advance, plans, root, limits)
+    if not (won and moves):
+        return Found(won, states_in(space))
+    line = Unfolding(rules, start)
+    card_at = {face_in(rules, start, card): card for pile in start.piles.values() for card in pile}
+    for move in in_full(plans, root, winning_moves(space)):
+        play = line.send_home if move & TO_HOME else line.build
+        play(card_at[move & 63])
+    return Found(True, states_in(space), line)
 
 
 @inline
@@ -73,4 +56,4 @@ def _rate(plan: Record, node: Array, parent: Array, depth: int) -> tuple[int, in
 _advance = best_first(
     begin=_begin, list_moves=list_moves, make_child=make_child, rate=_rate, is_dead_end=is_dead_end
 )
-RAINBOW = Specialist(covers, search, _win_a_trivial_game)
+RAINBOW = Stage("rainbow", covers, afresh(search))

@@ -9,8 +9,9 @@ need too many piles even with the other cards to lie on, that card can never lea
 """
 
 from ulam.jit import Array, Record, count_bits, highest_bit, inline, inner, lowest_bit
-from ulam.search.core.face_sets import ACES, ONE_SUIT
 from ulam.search.core.model import offer
+from ulam.search.core.sets_by_rank import ACES, ONE_SUIT
+from ulam.search.core.settling import NO_MOVE, settling
 from ulam.search.games.rainbow.plan import (
     BOTTOMS,
     HOME,
@@ -21,7 +22,6 @@ from ulam.search.games.rainbow.plan import (
     TABLE,
     TO_HOME,
 )
-from ulam.search.lines.settling import NO_MOVE, settling
 
 
 @inline

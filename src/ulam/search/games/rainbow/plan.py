@@ -1,4 +1,4 @@
-"""Rainbow's encoding. Every pile is one run, so a node is a few sets of `face_sets.py`:
+"""Rainbow's encoding. Every pile is one run, so a node is a few sets of `core/sets_by_rank.py`:
 
     TABLE       the cards in the tableau
     BOTTOMS     those that begin its piles, while the reserve has cards
@@ -22,9 +22,9 @@ from ulam.jit import Array
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
 from ulam.rules.traits import uses_only
-from ulam.search.core.face_sets import ONE_SUIT, face_in
 from ulam.search.core.model import new_plan, plan_type
-from ulam.search.games.canfield.plan import holds_only_runs
+from ulam.search.core.runs import holds_only_runs
+from ulam.search.core.sets_by_rank import ONE_SUIT, face_in
 
 KEYS = """deck.suits deck.ranks tableau.piles tableau.depth tableau.depths tableau.build
     tableau.groups tableau.spaces foundations.base foundations.laid_out stock.to stock.size

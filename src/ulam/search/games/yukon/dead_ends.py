@@ -1,7 +1,7 @@
 """States of the easier game that no real win passes through."""
 
 from ulam.jit import Array, Record, inline, inner, lowest_bit
-from ulam.search.games.klondike.masks import bare, either, from_the_ace, riders_of
+from ulam.search.core.sets_by_suit import bare, either, from_the_ace, riders_of
 from ulam.search.games.yukon.moves import spaces_in
 from ulam.search.games.yukon.plan import COVERED, HOME, NOT_REAL, SIDES, UNMOVED
 

@@ -1,40 +1,23 @@
 """Yukon's search: cyclic best-first over sets of cards."""
 
-import time
-from dataclasses import replace
-from functools import cache
-
 import numpy as np
 
-from ulam.cards import rank
-from ulam.deals.layout import deal
 from ulam.deals.position import Position
-from ulam.deals.shuffle import Dealer
 from ulam.jit import Array, Record, count_bits, inline, kernel
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
-from ulam.rules.sections import Deck, Tableau
 from ulam.rules.traits import uses_only
 from ulam.search.core.best_first import WINNING, best_first, copy_node
 from ulam.search.core.frontier import MOVE
-from ulam.search.core.protocol import Search
-from ulam.search.core.workspace import (
-    ROOT,
-    Found,
-    Limits,
-    mixed,
-    run_slices,
-    states_in,
-    winning_path,
-    workspace,
-)
-from ulam.search.games.klondike.masks import card_at
+from ulam.search.core.limits import Found, Limits
+from ulam.search.core.sets_by_suit import card_at
+from ulam.search.core.stages import Stage, afresh
+from ulam.search.core.workspace import Workspace, explore, mixed, states_in, winning_path
 from ulam.search.games.yukon.dead_ends import is_dead_end
 from ulam.search.games.yukon.moves import list_moves
 from ulam.search.games.yukon.plan import (
     COVERED,
     HOME,
-    NODE_WORDS,
     NOT_REAL,
     SENT,
     SIDES,
@@ -44,6 +27,7 @@ from ulam.search.games.yukon.plan import (
     encode,
 )
 from ulam.search.games.yukon.play import play, settle
+from ulam.search.lines.unfolding import Unfolding
 
 KEYS = """deck.ranks tableau.piles tableau.depth tableau.depths tableau.hidden tableau.face_down
     tableau.groups tableau.spaces foundations.laid_out"""
@@ -52,61 +36,31 @@ DECK = 52
 HIDDEN_COST, RIDER_COST, CARRIER_COST, FLOOR_COST, NOT_REAL_COST = 4, 2, 1, 2, 40
 
 
-class YukonSearch:
-    def __init__(self, complete: Search) -> None:
-        self.complete = complete  # For a position that only the easier game is seen to win.
-
-    def covers(self, rules: Rules, start: Position) -> bool:
-        is_yukon = (rules.tableau.groups, rules.tableau.spaces) == ("any", "kings")
-        return is_yukon and uses_only(rules, KEYS)
-
-    def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
-        plans, root = encode(rules, start)
-        space, began = workspace(limits.memory, NODE_WORDS), time.monotonic()
-        space.words[ROOT], space.progress["nodes"] = root, 0
-        won = run_slices(lambda budget: _advance(plans, None, *space, budget), space, limits)
-        states = states_in(space)
-        if won is False and plans["has_hope"]:
-            del space
-            left = limits.after(time.monotonic() - began, states)
-            self.complete.warm_up(rules, start)  # Few deals get here, so it waits until one does.
-            found = self.complete.search(rules, start, left, moves)
-            return replace(found, states=states + found.states)
-        if not (won and moves):
-            return Found(won, states)
-        path = winning_path(space)
-        steps = zip(space.links[path, MOVE].tolist(), space.words[path, SENT].tolist(), strict=True)
-        return Found(True, states, _unfold(rules, start, plans, root, [*steps]))
-
-    def warm_up(self, rules: Rules, start: Position) -> None:
-        _win_a_trivial_game(self)
+def covers(rules: Rules, start: Position) -> bool:
+    is_yukon = (rules.tableau.groups, rules.tableau.spaces) == ("any", "kings")
+    return is_yukon and uses_only(rules, KEYS)
 
 
-@cache
-def _win_a_trivial_game(search: YukonSearch) -> None:
-    tableau = Tableau(piles=1, depth=4, groups="any", spaces="kings")
-    rules = Rules(deck=Deck(ranks=1), tableau=tableau)
-    search.search(rules, deal(rules, Dealer(), 1), Limits(1, 1 << 25), True)
+def search(rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
+    """A position that only the easier game is seen to win stays undecided."""
+    plans, root = encode(rules, start)
+    won, space = explore(_advance, plans, root, limits)
+    if won is False and plans["has_hope"]:
+        won = None
+    line = _unfold(rules, start, plans, root, space) if won and moves else None
+    return Found(won, states_in(space), line)
 
 
-def _unfold(
-    rules: Rules, start: Position, plans: Array, root: list[int], path: list[tuple[int, int]]
-) -> Line:
-    line, node = Line(rules, start, is_draft=True), np.array(root)
-    piles = {name: line.position.piles[name] for name in line.referee.names["T"]}
-    for move, sent in [(TO_HOME, 0), *path]:  # The first only makes the safe moves.
+def _unfold(rules: Rules, start: Position, plans: Array, root: list[int], space: Workspace) -> Line:
+    line, node, path = Unfolding(rules, start), np.array(root), winning_path(space)
+    steps = zip(space.links[path, MOVE].tolist(), space.words[path, SENT].tolist(), strict=True)
+    for move, sent in [(TO_HOME, 0), *steps]:  # The first only makes the safe moves.
         for bit, target in plans["log"][0, : _logged_steps(plans, node, move, sent)].tolist():
-            card = card_at(bit)
-            source = next(name for name, pile in piles.items() if card in pile)
             if target == TO_HOME:
-                line.move(source, "F")
+                line.send_home(card_at(bit))
             else:
-                top = [] if target == TO_SPACE else [card_at(target)]
-                place = next(name for name, pile in piles.items() if pile[-1:] == top)
-                line.move(source, place, len(piles[source]) - piles[source].index(card))
-    # No card is covered now, so every pile is a run.
-    while left := [name for name, pile in piles.items() if pile]:
-        line.move(min(left, key=lambda name: rank(piles[name][-1])), "F")
+                line.put_on(card_at(bit), None if target == TO_SPACE else card_at(target))
+    line.finish()
     return line
 
 
@@ -163,3 +117,4 @@ _advance = best_first(
     stands_for=_stands_for,
     is_dead_end=is_dead_end,
 )
+YUKON = Stage("yukon", covers, afresh(search))

@@ -10,7 +10,7 @@ and of two states with the same unmoved cards, one with fewer home can reach the
 """
 
 from ulam.jit import Array, Record, count_bits, inline, inner, lowest_bit
-from ulam.search.games.klondike.masks import (
+from ulam.search.core.sets_by_suit import (
     LANE,
     bare,
     either,

@@ -1,4 +1,4 @@
-"""The Yukon search's encoding: sets of cards, as in `klondike/masks.py`.
+"""The Yukon search's encoding: sets of cards, as in `core/sets_by_suit.py`.
 
 A rider lies face up on a host, or is a king on the floor. Any other card in play is unmoved, and
 covers the card beneath it. The hosts are the cards in play that are not covered.
@@ -15,7 +15,7 @@ from ulam.jit import Array
 from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
-from ulam.search.games.klondike.masks import ACES, bit_of
+from ulam.search.core.sets_by_suit import ACES, bit_of
 
 # SIDES is the riders whose host is in UPPER_SUITS. SENT is those sent home to allow the last move.
 UNMOVED, HOME, COVERED, SIDES, SENT = range(5)

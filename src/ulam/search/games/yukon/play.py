@@ -4,7 +4,7 @@ A card whose two riders are home goes home at once: see the safe moves of `gener
 """
 
 from ulam.jit import Array, Record, inline, inner, lowest_bit
-from ulam.search.games.klondike.masks import (
+from ulam.search.core.sets_by_suit import (
     ACES,
     both,
     either,

@@ -2,19 +2,21 @@
 
 import threading
 from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ulam.jit import Array, Record, inline, inner
+from ulam.search.core.limits import Limits
 from ulam.search.core.workspace import LOST, PAUSED, WON, mixed
-from ulam.search.games.klondike.deadlock import is_deadlocked
-from ulam.search.games.klondike.moves import list_children, promise, settled
-from ulam.search.games.klondike.plan import MAX_CHILDREN, NODE_WORDS, State, is_won, state_at, store
 
+MAX_CHILDREN = 512
+NODE_WORDS = 5  # Those of a state, and one to spare.
 MEMORY = 1 << 19
 STACK = 4096
 MAX_PATH = 256
-THRIFTY_BUDGET = 30_000
+RATIONED_BUDGET = 30_000
 # Probes that show no loss are wasted. They may take this many expansions, so a win is not held up.
 FIRST_WASTE, WASTE_PER_NODE = 100_000, 4
 MARK = 3  # A memory row is a state without its hidden cards, which follow from it, then a mark.
@@ -31,9 +33,32 @@ PROBE = np.dtype(
     ],
     align=True,
 )
-
-
+LEAST_MEMORY = PROBE.itemsize * 3 // 2  # For a search with a probe.
 _per_thread = threading.local()
+
+
+class State(NamedTuple):
+    """A game gives the words its own meanings. `hidden` must follow from the other three."""
+
+    unmoved: int
+    home: int
+    hidden: int
+    clock: int
+
+
+@inline
+def state_at(words: Array) -> State:
+    return State(words[0], words[1], words[2], words[3])
+
+
+@inline
+def store(words: Array, state: State, spare: int) -> None:
+    words[0], words[1], words[2], words[3] = state
+    words[4] = spare
+
+
+def beside_a_probe(limits: Limits) -> Limits:
+    return replace(limits, memory=limits.memory - PROBE.itemsize)
 
 
 def this_threads_probe() -> Array:
@@ -135,7 +160,7 @@ def prober(
     return try_to_win
 
 
-def thrifty(
+def rationed(
     try_game: Callable[[Record, Record, State, int], int],
 ) -> Callable[[Record, Record, State, int], tuple[bool, int]]:
     """For a search that has so many nodes, and counts in `plan.wasted`: is a state shown lost?"""
@@ -144,19 +169,10 @@ def thrifty(
     def shows_a_loss(plan: Record, probe: Record, state: State, nodes: int) -> tuple[bool, int]:
         """Also gives the expansions that it took."""
         visits, can_afford = probe.visits, plan.wasted < FIRST_WASTE + WASTE_PER_NODE * nodes
-        budget = THRIFTY_BUDGET if can_afford else 0  # With none, it still recalls what it knows.
+        budget = RATIONED_BUDGET if can_afford else 0  # With none, it still recalls what it knows.
         is_lost = try_game(plan, probe, state, budget) == LOST
         if can_afford and not is_lost:
             plan.wasted += probe.visits - visits
         return is_lost, probe.visits - visits
 
     return shows_a_loss
-
-
-try_to_win = prober(
-    settled=settled,
-    is_won=is_won,
-    is_dead_end=is_deadlocked,
-    list_children=list_children,
-    promise=promise,
-)

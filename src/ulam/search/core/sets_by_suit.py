@@ -1,6 +1,6 @@
-"""Sets of cards as 64-bit masks.
+"""Sets of cards as words, with sixteen bits for each suit.
 
-Each suit has a lane of 16 bits, from its ace upward, in the order clubs, diamonds, spades,
+A suit's lane runs from its ace upward, and the lanes are in the order clubs, diamonds, spades,
 hearts. A card's twin, of the same rank and colour, is 32 bits away. Twins make a class, and a
 class mask has the bits of both.
 """

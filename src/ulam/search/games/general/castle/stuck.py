@@ -7,9 +7,9 @@ made at once. What is left to choose is which homeless cards to move, mostly kin
 """
 
 from ulam.jit import Record, count_bits, inline, inner, lowest_bit
-from ulam.search.core.face_sets import ONE_SUIT, from_the_ace
+from ulam.search.core.probe import State
+from ulam.search.core.sets_by_rank import ONE_SUIT, from_the_ace
 from ulam.search.games.general.plan import NEVER
-from ulam.search.games.klondike.plan import State
 
 MOST_TRIES = 20  # Three words each, in `plan.signs`. After so many, the answer is no.
 

@@ -11,8 +11,9 @@ no doubt. If every face that a card could have is safe, only its moves home are 
 """
 
 from ulam.jit import Array, Record, as_bytes, inline, inner, lowest_bit
+from ulam.search.core.node_bytes import byte, put
 from ulam.search.core.workspace import mixed
-from ulam.search.games.general.nodes import byte, face_of, height, is_built, put, top, under
+from ulam.search.games.general.nodes import face_of, height, is_built, top, under
 from ulam.search.games.general.offers import offer
 from ulam.search.games.general.plan import EXTRA, FLOOR, FOUNDATION, IN_CELL, NO_CARD, UNDER
 from ulam.search.games.general.play import is_safe

@@ -17,13 +17,12 @@ It needs the rules that `plan.covers` allows.
 """
 
 from ulam.jit import Array, Record, count_bits, inline, inner, lowest_bit
-from ulam.search.core.face_sets import ACES, ONE_SUIT
-from ulam.search.games.castle.stuck import is_stuck, whole_ranks
-from ulam.search.games.castle.twins import loose_faces
+from ulam.search.core.probe import State, prober, store
+from ulam.search.core.sets_by_rank import ACES, ONE_SUIT
+from ulam.search.games.general.castle.stuck import is_stuck, whole_ranks
+from ulam.search.games.general.castle.twins import loose_faces
 from ulam.search.games.general.nodes import height
 from ulam.search.games.general.plan import KINGS, NEVER
-from ulam.search.games.klondike.plan import State, store
-from ulam.search.games.klondike.probe import prober
 
 BYTES = 0x0101_0101_0101_0101
 

@@ -2,12 +2,11 @@ import random
 
 import pytest
 from helpers import wander
-from second_opinions import BRIEF, general
+from second_opinions import alone, general
 
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.search.core.eased import Eased, eased
 from ulam.search.roster import search_for
 
 
@@ -24,9 +23,9 @@ def test_the_easier_game_loses_no_win(game):
             changes["tableau.groups"] = rng.choice(["none", "top-or-whole-pile"])
         rules = ulam.load(game, changes)
         start = wander(rules, deal(rules, Dealer(), number), rng, rng.choice([0, 0, 6]))
-        search = search_for(rules, start)
-        assert isinstance(search, Eased)
-        if search.quicker.search(*eased(rules, start), BRIEF, False).won is False:
+        stage = search_for(rules, start)[0]
+        assert stage.name.startswith("relaxed")
+        if alone(stage, rules, start).won is False:
             won = general(rules, start)
             assert not won, (changes, number)
             losses += won is False

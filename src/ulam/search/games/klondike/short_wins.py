@@ -4,26 +4,18 @@ Every card goes home once, so only the other moves count: turns, and moves to th
 between twins are not foreseen, and states are dropped freely, so nothing here is a proof.
 """
 
-import time
-from dataclasses import replace
+from collections.abc import Iterator
 
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, count_bits, inline
 from ulam.rules.schema import Rules
 from ulam.search.core.best_first import WINNING, best_first
-from ulam.search.core.protocol import win_a_trivial_game
-from ulam.search.core.workspace import (
-    PAUSED,
-    SLICE,
-    WON,
-    Draft,
-    Found,
-    Limits,
-    mixed,
-    states_in,
-)
+from ulam.search.core.limits import Budget, Found, Limits
+from ulam.search.core.probe import LEAST_MEMORY, NODE_WORDS, State, beside_a_probe, state_at, store
+from ulam.search.core.stages import WIN, Share, Stage
+from ulam.search.core.workspace import PAUSED, ROOT, SLICE, WON, mixed, states_in, workspace
 from ulam.search.games.klondike.deadlock import is_deadlocked
-from ulam.search.games.klondike.engine import KlondikeSearch, winning_line, workspace_from
+from ulam.search.games.klondike.engine import winning_line
 from ulam.search.games.klondike.moves import list_children, promise, settled
 from ulam.search.games.klondike.plan import (
     BROUGHT,
@@ -34,54 +26,40 @@ from ulam.search.games.klondike.plan import (
     TO_HOME,
     UNMOVED,
     Pruning,
-    State,
+    covers,
     encode,
     is_won,
-    state_at,
-    store,
 )
 
 SPENT_SHIFT = 16  # A node's clock word holds the moves spent too, above the clock.
 PLAIN = Pruning(lazy_stock=False, eager_home=False)  # Those two hide moves.
-STATES = 1300  # For an everyday solution.
+SHARE = Share(1300)  # For an everyday solution.
 MOVE_WEIGHT = 8
-PLAIN_SEARCH = KlondikeSearch()
 
 
-class BriefKlondike(KlondikeSearch):
-    """Where the moves are wanted, it first looks for a win that a person would play."""
+def _runs(rules: Rules, start: Position, budget: Budget, moves: bool) -> Iterator[Found]:
+    """Where the moves are wanted, one brief look for a win that a person would play."""
+    if moves:
+        yield _shortest(rules, start, budget.left_in_turn())
 
-    def search(self, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
-        line, states = None, 0
-        if moves:
-            brief = replace(limits, states=min(limits.states, STATES))
-            line, states = self._shortest(rules, start, brief)
-        found = Found(True, 0, line) if line else super().search(rules, start, limits, moves)
-        return replace(found, states=found.states + states)
 
-    def warm_up(self, rules: Rules, start: Position) -> None:
-        win_a_trivial_game(self)
-        win_a_trivial_game(PLAIN_SEARCH)
-
-    def short_win(self, rules: Rules, start: Position, limits: Limits) -> Draft | None:
-        return self._shortest(rules, start, limits)[0]
-
-    def _shortest(self, rules: Rules, start: Position, limits: Limits) -> tuple[Draft | None, int]:
-        """A draft of the shortest win that turns up within the limits, and the states that took."""
-        plans, root = encode(rules, start, PLAIN)
-        # With a limit on passes, a state's clock is the true place in the stock.
-        plans["redeals"] = min(plans["redeals"][0], PASS)
-        plans["bound"], is_won_yet = 1 << 20, False
-        space, began = workspace_from(root, limits), time.monotonic()
-        while not limits.reached(time.monotonic() - began, states_in(space)):
-            status = _advance(plans, None, *space, min(100 + states_in(space) // 8, SLICE))
-            if status == WON:
-                clock = space.words[space.progress["last_node"][0], CLOCK]
-                plans["bound"], is_won_yet = clock >> SPENT_SHIFT, True
-            elif status != PAUSED:
-                break
-        line = winning_line(rules, start, plans, root, space) if is_won_yet else None
-        return line, states_in(space)
+def _shortest(rules: Rules, start: Position, limits: Limits) -> Found:
+    (plans, root), budget = encode(rules, start, PLAIN), Budget(limits)
+    # With a limit on passes, a state's clock is the true place in the stock.
+    plans["redeals"] = min(plans["redeals"][0], PASS)
+    plans["bound"], is_won_yet = 1 << 20, False
+    space = workspace(beside_a_probe(limits).memory, NODE_WORDS)  # As the next stage has it.
+    space.words[ROOT], space.progress["nodes"] = (*root, 0), 0
+    status = PAUSED
+    while status in (PAUSED, WON) and not budget.ran_out():
+        status = _advance(plans, None, *space, min(100 + states_in(space) // 8, SLICE))
+        budget.states = states_in(space)
+        if status == WON:
+            clock = space.words[space.progress["last_node"][0], CLOCK]
+            plans["bound"], is_won_yet = clock >> SPENT_SHIFT, True
+    if not is_won_yet:
+        return Found(None, budget.states)
+    return Found(True, budget.states, winning_line(rules, start, plans, root, space))
 
 
 @inline
@@ -170,4 +148,13 @@ _advance = best_first(
     hash_of=_hash,
     stands_for=_stands_for,
     is_dead_end=_is_dead_end,
+)
+KLONDIKE_SHORT_WINS = Stage(
+    "klondike-short-wins",
+    covers,
+    _runs,
+    WIN,
+    SHARE,
+    LEAST_MEMORY,
+    short_win=lambda rules, start, limits: _shortest(rules, start, limits).line,
 )

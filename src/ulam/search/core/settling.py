@@ -50,6 +50,6 @@ def settling(
 
     def in_full(plans: Array, root: Array, path: Array) -> list[int]:
         steps = np.empty(len(path) + MOST_SAFE_MOVES, np.int64)
-        return steps[: trace(plans, np.array(root), path.astype(np.int64), steps)].tolist()
+        return steps[: trace(plans, np.array(root), path, steps)].tolist()
 
     return Settling(settle, make_child, in_full)

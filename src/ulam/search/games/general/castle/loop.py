@@ -5,11 +5,17 @@ import math
 from ulam.jit import Array, Record, as_bytes, count_bits, inline, kernel
 from ulam.search.core.best_first import WINNING, best_first, copy_node, has_same_words, hash_words
 from ulam.search.core.frontier import push
+from ulam.search.core.node_bytes import byte
+from ulam.search.core.probe import forget, rationed
 from ulam.search.core.workspace import ROOT, mixed
-from ulam.search.games.castle.counted import counted_state, try_counted_game
-from ulam.search.games.castle.late_hosts import keep_moves_to_the_late_host, note_a_late_host
-from ulam.search.games.castle.plan import KINS
-from ulam.search.games.castle.twins import (
+from ulam.search.games.general import engine as general
+from ulam.search.games.general.castle.counted import counted_state, try_counted_game
+from ulam.search.games.general.castle.late_hosts import (
+    keep_moves_to_the_late_host,
+    note_a_late_host,
+)
+from ulam.search.games.general.castle.plan import CLUSTERS
+from ulam.search.games.general.castle.twins import (
     faces_in_doubt,
     is_swap,
     loose_faces,
@@ -17,21 +23,19 @@ from ulam.search.games.castle.twins import (
     swap,
     write_key,
 )
-from ulam.search.games.general import engine as general
 from ulam.search.games.general.moves import list_moves
-from ulam.search.games.general.nodes import byte, face_of, height, top, wanted_faces
+from ulam.search.games.general.nodes import face_of, height, top, wanted_faces
 from ulam.search.games.general.plan import ANY, EXTRA
 from ulam.search.games.general.play import flush_log, play, settle
 from ulam.search.games.general.score import cards_out
-from ulam.search.games.klondike.probe import forget, thrifty
 
 SWAP = 1 << 25  # In a node's DEPTH, above the general search's counts.
 SWAP_COST = 40  # In the score, so that a win tends to make only the swaps that it needs.
 # In the score, so that one dead end's many arrangements don't fill a level. With spaces for any
 # card, rearranging is more often the way on.
-KIN_COST, KIN_COST_WITH_SPACES = 30, 8
+CLUSTER_COST, CLUSTER_COST_WITH_SPACES = 30, 8
 VISITS_PER_EXPANSION = 4
-_probe = thrifty(try_counted_game)
+_probe = rationed(try_counted_game)
 
 
 @inline
@@ -83,19 +87,21 @@ def _rate(plan: Record, child: Array, parent: Array, depth: int) -> tuple[int, i
         return level, 0
     node = as_bytes(child)
     loose = loose_faces(plan, node)
-    kin_cost = KIN_COST_WITH_SPACES if plan.spaces == ANY else KIN_COST
-    score += SWAP_COST * (depth // SWAP) + int(kin_cost * math.sqrt(_meet_kin(plan, node, loose)))
+    cluster_cost = CLUSTER_COST_WITH_SPACES if plan.spaces == ANY else CLUSTER_COST
+    score += SWAP_COST * (depth // SWAP) + int(
+        cluster_cost * math.sqrt(_meet_cluster(plan, node, loose))
+    )
     return count_bits(loose) + plan.cards - cards_out(plan, node), score
 
 
 @inline
-def _meet_kin(plan: Record, node: Array, loose: int) -> int:
+def _meet_cluster(plan: Record, node: Array, loose: int) -> int:
     """About how many earlier positions the counted game takes for the same as this one."""
-    kin = mixed(0, loose)
+    cluster = mixed(0, loose)
     for suit in range(plan.suits):
-        kin = mixed(kin, height(plan, node, suit))
-    met = byte(plan.kins, kin & KINS - 1)
-    plan.kins[kin & KINS - 1] = min(met + 1, 255)
+        cluster = mixed(cluster, height(plan, node, suit))
+    met = byte(plan.clusters, cluster & CLUSTERS - 1)
+    plan.clusters[cluster & CLUSTERS - 1] = min(met + 1, 255)
     return met
 
 

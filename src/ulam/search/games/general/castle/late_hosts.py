@@ -6,7 +6,7 @@ such cards. A node's EXTRA is the pile that waits for that card, counted from 1.
 """
 
 from ulam.jit import Array, Record, inline
-from ulam.search.games.general.nodes import byte, put
+from ulam.search.core.node_bytes import byte, put
 from ulam.search.games.general.plan import EXTRA, FOUNDATION
 
 

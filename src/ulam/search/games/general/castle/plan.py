@@ -11,14 +11,14 @@ from ulam.deals.position import Position
 from ulam.jit import Array, kernel
 from ulam.rules.schema import Rules
 from ulam.rules.traits import host_suits
-from ulam.search.core.face_sets import ACES, ONE_SUIT
+from ulam.search.core.probe import MAX_CHILDREN, NODE_WORDS
+from ulam.search.core.sets_by_rank import ACES, ONE_SUIT
 from ulam.search.games.general import plan as general
 from ulam.search.games.general.nodes import card_beneath, face_of, top
 from ulam.search.games.general.plan import NO_CARD
 from ulam.search.games.general.weights import weights_of
-from ulam.search.games.klondike.plan import MAX_CHILDREN, NODE_WORDS
 
-KINS = 1 << 18
+CLUSTERS = 1 << 18
 _NUMBERS = "key swaps kinds in_suit deck space_takes in_piles floors wasted"
 PLAN = np.dtype(
     [
@@ -30,7 +30,11 @@ PLAN = np.dtype(
         ("beneath", np.int64, 64),
         ("card_with", np.uint8, 64),  # By face.
         ("signs", np.int64, 64),  # Scratch space for sorting piles, and for `stuck.py`.
-        ("kins", np.uint8, KINS),  # By a hash of the counted game's state: the positions met.
+        (
+            "clusters",
+            np.uint8,
+            CLUSTERS,
+        ),  # By a hash of the counted game's state: the positions met.
         ("children", np.int64, (MAX_CHILDREN, NODE_WORDS)),
         # These come last, or Numba would take the record for a subtype, which it warns of.
         *[(name, general.PLAN[name]) for name in general.PLAN.fields or ()],
@@ -42,7 +46,7 @@ PLAN = np.dtype(
 def covers(rules: Rules, start: Position) -> bool:
     tableau = rules.tableau
     return (
-        (rules.deck.copies, rules.foundations.kind) == (1, "cards")
+        (rules.layout, rules.deck.copies, rules.foundations.kind) == (None, 1, "cards")
         and (rules.stock.to, rules.stock.redeal) == ("none", "none")
         and not (rules.cells.waiving or rules.reserve.stacked)
         and (tableau.groups, tableau.direction, tableau.wraps) == ("none", "down", False)
@@ -69,7 +73,9 @@ def encode(rules: Rules, start: Position) -> tuple[Array, Array]:
     plans, kinds = np.zeros(1, PLAN), _kinds(rules)
     plans.view(np.uint8)[-known.itemsize :] = known.view(np.uint8)
     plan, deck = plans[0], rules.deck
-    plan["weights"] = weights_of("castle" + "-with-spaces" * (rules.tableau.spaces == "any"))
+    plan["weights"] = weights_of(
+        "castle-with-spaces" if rules.tableau.spaces == "any" else "castle"
+    )
     plan["key"] = plan["node_words"]
     plan["node_words"] += 2 + -(-(deck.suits + deck.size + plan["piles"] + 1) // 8)
     plan["deck"] = ((1 << deck.suits) - 1) * ONE_SUIT & (1 << 4 * deck.ranks) - 1

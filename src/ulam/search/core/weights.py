@@ -1,0 +1,30 @@
+"""The numbers that order a search or guide a player. They change no verdict.
+
+A `weights.toml` has a table of named numbers for each kind of game. benchmarks/tune.py fits them.
+"""
+
+import tomllib
+from functools import cached_property
+from pathlib import Path
+from random import Random
+from typing import Any
+
+
+class WeightsFile:
+    def __init__(self, beside: str) -> None:
+        self.path = Path(beside).with_name("weights.toml")
+
+    @cached_property
+    def tables(self) -> dict[str, dict[str, Any]]:
+        """Look them up for each deal, as the tuner changes them in place."""
+        return tomllib.loads(self.path.read_text(encoding="utf-8"))
+
+
+def factors(run: int, count: int) -> list[float]:
+    """They vary the weights from run to run, so that each fails in another way than the last.
+
+    Most lie between a half and two, and the first run's are all 1. Only `random()` and plain
+    arithmetic are used, so the runs are the same on any machine and Python.
+    """
+    dice = Random(run).random
+    return [(1 + 3 * dice()) / (1 + 3 * dice()) if run else 1.0 for _ in range(count)]

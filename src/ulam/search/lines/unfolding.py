@@ -1,0 +1,60 @@
+"""Real moves for a path that names only cards, in a game of one deck."""
+
+from ulam.cards import Card, rank
+from ulam.deals.position import Position
+from ulam.referee.line import Line
+from ulam.rules.schema import Rules
+from ulam.rules.table import Kind
+
+
+class Unfolding(Line):
+    """It adds the turns of the stock, the shifts of runs and the refills that a path leaves out."""
+
+    def __init__(self, rules: Rules, start: Position) -> None:
+        super().__init__(rules, start, is_draft=True)
+        self._piles, self._tableau = self.position.piles, self.referee.names[Kind.TABLEAU]
+
+    def send_home(self, card: Card) -> None:
+        source, count = self._bring_up(card)
+        if count > 1:
+            self._shift(self._piles[source][1 - count])
+            source, _ = self._bring_up(card)  # A join may have moved it.
+        self.move(source, "F")
+        self.play_forced()
+
+    def build(self, card: Card) -> None:
+        """Move a card with its load to any place in the tableau that takes it."""
+        self._shift(card)
+        self.play_forced()
+
+    def put_on(self, card: Card, host: Card | None) -> None:
+        """The same, to this host, or with none to a space."""
+        source, count = self._bring_up(card)
+        top = [] if host is None else [host]
+        self.move(source, next(n for n in self._tableau if self._piles[n][-1:] == top), count)
+        self.play_forced()
+
+    def finish(self) -> None:
+        """Send all home, once every pile is a run."""
+        names = self._tableau + self.referee.names[Kind.CELL]
+        while left := [name for name in names if self._piles[name]]:
+            self.move(min(left, key=lambda name: rank(self._piles[name][-1])), "F")
+
+    def _bring_up(self, card: Card) -> tuple[str, int]:
+        """Turn the stock to it if it is there. Gives its pile, and its place from 1 for the top."""
+        piles = self._piles
+        source = next(name for name, pile in piles.items() if card in pile)
+        if source in (Kind.STOCK, Kind.WASTE):
+            self.turn_to((piles[Kind.WASTE] + piles[Kind.STOCK][::-1]).index(card) + 1)
+            return "W", 1
+        return source, len(piles[source]) - piles[source].index(card)
+
+    def _shift(self, card: Card) -> None:
+        """To a host, or else to a space, for which two piles may join."""
+        piles = self._piles
+        target = self.host_for(card) or next((n for n in self._tableau if not piles[n]), None)
+        if target is None:
+            target = next(name for name in self._tableau if self.host_for(piles[name][0]))
+            self._shift(piles[target][0])
+        source, count = self._bring_up(card)
+        self.move(source, target, count)

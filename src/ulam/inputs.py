@@ -111,8 +111,11 @@ def memory(value: object, workers: int = 1) -> int:
     By default 2 GB, or less if the workers together would take over half the machine.
     """
     if value is None:
-        known = hasattr(os, "sysconf")
-        machine = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") if known else 8 * 10**9
+        import psutil
+
+        # Windows charges for a search's whole table at once, so there only free memory counts.
+        found = psutil.virtual_memory()
+        machine = int(found.available if psutil.WINDOWS else found.total)
         return max(MIN_MEMORY, min(2 * 10**9, machine // 2 // workers))
     found = re.fullmatch(rf"({_DECIMAL}) ?(?:([kmgt])(i?))?b?", str(value).strip().lower())
     size = 0

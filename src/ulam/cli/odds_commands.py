@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -41,6 +41,12 @@ def _show(result: Figures, as_json: bool, as_latex: bool) -> None:
         show(result.to_latex())
     else:
         show_result(result, as_json)
+
+
+def _for_the_api(given: dict[str, Any], *own: str) -> dict[str, Any]:
+    """A command's arguments go on under their names, but for those that it handles itself."""
+    kept = {k: v for k, v in given.items() if k not in (*own, "changes", "as_latex", "as_json")}
+    return kept | {"set": parse_assignments(given["changes"])}
 
 
 def odds(
@@ -79,38 +85,11 @@ def odds(
     as_json: options.Json = False,
 ) -> None:
     """The chance of winning, or the answer to any other question about a game's deals."""
+    asked = _for_the_api(locals(), "plot")
     if plot:
         check_path(plot)
     with _running(as_json):
-        answer = api.odds(
-            game,
-            of=of,
-            given=given,
-            by=by,
-            set=parse_assignments(changes),
-            method=method,
-            deals=deals,
-            precision=precision,
-            seconds=seconds,
-            seed=seed,
-            workers=workers,
-            confidence=confidence,
-            claim=claim,
-            shuffle=shuffle,
-            player=player,
-            effort=effort,
-            all_known=all_known,
-            deal_seconds=deal_seconds,
-            memory=memory,
-            save=save,
-            cluster=cluster,
-            first=first,
-            numbering=numbering,
-            deals_from=deals_from,
-            start=start,
-            each=each,
-            progress=_progress,
-        )
+        answer = api.odds(**asked, progress=_progress)
     _show(answer, as_json, as_latex)
     if plot:
         api.plot(answer, plot)
@@ -143,35 +122,14 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Two games, or one with a changed rule, on the same deals."""
+    asked = _for_the_api(locals(), "second_changes")
 
     def progress(found: Comparison) -> None:
         both = f"{figure(found.first)} against {figure(found.second)}"
         status.update(found.first.done, f"{both}, {counted(found.deals, 'deal')}")
 
     with _running(as_json):
-        found = api.compare(
-            game,
-            other,
-            changes=parse_assignments(second_changes),
-            of=of,
-            given=given,
-            by=by,
-            set=parse_assignments(changes),
-            deals=deals,
-            precision=precision,
-            seconds=seconds,
-            seed=seed,
-            workers=workers,
-            confidence=confidence,
-            shuffle=shuffle,
-            player=player,
-            effort=effort,
-            deal_seconds=deal_seconds,
-            memory=memory,
-            save=save,
-            cluster=cluster,
-            progress=progress,
-        )
+        found = api.compare(**asked, changes=parse_assignments(second_changes), progress=progress)
     _show(found, as_json, as_latex)
 
 
@@ -205,6 +163,7 @@ def sweep(
     as_json: options.Json = False,
 ) -> None:
     """The odds over a grid of rules. A budget is for each cell."""
+    asked = _for_the_api(locals(), "grid", "plot", "form", "as_csv")
     form = "json" if as_json else "csv" if as_csv else "latex" if as_latex else form
     form = inputs.choice("format", form, ("table", "csv", "latex", "json"))
     axes = {key: _values(text) for key, text in parse_assignments(grid).items()}
@@ -213,29 +172,7 @@ def sweep(
     if plot:
         check_path(plot)
     with _running(form == "json"):
-        found = api.sweep(
-            game,
-            axes,
-            of=of,
-            given=given,
-            by=by,
-            set=parse_assignments(changes),
-            method=method,
-            deals=deals,
-            precision=precision,
-            seconds=seconds,
-            seed=seed,
-            workers=workers,
-            confidence=confidence,
-            shuffle=shuffle,
-            player=player,
-            effort=effort,
-            deal_seconds=deal_seconds,
-            memory=memory,
-            save=save,
-            cluster=cluster,
-            progress=_progress,
-        )
+        found = api.sweep(**asked, grid=axes, progress=_progress)
     if form == "csv":
         show(sweep_csv(found))
     else:

@@ -6,17 +6,17 @@ as those would be lost.
 """
 
 import logging
-import os
 import pickle
 import queue
-import subprocess
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import IO, Any
+from typing import Any
 
+from ulam.engines.child import Child, Send
 from ulam.engines.outcomes import Array, Outcomes
 from ulam.engines.protocol import Effort, Trial
 from ulam.engines.question import Question
@@ -118,60 +118,39 @@ def _packed(question: Question) -> bytes:
 
 class _Process:
     def __init__(self) -> None:
-        self._child = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-            start_new_session=True,  # Ctrl-C is this process's to handle.
-        )
-        self._replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._child, self._replies = Child(serve), queue.SimpleQueue[Any]()
         threading.Thread(target=self._listen, daemon=True).start()
 
     def _listen(self) -> None:
-        with suppress(OSError), self._child as child, suppress(EOFError, pickle.PickleError):
-            while child.stdout:
-                self._replies.put(pickle.load(child.stdout))
+        for reply in self._child.replies():
+            self._replies.put(reply)
         self._replies.put(None)
 
     def ask(self, message: Any, effort: Effort) -> Any:
         """None if the process has ended."""
-        self._tell(message)
+        self._child.send(message)
         while not effort.is_over():
             with suppress(queue.Empty):
                 return self._replies.get(timeout=LOOK_SECONDS)
         if effort.stop and effort.stop.is_set():
-            self._tell(_STOP)
+            self._child.send(_STOP)
         with suppress(queue.Empty):
             return self._replies.get(timeout=STOP_SECONDS)
-        self._child.kill()
+        self._child.process.kill()
         return None
 
-    def _tell(self, message: Any) -> None:
-        with suppress(OSError, ValueError):  # It has ended, as its last reply will say.
-            _send(message, self._child.stdin)
 
-
-def _send(message: Any, pipe: IO[bytes] | None) -> None:
-    assert pipe
-    pickle.dump(message, pipe)
-    pipe.flush()
-
-
-def serve() -> None:
+def serve(messages: Iterator[Any], send: Send) -> None:
     """Answer each batch with its outcomes, its error, or False if the user's code kept a note."""
-    replies, stop = os.fdopen(os.dup(1), "wb"), threading.Event()
-    os.dup2(2, 1)
-    jobs: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    jobs, stop = queue.SimpleQueue[Any](), threading.Event()
 
     def listen() -> None:
-        with suppress(EOFError, pickle.PickleError):
-            while True:
-                message = pickle.load(sys.stdin.buffer)
-                (stop.set if message == _STOP else stop.clear)()
-                if message != _STOP:
-                    jobs.put(message)
-        os._exit(0)
+        for message in messages:
+            if message == _STOP:
+                stop.set()
+            else:
+                stop.clear()
+                jobs.put(message)
 
     threading.Thread(target=listen, daemon=True).start()
     with suppress(Exception):  # The work is then done where it was asked for, and fails there.
@@ -181,11 +160,10 @@ def serve() -> None:
         logging.disable(logging.NOTSET)
         reply: Any = _READY
         while True:
-            _send(reply, replies)
+            send(reply)
             first, count, effort, wanted = jobs.get(timeout=IDLE_SECONDS)
             try:
                 reply = trial.outcomes(first, count, effort._replace(stop=stop), wanted)
             except UlamError as error:
                 reply = UlamError(str(error))
             reply = fingerprint(_function_of(question)) == untouched and reply
-    os._exit(0)

@@ -20,6 +20,12 @@ LONG_SECONDS = 0.3  # A deal that has run so long when the work stops is named.
 SETUP_SECONDS = 20  # Besides compiling, for the trial deals before a run.
 
 
+def raise_in(thread: threading.Thread, kind: type[BaseException]) -> bool:
+    """It is raised when the thread next runs Python. False if the thread has ended."""
+    number = ctypes.c_ulong(thread.ident or 0)
+    return bool(ctypes.pythonapi.PyThreadState_SetAsyncExc(number, ctypes.py_object(kind)))
+
+
 class Job(Generic[T]):
     """Leaving the `with` block raises Stopped in the work, if it is still running Python."""
 
@@ -41,8 +47,7 @@ class Job(Generic[T]):
 
     def __exit__(self, *raised: object) -> None:
         if not self._done.is_set():
-            thread = ctypes.c_ulong(self._thread.ident or 0)
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Stopped))
+            raise_in(self._thread, Stopped)
 
     def is_done_within(self, seconds: float) -> bool:
         return self._done.wait(seconds)

@@ -6,19 +6,16 @@ so many jobs, which returns whatever they left behind, such as compiled game fun
 
 import asyncio
 import itertools
-import os
-import pickle
-import subprocess
-import sys
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
+from ulam.engines.child import Child
 from ulam.web import limits
 from ulam.web.limits import Refusal
 from ulam.web.task import Work
+from ulam.web.worker import serve
 
 
 class Job:
@@ -51,45 +48,27 @@ class Job:
             watch.cancel()
             if not is_last:
                 self.abandoned = True
-                self._worker.send(self.number, None)
+                self._worker.send((self.number, None))
 
 
-class Worker:
-    """The server's end of the pipes to worker.py."""
+class Worker(Child):
+    """It is sent a job's number with an order that starts it, or with None to stop it."""
 
     def __init__(self, on_end: Callable[[Job], None]) -> None:
+        super().__init__(serve)
         self.jobs: dict[int, Job] = {}
         self.served, self._on_end = 0, on_end
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "ulam.web.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-            start_new_session=True,  # Ctrl-C is for the server. The worker ends with its input.
-        )
-        self._writer = ThreadPoolExecutor(1)  # A full pipe must not hold up the event loop.
         threading.Thread(target=self._read, daemon=True).start()
 
     @property
     def is_retired(self) -> bool:
         return self.served >= limits.JOBS_PER_WORKER or self.process.poll() is not None
 
-    def send(self, number: int, order: tuple[Work, Any, float] | None) -> None:
-        """An order starts a job, and None stops it."""
-        with suppress(RuntimeError):
-            self._writer.submit(self._write, pickle.dumps((number, order)))
-
-    def _write(self, message: bytes) -> None:
-        assert self.process.stdin
-        self.process.stdin.write(message)
-        self.process.stdin.flush()
-
     def _read(self) -> None:
-        assert self.process.stdout
-        with suppress(EOFError, OSError, pickle.UnpicklingError), self.process:
-            while not self.is_retired or self.jobs:  # A job is listed before it is counted.
-                self._pass_on(*pickle.load(self.process.stdout))
-        self._writer.shutdown(wait=False)
+        for reply in self.replies():
+            self._pass_on(*reply)
+            if self.is_retired and not self.jobs:  # A job is listed before it is counted.
+                self.process.kill()
         for number in list(self.jobs):
             self._pass_on(number, Refusal(503, "the server's worker has ended. Try again."), True)
 
@@ -121,7 +100,7 @@ class Jobs:
         self.running.add(job)
         worker.jobs[job.number] = job
         worker.served += 1
-        worker.send(job.number, (work, body, limits.SECONDS))
+        worker.send((job.number, (work, body, limits.SECONDS)))
         return job
 
     def close(self) -> None:

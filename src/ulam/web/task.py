@@ -1,6 +1,5 @@
 """One job as the worker runs it: on a thread of its own, which can be stopped at any point."""
 
-import ctypes
 import sys
 import threading
 import time
@@ -10,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from ulam.engines.watchdog import raise_in
 from ulam.errors import UlamError
 from ulam.questions.results import Interrupted
 from ulam.web.limits import Refusal
@@ -75,8 +75,7 @@ class Task:
 
     def _interrupt(self) -> bool:
         """Do to the work what Ctrl-C does to the command, if this is a safe moment."""
-        thread = self._thread.ident or 0
-        top = sys._current_frames().get(thread)
+        top = sys._current_frames().get(self._thread.ident or 0)
         stack = [frame for frame, _ in traceback.walk_stack(top)] if top else []
         modules = [frame.f_globals.get("__name__", "") for frame in stack]
         is_in_work = __name__ in modules and modules[0] != __name__
@@ -84,8 +83,7 @@ class Task:
             return False
         if any(frame.f_code is Task._report.__code__ for frame in stack):
             return False  # It holds locks that others share, and stops by itself.
-        raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
-        return bool(raise_in(ctypes.c_ulong(thread), ctypes.py_object(_Abandoned)))
+        return raise_in(self._thread, _Abandoned)
 
     def estimate(self, call: Callable[..., Any], show: Show, is_live: bool) -> Any:
         """Run `call(progress=…)` until the time limit, which starts after any compiling."""

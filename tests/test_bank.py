@@ -4,8 +4,11 @@ import json
 from pathlib import Path
 
 import pytest
+from test_old_files import rows_in
 
 import ulam
+from ulam.cli import bank_command
+from ulam.cli.bank_file import BankFile
 
 
 def test_a_bank_has_the_first_winnable_deals_with_solutions_that_verify(command):
@@ -51,28 +54,26 @@ def test_csv_holds_the_same_deals(command):
 
 V1 = Path(__file__).parent / "banks_v1"  # Written by the first release.
 EASIER = "--grade", "easy", "--grade", "medium"
-FIRST_FIELDS = "version game seed number grade player_wins deal rules".split()
 
 
-def rows_in(text):
-    if text.startswith("version"):
-        return list(csv.DictReader(io.StringIO(text)))
-    return json.loads(text) if text[0] == "[" else [*map(json.loads, text.splitlines())]
+@pytest.mark.parametrize(("name", "order"), [("b.jsonl", "number"), ("b.json", "easy-to-hard")])
+@pytest.mark.parametrize("ours", [4, 8])
+def test_a_run_that_was_suspended_keeps_the_rows_of_a_second_writer(
+    command, monkeypatch, name, order, ours
+):
+    options = {"game": "captive-queens", "order": order, "workers": 1}
+    add, suspended = BankFile.add, []
 
+    def add_after_a_second_writer(file, row):
+        if file.rows == 2 and not suspended:
+            suspended.append(True)
+            bank_command.bank(**options, count="6", save=Path(name))
+        add(file, row)
 
-@pytest.mark.parametrize(
-    ("name", "options"),
-    [("klondike.jsonl", ("klondike", *EASIER)), ("golf.csv", ("golf", "--seed", 7, "--csv"))],
-)
-def test_a_bank_of_the_first_release_opens_and_goes_on(command, name, options):
-    old = (V1 / name).read_text()
-    Path(name).write_text(old)
-    assert command("solve", options[0], name).out.count(": winnable") == len(rows_in(old))
-    assert command("bank", *options, "--count", 5, "--save", name).status == 0
-    grown, fresh = Path(name).read_text(), command("bank", *options, "--count", 5).out
-    assert grown.startswith(old)
-    for ours, theirs in zip(rows_in(grown), rows_in(fresh), strict=True):
-        assert [ours[key] for key in FIRST_FIELDS] == [theirs[key] for key in FIRST_FIELDS]
+    monkeypatch.setattr(BankFile, "add", add_after_a_second_writer)
+    bank_command.bank(**options, count=str(ours), save=Path(name))
+    unbroken = ulam.bank(**options, count=max(6, ours))
+    assert rows_in(Path(name).read_text()) == [each.to_dict() for each in unbroken]
 
 
 @pytest.mark.parametrize(

@@ -85,22 +85,10 @@ def test_a_run_moves_as_one_if_the_cells_can_carry_it():
     assert ulam.verify("freecell", board, no_run).illegal_move == 1
 
 
-@pytest.mark.parametrize(
-    ("game", "numbering", "hits", "why"),
-    [
-        ("rainbow", None, 0, "other rules"),
-        ("canister", "pysol", 3, "another source of deals"),
-        ("lucas", "pysol", 0, "PySolFC's Lucas"),
-    ],
-)
-def test_a_run_of_a_changed_game_opens_but_is_not_extended(tmp_path, game, numbering, hits, why):
-    path = tmp_path / "run.db"
-    with closing(sqlite3.connect(path)) as db:
-        db.executescript((STORED / f"{game}.sql").read_text())
-    with pytest.raises(ulam.UlamError, match=why):
-        ulam.odds(game, of="no-move", numbering=numbering, deals=300, save=path)
-    opened = ulam.merge(tmp_path / "copy.db", [path])
-    assert (opened.deals, opened.hits) == (200, hits)
+def test_a_run_of_deals_that_are_now_refused_still_opens(tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / "run.db")) as db:
+        db.executescript((STORED / "lucas.sql").read_text())
+    assert ulam.merge(tmp_path / "copy.db", [path]).deals == 200
 
 
 def test_a_bank_of_deals_that_have_changed_is_read_but_not_extended(command):

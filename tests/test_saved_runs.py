@@ -8,8 +8,13 @@ from pathlib import Path
 
 import pytest
 from helpers import ULAM, run
+from test_old_files import restored
 
 import ulam
+from ulam.engines.outcomes import WON, Outcome, Outcomes
+from ulam.functions.fingerprint import fingerprint
+from ulam.rules.function import find_function
+from ulam.storage.rows import Rows
 
 # One interpreter loads the kernels, and forks a child for each run to be killed.
 KILLER = """
@@ -80,26 +85,6 @@ def test_more_time_for_each_deal_extends_a_run(path):
     assert counts(ulam.odds("golf", deals=30, save=path)) == counts(ulam.odds("golf", deals=30))
 
 
-def restored(dump, path):
-    """The arguments of a run that the first release saved, and what it answered."""
-    with closing(sqlite3.connect(path)) as db:
-        db.executescript(text := dump.read_text())
-    then = json.loads(text.partition("\n")[0].removeprefix("--"))
-    return then.pop("asked"), then
-
-
-@pytest.mark.parametrize("dump", sorted(FIRST_RELEASE.glob("*.sql")), ids=lambda dump: dump.stem)
-def test_runs_of_the_first_release_open_and_resume(dump, path, monkeypatch):
-    monkeypatch.chdir(FIRST_RELEASE)
-    asked, then = restored(dump, path)
-    assert len(ulam.undecided(path)) == then["undecided"]
-    for opened in (ulam.merge(path.with_name("copy.db"), [path]), ulam.odds(**asked, save=path)):
-        assert {key: getattr(opened, key) for key in then} == pytest.approx(then)
-    asked |= {"deals": 2 * asked["deals"], "deal_seconds": None}
-    resumed, unbroken = ulam.odds(**asked, save=path), ulam.odds(**asked, method="simulate")
-    assert (counts(resumed), resumed.distribution) == (counts(unbroken), unbroken.distribution)
-
-
 OWN = """
 import ulam
 GOOD = {1}
@@ -133,6 +118,33 @@ def test_a_run_knows_what_it_counted(path, monkeypatch, asked, old, new, message
         ulam.odds(**asked, deals=4, save=path)
 
 
+def test_a_hash_of_code_is_the_same_under_every_python():
+    own = Path(__file__).with_name("runs_v2") / "own.py"
+    found = [fingerprint(find_function(f"{own}:{name}"))[:13] for name in ("high_pair", "colour")]
+    assert found == ["tree 712415bc", "tree 8f1e8eb3"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("high: int = 13", "high: int = 12"),
+        ("low: int\n", "least: int\n"),
+        ("self.low <=", "self.low <"),
+        ("order=True", "order=False"),
+        ("(0, 1)", "(0, 2)"),
+        ("RED = True", "ROUGE = True"),
+        ("    span: Span\n", "    span: Span\n    def __len__(self): return 0\n"),
+    ],
+)
+def test_a_hash_of_code_sees_a_change_to_any_kind_of_class(tmp_path, old, new):
+    text = (Path(__file__).with_name("runs_v2") / "own.py").read_text()
+    found = []
+    for name, code in {"a.py": text, "b.py": text.replace(old, new)}.items():
+        (tmp_path / name).write_text(code + "def both(deal): return high_pair, colour")
+        found.append(fingerprint(find_function(f"{tmp_path / name}:both")))
+    assert found[0] != found[1]
+
+
 def test_a_run_records_its_version_and_limits_but_no_built_in_code(path):
     ulam.odds("golf", deals=2, deal_seconds=3, memory="50MB", save=path)
     saved = {key: json.loads(value) for key, value in query(path, "SELECT * FROM run")}
@@ -141,6 +153,15 @@ def test_a_run_records_its_version_and_limits_but_no_built_in_code(path):
     ulam.odds("clock", deals=2, save=path.with_name("clock.db"))
     code = query(path.with_name("clock.db"), "SELECT value FROM run WHERE key = 'code'")
     assert code == [('"built-in clock"',)]
+
+
+def test_rows_that_another_run_has_written_are_left_alone(tmp_path):
+    rows = tmp_path / "each.csv"
+    late = Rows(rows)
+    ulam.odds("captive-queens", deals=10, each=rows)
+    with pytest.raises(ulam.UlamError, match="another run has written"):
+        late.add(1, Outcomes.of([Outcome(WON)]))
+    assert len(rows.read_text().splitlines()) == 11
 
 
 def test_a_reader_does_not_hold_up_a_run(path):
@@ -200,7 +221,7 @@ def test_a_merge_shows_its_gaps_and_refuses_other_rules(command):
 
 
 def test_undecided_deals_are_listed_and_a_merge_keeps_the_verdict_that_one_run_found(command):
-    asked, _ = restored(FIRST_RELEASE / "undecided.sql", "hasty")
+    _, asked, _ = restored(FIRST_RELEASE / "undecided.sql", "hasty")
     numbers = [*map(int, command("undecided", "hasty").out.split())]
     assert numbers == [number for (number,) in query("hasty", "SELECT number FROM undecided")]
     patient = ulam.odds("golf", deals=asked["deals"], save="patient")
@@ -237,7 +258,7 @@ def test_a_comparison_resumes(path):
         (None, {"seed": 1}, "another seed"),
         (None, {"set": {"stock.passes": 2}}, "stock.passes is 3, not 2"),
         (None, {"shuffle": "riffle:3"}, "another shuffle"),
-        (lambda path: query(path, "PRAGMA user_version = 3"), {}, "needs a newer ulam"),
+        (lambda path: query(path, "PRAGMA user_version = 99"), {}, "needs a newer ulam"),
         (lambda path: query(path, "PRAGMA application_id = 0"), {}, "not a saved run"),
         (lambda path: path.write_text("my notes\n" * 50), {}, "not a saved run"),
         (lambda path: path.write_text("x"), {}, "not a saved run"),

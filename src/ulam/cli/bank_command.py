@@ -1,16 +1,15 @@
 """`ulam bank`, to standard output or to a file that a later run can go on with."""
 
 import logging
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
 from ulam import inputs
 from ulam.cli import options
-from ulam.cli.bank_file import BankFile, Row
+from ulam.cli.bank_file import BankFile, Overtaken, Row
 from ulam.cli.options import option, switch
-from ulam.cli.terminal import status, watched
+from ulam.cli.terminal import show_bytes, status, watched
 from ulam.errors import UlamError
 from ulam.questions.bank.bank import ORDERS, BankMaker
 from ulam.questions.bank.grades import filter_of, hardness
@@ -18,6 +17,7 @@ from ulam.questions.solve.solving import rules_of
 from ulam.report.bank_text import Form
 from ulam.report.digits import counted
 from ulam.rules.settings import parse_assignments
+from ulam.storage.migrations import rules_as_stored
 
 _FORMS = {"jsonl": "jsonl", "json": "jsonl", "array": "array", "json-array": "array", "csv": "csv"}
 _tell = logging.getLogger("ulam").warning
@@ -65,19 +65,27 @@ def bank(
         filter_of(",".join(grade or []) or None, share),
     )
     maker = BankMaker(rules, seed, numbering, deals_from, first, keeps)
-    wanted, file = maker.size(count), save and BankFile(save, form, maker.why_not_own, key)
-    before = file.rows if file else 0
+    wanted = maker.size(count)
 
-    def progress(made: int, tried: int) -> None:
-        status.update((before + made) / wanted, f"{before + made:,} found, {tried:,} tried")
+    def rows(before: int, after: Row | None) -> Iterator[Row]:
+        def progress(made: int, tried: int) -> None:
+            status.update((before + made) / wanted, f"{before + made:,} found, {tried:,} tried")
+
+        found = maker.deals(max(0, wanted - before), seconds, workers, progress, after)
+        return (each.to_dict() for each in found)
+
+    def why_not_own(row: Row) -> str | None:
+        if (stored := rules_as_stored(maker.rules, row["rules"])) is not maker.rules:
+            _tell(f"The rules of {stored.name} have changed. This bank keeps those it began with.")
+            maker.rules = stored
+        return maker.why_not_own(row)
 
     with watched():
-        left, after = max(0, wanted - before), file.last if file else None
-        rows = (each.to_dict() for each in maker.deals(left, seconds, workers, progress, after))
-        if file:
-            made = _save(file, rows)
+        if save:
+            made = _save(lambda: BankFile(save, form, why_not_own, key), rows)
         else:
-            made = _print(Form(form or "jsonl"), _sorted_at_the_end(rows) if key else rows)
+            found = rows(0, None)
+            made = _print(Form(form or "jsonl"), _sorted_at_the_end(found) if key else found)
     if count is not None and made < wanted:
         _tell(f"The deals ran out, with {made:,} of the {wanted:,} found.")
 
@@ -107,20 +115,29 @@ def _print(form: Form, rows: Iterable[Row]) -> int:
 
 
 def _write(text: str) -> None:
-    status.hide()
-    sys.stdout.buffer.write(text.encode())
-    sys.stdout.flush()
+    show_bytes(text.encode())
 
 
-def _save(file: BankFile, rows: Iterable[Row]) -> int:
-    before = file.rows
-    file.add(None)
-    try:
-        for row in rows:
-            file.add(row)
-    finally:
-        _tell(
-            f"{file.path} holds {counted(file.rows, 'deal')}, {file.rows - before:,} of them new."
-        )
-    file.sort()
-    return file.rows
+def _save(read: Callable[[], BankFile], rows: Callable[[int, Row | None], Iterable[Row]]) -> int:
+    """A run that another has overtaken reads the file again, and goes on from its new end."""
+    new = 0
+    while True:
+        file = read()
+        more = rows(file.rows, file.last)
+        try:
+            file.add(None)
+            for row in more:
+                file.add(row)
+                new += 1
+            file.sort()
+        except Overtaken:
+            continue
+        except (UlamError, KeyboardInterrupt):
+            _tell_size(file, new)
+            raise
+        _tell_size(file, new)
+        return file.rows
+
+
+def _tell_size(file: BankFile, new: int) -> None:
+    _tell(f"{file.path} holds {counted(file.rows, 'deal')}, {new:,} of them new.")

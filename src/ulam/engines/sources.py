@@ -10,8 +10,6 @@ import msgspec
 from ulam.cards import Card
 from ulam.deals.numberings import NUMBERINGS, numbered_deal
 from ulam.deals.position import Position
-from ulam.deals.pysol import edition_of
-from ulam.errors import UlamError
 from ulam.inputs import MAX_DEALS
 from ulam.rules.catalogue import Game
 from ulam.rules.function import GameFunction
@@ -35,16 +33,7 @@ class Numbered:
 
     @property
     def identity(self) -> str:
-        edition = edition_of(self.rules) if self.numbering in ("ms", "pysol") else 1
-        return f"numbering {self.numbering}" + (f" (edition {edition})" if edition > 1 else "")
-
-    def are_those_of(self, saved_identity: str) -> bool:
-        """Are a saved run's deals still dealt, and in the same way?"""
-        try:
-            self(1)
-        except UlamError:
-            return False
-        return saved_identity == self.identity
+        return f"numbering {self.numbering}"
 
     def __call__(self, number: int) -> Position:
         return numbered_deal(self.rules, self.numbering, number)

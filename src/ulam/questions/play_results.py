@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ulam.deals.position import Position
+from ulam.players.roster import REVISION
 from ulam.questions.results import Result, unlisted
 from ulam.referee.moves import Move
 from ulam.rules.catalogue import Game
@@ -91,4 +92,5 @@ class BankDeal(Result):
     id: Any = None  # As its file gave it.
     expert_share: float | None = None  # How well it goes for a stronger player, from 0 to 1.
     filter: dict[str, Any] = field(default_factory=dict, compare=False)
+    revision: int = REVISION  # Of the players that graded it.
     release: str = __version__

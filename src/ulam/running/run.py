@@ -58,7 +58,8 @@ class Run:
         pool.prepare(run_batch, question, first, 1, Effort())
         self.history: list[Tally] = []  # Thinned to even steps on a logarithmic scale.
         self.on_progress: Callable[[], None] = lambda: None
-        self.is_complete = False  # Is its budget spent?
+        self.closed_by = ledger.closed_by
+        self.is_complete = bool(self.closed_by)  # Is its budget spent?
         self._batch_size = 64 if self.trial.is_fast else 1
         self._started = clock.now()
         self._next_report = self._started + REPORT_SECONDS

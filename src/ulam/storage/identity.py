@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ulam.engines.question import Question
-from ulam.functions.fingerprint import fingerprint, is_same
+from ulam.functions.fingerprint import fingerprint
+from ulam.players.roster import REVISION
 from ulam.rules.files import from_data
 from ulam.rules.function import Function, GameFunction
 from ulam.rules.settings import flatten, plain_key
+from ulam.storage.migrations import is_earlier_fingerprint
 
 Identity = dict[str, Any]
 ODDS = "a run of odds"
@@ -26,6 +28,8 @@ _WORDS = {
     "player": "player",
     "effort": "effort",
     "method": "method",
+    "revision": "revision of the players",
+    "superseded": "release's way of counting",
 }
 _CODE_CHANGED = ": its code differs, or a value that it reads"
 
@@ -48,6 +52,7 @@ def identity_of(question: Question, keys: Sequence[str] = ()) -> Identity:
         "seed": question.dealer.seed,
         "shuffle": question.dealer.name,
         "player": question.player,
+        "revision": REVISION if isinstance(question.player, str) else None,
         "effort": question.effort,
         "method": "rare" if question.rare else None,
     }
@@ -71,12 +76,18 @@ def difference(saved: Identity, ours: Identity, functions: Mapping[str, Function
         if held == ours.get(key):
             continue
         if key in functions:
-            if isinstance(held, str) and is_same(held, functions[key]):
+            if isinstance(held, str) and is_earlier_fingerprint(held, functions[key]):
                 continue
             return f"it holds a run with another {words}{_CODE_CHANGED * (held is not None)}"
         shown = f" ({'none' if held is None else held})" * (len(str(held)) < 60)
         return f"it holds a run with another {words}{shown}"
     return None
+
+
+def why_closed(saved: Identity) -> str | None:
+    """Why this release would count the run's deals differently, if it would."""
+    is_current = saved.get("revision") in (None, REVISION)
+    return saved.get("superseded") if is_current else "the players have changed"
 
 
 def kind_of(identity: Identity) -> str:

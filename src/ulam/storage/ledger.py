@@ -14,6 +14,7 @@ class Ledger:
     batch_seconds = 0.0  # The least that is worth recording.
     nests_batches = False  # Each is an aligned power of two, so that runs that overlap can merge.
     finished: str | None = None  # The budget that was spent in full.
+    closed_by: str | None = None  # The release that counted it, if no deal may be added.
 
     def __init__(self) -> None:
         self.tally = Tally()

@@ -48,6 +48,7 @@ class Rows:
         self.path, self._has_header = path, False
         self._next: int | None = None
         self._corrected: dict[str, tuple] = {}
+        self._size = self._size_now()
         if path.exists():
             with self._open(path, "r") as file:
                 start = file.read(len(_HEADER))
@@ -93,7 +94,7 @@ class Rows:
             with self._open(self.path, "a" if self._has_header else "w") as file:
                 header = [] if self._has_header else [list(columns)]
                 csv.writer(file).writerows([*header, *zip(*columns.values(), strict=True)])
-            self._has_header = True
+            self._has_header, self._size = True, self._size_now()
 
     def correct(self, number: int, outcomes: Outcomes | None) -> None:
         assert outcomes is not None
@@ -113,9 +114,15 @@ class Rows:
         with self._open(draft, "w") as file:
             csv.writer(file).writerows(rows)
         draft.replace(self.path)
+        self._size = self._size_now()
+
+    def _size_now(self) -> int:
+        return self.path.stat().st_size if self.path.exists() else 0
 
     @contextmanager
     def _open(self, path: Path, mode: str) -> Iterator[Any]:
+        if mode != "r" and self._size_now() != self._size:
+            raise UlamError(f"{self.path}: another run has written to it, so this one has stopped")
         try:
             with path.open(mode, encoding="utf-8", newline="") as file:
                 yield file

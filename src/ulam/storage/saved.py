@@ -1,6 +1,7 @@
 """Ledgers in an SQLite file, which survives a crash and may be shared by several processes."""
 
 import json
+import logging
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -11,8 +12,8 @@ from ulam.engines.batch import Batch
 from ulam.engines.question import Question
 from ulam.errors import UlamError
 from ulam.rules.function import Function
-from ulam.storage import schema
-from ulam.storage.identity import Identity, difference, functions_of, identity_of
+from ulam.storage import migrations, schema
+from ulam.storage.identity import Identity, difference, functions_of, identity_of, why_closed
 from ulam.storage.ledger import Ledger
 from ulam.version import __version__
 
@@ -25,9 +26,10 @@ class SavedFile:
 
     def __init__(self, path: Path, look: bool = False) -> None:
         self.path = path
+        self.closed_by: str | None = None  # The release that wrote it, if it can't be extended.
         if look and not path.is_file():
             raise UlamError(f"{path}: there is no such file")
-        with self._errors_named():
+        with self.errors_named():
             self.db = sqlite3.connect(path.absolute(), timeout=60, isolation_level=None)
             if look:
                 with closing(self.db) as original:
@@ -40,34 +42,39 @@ class SavedFile:
             raise self.refusal("it is not a saved run")
         if (version := self.pragma("user_version")) > schema.FORMAT_VERSION:
             raise self.refusal(f"its format, version {version}, needs a newer ulam")
-        if version == 1:
-            schema.migrate_from_1(self.db)
-        return {key: json.loads(value) for key, value in self.db.execute("SELECT * FROM run")}
+        migrations.upgrade_run(self.db, version)
+        return schema.read_run(self.db)
+
+    def peek(self) -> dict[str, Any]:
+        """The description, or nothing for an empty file, which is left as it was."""
+        with self.transaction():
+            saved = {} if self._is_empty() else self.description()
+            self.db.rollback()
+        return saved
+
+    def _is_empty(self) -> bool:
+        return self.pragma("application_id") == 0 and self.path.stat().st_size == 0
 
     def claim(self, identity: Identity, functions: Mapping[str, Function]) -> None:
         """Start a run in an empty file, or make sure that the file holds this one."""
         with self.transaction():
-            if self.pragma("application_id") == 0 and self.path.stat().st_size == 0:
+            if self._is_empty():
                 schema.create(self.db)
-                self._write(identity)
+                schema.write_run(self.db, identity)
             saved = self.description()
             if why := difference(saved, identity, functions):
                 raise self.refusal(why)
             versions = sorted(
                 {*saved.get("versions", ()), *identity.get("versions", ()), __version__}
             )
-            self._write(identity | {"version": __version__, "versions": versions})
-        with self._errors_named():
+            schema.write_run(self.db, identity | {"version": __version__, "versions": versions})
+        with self.errors_named():
             self.pragma("journal_mode = WAL")  # So that a reader never holds up the run.
             self.db.execute("PRAGMA synchronous = NORMAL")
 
     def note(self, notes: Mapping[str, Any]) -> None:
         with self.transaction():
-            self._write(notes)
-
-    def _write(self, entries: Mapping[str, Any]) -> None:
-        rows = [(key, json.dumps(value)) for key, value in entries.items()]
-        self.db.executemany("REPLACE INTO run VALUES (?, ?)", rows)
+            schema.write_run(self.db, notes)
 
     def batches(self, cell: str = "") -> Iterator[Batch]:
         query = "SELECT first, size, seconds, tally FROM batches WHERE cell = ? ORDER BY first"
@@ -77,12 +84,12 @@ class SavedFile:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        with self._errors_named(), self.db:
+        with self.errors_named(), self.db:
             self.db.execute("BEGIN IMMEDIATE")
             yield
 
     @contextmanager
-    def _errors_named(self) -> Iterator[None]:
+    def errors_named(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.Error as error:
@@ -115,7 +122,7 @@ class SavedLedger(Ledger):
         self._file, self._db, self._cell, self._seen = file, file.db, cell, None
         with self._caught_up():
             row = self._db.execute("SELECT finished FROM cells WHERE cell = ?", (cell,)).fetchone()
-        self.finished = row and row[0]
+        self.finished, self.closed_by = row and row[0], file.closed_by
 
     @contextmanager
     def _caught_up(self) -> Iterator[None]:
@@ -170,7 +177,31 @@ class SavedLedger(Ledger):
 
 
 @contextmanager
-def claimed(path: Path, question: Question, keys: Sequence[str] = ()) -> Iterator[SavedFile]:
+def claimed(
+    path: Path, questions: Sequence[Question], keys: Sequence[str] = ()
+) -> Iterator[tuple[SavedFile, list[Question]]]:
+    """The file for a question, or for a sweep's, and the questions as the file means them.
+
+    A run that can't be extended is answered from a copy, and its file is left as it is.
+    """
     with closing(SavedFile(path)) as file:
-        file.claim(identity_of(question, keys), functions_of(question))
-        yield file
+        saved, functions = file.peek(), functions_of(questions[0])
+        with file.errors_named():
+            then = [migrations.question_as_stored(each, saved, keys) for each in questions]
+        why = why_closed(saved) if then[0] is questions[0] else "the game's rules have changed"
+        identity = identity_of(then[0], keys)
+        if not why:
+            file.claim(identity, functions)
+            yield file, then
+            return
+    with closing(SavedFile(path, look=True)) as copy:
+        copy.claim(identity | {key: saved[key] for key in ("revision", "superseded")}, functions)
+        copy.closed_by = saved["version"]
+        logging.getLogger("ulam").warning(
+            "%s was saved by ulam %s, and since then %s. This is its answer. It is not extended: "
+            "to count more deals, start a new file.",
+            path,
+            copy.closed_by,
+            why,
+        )
+        yield copy, then

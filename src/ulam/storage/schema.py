@@ -3,13 +3,13 @@
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ulam.engines.tally import WHOLE, Doubt, Tally
+from ulam.engines.tally import Doubt, Tally
 from ulam.stats.counts import Counts
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 APPLICATION_ID = int.from_bytes(b"ulam")
 _TABLES = (
     "CREATE TABLE IF NOT EXISTS run (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
@@ -32,22 +32,13 @@ def create(db: sqlite3.Connection) -> None:
     db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
-def migrate_from_1(db: sqlite3.Connection) -> None:
-    """Version 1 kept only the totals of deals 1 to N, so they become one batch."""
-    dealt, seconds = db.execute(
-        "SELECT max(first + size - 1), sum(seconds) FROM batches"
-    ).fetchone()
-    counts = Counts(Counter(dict(db.execute("SELECT * FROM outcomes"))))
-    undecided = {number: Doubt(tried) for number, tried in db.execute("SELECT * FROM undecided")}
-    for table in ("batches", "outcomes", "undecided"):
-        db.execute(f"DROP TABLE {table}")
-    create(db)
-    db.execute("""INSERT INTO run VALUES ('versions', '["0.1.0"]')""")
-    if dealt:
-        tally = Tally(dealt, {(None, WHOLE): counts}, undecided)
-        write_batch(db, "", 1, seconds, tally)
-        write_undecided(db, "", tally)
-        write_cell(db, "", [range(1, dealt + 1)], tally)
+def read_run(db: sqlite3.Connection) -> dict[str, Any]:
+    return {key: json.loads(value) for key, value in db.execute("SELECT * FROM run")}
+
+
+def write_run(db: sqlite3.Connection, entries: Mapping[str, Any]) -> None:
+    rows = [(key, json.dumps(value)) for key, value in entries.items()]
+    db.executemany("REPLACE INTO run VALUES (?, ?)", rows)
 
 
 def write_cell(db: sqlite3.Connection, cell: str, spans: Iterable[range], tally: Tally) -> None:

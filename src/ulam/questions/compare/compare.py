@@ -73,7 +73,10 @@ def compare(
     options: dict[str, Any] = {"set": shared, "with": own, "of": of, "given": given, "by": by}
     options |= {"shuffle": shuffle, "player": player, "effort": effort, "seed": seed}
     with ExitStack() as stack:
-        file = None if save is None else stack.enter_context(claimed(Path(save), paired))
+        file = None
+        if save is not None:
+            file, (paired,) = stack.enter_context(claimed(Path(save), [paired]))
+            first, second = replace(paired, against=None), paired.against or second
         pool = stack.enter_context(closing(pool_for(count, cluster)))
         run = Run(paired, pool, SavedLedger(file) if file else Ledger())
         limits = search_limits(first, budget, run.trial.method)
@@ -87,11 +90,12 @@ def compare(
         def so_far(possible: Possible) -> Comparison:
             groups = {g: _comparison(run, blanks, budget, possible, g) for g in run.tally.groups}
             games = [game] if other is None else [game, other]
+            repeat = command("compare", games, options | spent(budget, run.reach, limits))
             return replace(
                 _comparison(run, blanks, budget, possible, None),
                 first_disagreement=first_disagreement(run, (first, second)),
                 groups=groups or None,
-                command=command("compare", games, options | spent(budget, run.reach, limits)),
+                command=None if run.closed_by else repeat,
             )
 
         found = answering.carried_out(run, budget, interval, so_far, progress, tick)

@@ -66,30 +66,16 @@ def sweep(
     budget = Budget.parse(deals, precision, seconds, deal_seconds, confidence, DEFAULT_BUDGET)
     method, space = inputs.choice("method", method, METHODS), inputs.memory(memory, count)
     has_no_budget = (deals, precision, seconds) == (None,) * 3
-    cells: list[tuple[Question, Any]] = []
+    questions: list[Question] = []
+    exact_methods = []
+    asked = of, seed, shuffle, player, space, given, by, budget.patience, effort
     for values in itertools.product(*axes.values()):  # Every cell is checked before any runs.
         cell = dict(zip(axes, values, strict=True))
         try:
             rules = load(base, fixed | cell)
-            question = (  # Users' files are run once.
-                replace(cells[0][0], game=rules)
-                if cells
-                else ask(
-                    rules,
-                    None,
-                    of,
-                    seed,
-                    shuffle,
-                    player,
-                    space,
-                    given,
-                    by,
-                    budget.patience,
-                    effort,
-                )
-            )
-            question = replace(question, rare=method == "rare").check()
-            cells.append((question, choose_exact(question, method, count, has_no_budget)))
+            first = questions[0] if questions else ask(rules, None, *asked)  # It runs users' files.
+            questions.append(replace(first, game=rules, rare=method == "rare").check())
+            exact_methods.append(choose_exact(questions[-1], method, count, has_no_budget))
         except UlamError as error:
             where = ", ".join(f"{key}={value}" for key, value in cell.items())
             raise UlamError(f"at {where}: {error}") from None
@@ -114,14 +100,17 @@ def sweep(
         return replace(answer, command=command("odds", [game], options | how | counted))
 
     with ExitStack() as stack:
-        file = save and stack.enter_context(claimed(Path(save), cells[0][0], list(axes)))
+        file = None
+        if save:
+            file, questions = stack.enter_context(claimed(Path(save), questions, list(axes)))
+            repeat = None if file.closed_by else repeat
 
         @cache
         def pool() -> Pool:
             return stack.enter_context(closing(pool_for(count, cluster)))
 
         try:
-            for question, exact in cells:
+            for question, exact in zip(questions, exact_methods, strict=True):
                 cell = {key: _value(question, key) for key in axes}
                 blank = blank_for(question, changes=fixed)
                 limit = answering.exact_seconds(budget, seconds)
@@ -129,8 +118,10 @@ def sweep(
                     rows.append({"set": cell, "answer": cited(answer)})
                     continue
                 ledger = SavedLedger(file, json.dumps(cell, default=repr)) if file else Ledger()
+                if ledger.closed_by and not ledger.tally.deals:
+                    continue
                 run = Run(question, pool(), ledger)
-                run.is_complete = ledger.finished == repr(budget)
+                run.is_complete |= ledger.finished == repr(budget)
                 answer = answering.estimate(run, budget, blank, cited, progress, tick)
                 rows.append({"set": cell, "answer": answer})
                 if not run.is_complete:

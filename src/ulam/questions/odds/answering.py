@@ -100,7 +100,8 @@ def estimate(
         steps = [] if run.trial.is_score else [*run.history, run.tally]
         trace = [(t.deals, answers.hits_in(blank, t.counts), len(t.undecided)) for t in steps]
         done = budget.share_spent(run, answers.widest_interval(answer))
-        return cited(replace(answer, trace=tuple(trace), done=done, first=run.spans[0].start))
+        answer = replace(answer, trace=tuple(trace), done=done, first=run.spans[0].start)
+        return replace(answer, version=run.closed_by) if run.closed_by else cited(answer)
 
     return carried_out(run, budget, interval, so_far, progress, tick)
 

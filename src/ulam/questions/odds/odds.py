@@ -122,7 +122,10 @@ def odds(
         if answer := answering.count(blank, exact, method, limit, tick):
             return cited(answer)
     with ExitStack() as stack:
-        file = None if save is None else stack.enter_context(claimed(Path(save), question))
+        file = None
+        if save is not None:
+            file, (question,) = stack.enter_context(claimed(Path(save), [question]))
+            blank = replace(blank, rules=question.game.to_dict())
         ledger = SavedLedger(file) if file else Ledger()
         if rows:
             stack.callback(rows.close)

@@ -58,7 +58,8 @@ def merge(out: File, runs: Sequence[File]) -> Answer:
                 ledger.extend(batch)
             else:
                 overlapping.append(batch)
-        if question := _question_of(saved):
+        question = _question_of(saved)
+        if question and not identity.why_closed(saved):
             _play_again(question, ledger, overlapping, saved.get("limits") or {})
         if left_out := joined(_missing_parts(ledger, overlapping)):
             _log.warning(
@@ -144,8 +145,7 @@ def _question_of(saved: dict[str, Any]) -> Question | None:
         rare=saved.get("method") == "rare",
     )
     if source and not isinstance(question.game, GameFunction):
-        deals = Numbered(question.game, source.split()[1])
-        return replace(question, source=deals) if deals.are_those_of(source) else None
+        return replace(question, source=Numbered(question.game, source.split()[1]))
     return question
 
 

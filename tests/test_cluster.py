@@ -1,6 +1,7 @@
 import importlib
 import logging
 import os
+import pickle
 import signal
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import ulam
+from ulam.running.cluster import _job_for_the_same_code
 
 
 @pytest.fixture(scope="module")
@@ -97,6 +99,22 @@ def test_a_lost_cluster_gives_the_answer_so_far(
     assert answer.hits == ulam.odds("captive-queens", deals=answer.deals).hits
     assert message in caplog.text
     assert not once
+
+
+@pytest.mark.parametrize("name", ["code.py", "weights.toml", "odds.json"])
+def test_the_check_of_code_covers_data_files(monkeypatch, tmp_path, name):
+    def as_installed(text):
+        (tmp_path / name).write_bytes(text)
+        vars(ulam).pop("_code_hash", None)
+
+    monkeypatch.setattr(ulam, "__file__", str(tmp_path / "__init__.py"))
+    as_installed(b"1\n")
+    job, work = _job_for_the_same_code(), (pickle.dumps((abs, -5)), pickle.dumps(()))
+    as_installed(b"1\r\n")
+    assert job(*work) == (None, 5)
+    as_installed(b"2\n")
+    assert "another version of ulam" in job(*work)[0]
+    del ulam._code_hash
 
 
 def test_a_worker_with_another_version_is_refused(cluster):

@@ -170,6 +170,11 @@ def test_a_long_run_shows_progress_and_ctrl_c_prints_the_answer_so_far():
     assert 0 < answer["hits"] < answer["deals"] < 1e14
 
 
+def test_redirected_output_is_utf_8_whatever_the_code_page():
+    settings = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert "♠" in run("deal", "klondike", env=settings, encoding="utf-8").stdout
+
+
 def test_the_first_compile_is_announced_and_other_rules_need_none(tmp_path):
     settings = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     asked = ["odds", "captive-nulls", "--deals", 10, "--shuffle", "riffle:3", "--set"]

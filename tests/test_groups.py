@@ -166,6 +166,10 @@ def test_no_hit_gives_a_bound_and_the_method_rare_an_estimate(command):
         "odds klondike --of no-move --claim '1 in 400'",
         "compare klondike --with stock.draw=9 --of no-move --given q.py:one_ace --seconds 0.05",
         "sweep captive-queens stock.passes=2..3 --seconds 0.05",
+        # On a busy machine, the time may be over before any deal counts.
+        "odds klondike --of no-move --by q.py:aces --set stock.draw=9 --seconds 1e-6",
+        "compare klondike --with stock.draw=9 --of no-move --given q.py:one_ace --seconds 1e-6",
+        "sweep captive-queens stock.passes=2..3 --seconds 1e-6",
     ],
 )
 def test_an_answers_command_repeats_it(command, words):

@@ -2,6 +2,7 @@
 
 import os
 import random
+from functools import partial
 
 import numpy as np
 import pytest
@@ -123,3 +124,31 @@ def test_code_that_keeps_notes_stays_in_this_process(monkeypatch):
     assert ulam.odds(ulam.game(noting), deals=5000, workers=2).hits == 5000
     assert len(NOTES) >= 5000
     assert not any(NOTES)
+
+
+class Picker:
+    def __init__(self, place):
+        self.place = place
+
+    def __call__(self, view):
+        return view.moves[self.place]
+
+    def score(self, view, move):
+        return view.moves.index(move)
+
+
+def pick(view, place):
+    return view.moves[place]
+
+
+@pytest.mark.parametrize("player", [Picker(-1), Picker(0).score, partial(pick, place=-1)])
+def test_a_player_may_be_anything_that_can_be_called(player, tmp_path):
+    asked = {"of": "cards", "deals": 5, "workers": 1}
+    found = ulam.odds("golf", player=player, save=tmp_path / "run", **asked)
+    last = ulam.odds("golf", player=lambda view: view.moves[-1], **asked)
+    assert found.distribution == last.distribution
+    assert found.player in ("Picker", "score", "pick")
+    with pytest.raises(ulam.UlamError, match="another player"):
+        ulam.odds("golf", player=Picker(0), save=tmp_path / "run", **asked)
+    with pytest.raises(ulam.UlamError, match=r"test_own_players\.py, line \d+: IndexError"):
+        ulam.odds("golf", player=Picker(99), **asked)

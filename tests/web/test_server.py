@@ -1,4 +1,5 @@
 import json
+import mimetypes
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -8,6 +9,7 @@ import pytest
 
 import ulam
 from ulam.web import limits
+from ulam.web.server import create_app
 
 ENDLESS = {"game": "captive-queens", "seconds": 60}
 
@@ -27,6 +29,12 @@ def test_routes_return_the_commands_json(client, command):
     assert {"/api/games", "/api/odds", "/api/solve"} <= set(
         client.get("/openapi.json").json()["paths"]
     )
+
+
+def test_scripts_are_served_as_scripts_whatever_the_system_calls_them(client):
+    mimetypes.add_type("text/plain", ".js")
+    create_app()
+    assert client.get("/main.js").headers["content-type"].startswith("text/javascript")
 
 
 def test_rules_as_data(client):

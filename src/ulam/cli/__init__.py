@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import logging
 import os
 import sys
@@ -67,6 +68,12 @@ def main() -> None:
     # Numba's import leaves much that lives on. Scanning it for cycles slows the start and the end.
     gc.set_threshold(YOUNG_OBJECTS)
     atexit.register(gc.freeze)
+    # A file or pipe would get the system's code page, which may have no suits.
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(
+                encoding=None if stream.isatty() else "utf-8", errors="backslashreplace"
+            )
     logging.getLogger("ulam").addHandler(status)
     try:
         app(prog_name="ulam")

@@ -1,6 +1,5 @@
 """Let a user's function play, under the referee."""
 
-import inspect
 import numbers
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ from ulam.functions.source import is_random
 from ulam.players.view import Choice, View, unseen
 from ulam.referee.line import Line
 from ulam.referee.moves import Move
-from ulam.rules.function import Function, locate, origin
+from ulam.rules.function import Function, locate, needs_two_arguments, origin
 from ulam.rules.schema import Rules
 
 MAX_MOVES = 2000
@@ -29,15 +28,9 @@ class Ending(NamedTuple):
         return cls(referee.is_won(end), referee.cards_home(end), len(line.moves))
 
 
-def scores_moves(player: Function) -> bool:
-    """Does it take the view and one move, in place of the view alone?"""
-    parameters = inspect.signature(player).parameters.values()
-    return sum(p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD for p in parameters) == 2
-
-
 def play(rules: Rules, start: Position, player: Function, seed: int, number: int) -> Line:
     """The game ends when it is won, no new position is left, or the player returns None."""
-    line, ask = Line(rules, start, is_draft=True), _best if scores_moves(player) else _chosen
+    line, ask = Line(rules, start, is_draft=True), _best if needs_two_arguments(player) else _chosen
     position, referee = line.position, line.referee
     history = {_key(rules, position)}
 

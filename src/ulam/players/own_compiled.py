@@ -12,7 +12,7 @@ from ulam.functions.runtime.piles import ABSENT, DEPTH
 from ulam.functions.watch import STOP, Stopped
 from ulam.jit import Array
 from ulam.players import own
-from ulam.rules.function import Function
+from ulam.rules.function import Function, needs_two_arguments
 from ulam.rules.groups.building import suits_fit
 from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
@@ -48,7 +48,7 @@ class CompiledPlayer:
         if not covers(rules):
             raise Unsupported(f"Play under the rules of {rules.name}")
         self._names, self._seed = tuple(shape_of(rules).piles), seed
-        driver = choosing.play_scoring if own.scores_moves(player) else choosing.play_choosing
+        driver = choosing.play_scoring if needs_two_arguments(player) else choosing.play_choosing
         self._program = Program(
             driver, [Call(player, {})], {}, (rules, self._names), lambda m: _set_rules(m, rules)
         )

@@ -1,6 +1,5 @@
 """The players by name. Kernels are imported on use, so that naming one does not load Numba."""
 
-import inspect
 from pathlib import Path
 
 from ulam.deals.position import Position
@@ -9,7 +8,7 @@ from ulam.players import own
 from ulam.players.effort import EFFORTS, TO_WIN, Aims
 from ulam.players.view import Played
 from ulam.rules.catalogue import split_python_path
-from ulam.rules.function import Function, run_file
+from ulam.rules.function import Function, find_function
 from ulam.rules.schema import Rules
 from ulam.rules.settings import slug
 
@@ -22,19 +21,8 @@ REVISION = 2
 
 def find_player(given: Player) -> Player:
     """A built-in name, or the function that `FILE.py` or `FILE.py:name` stands for."""
-    if inspect.isfunction(given):
-        return given
-    if python := split_python_path(str(given)):
-        path, name = python
-        defined = {
-            key: value
-            for key, value in run_file(path).items()
-            if inspect.isfunction(value) and value.__code__.co_filename == str(path)
-        }
-        name = name or (next(iter(defined)) if len(defined) == 1 else "player")
-        if name not in defined:
-            raise UlamError(f"{path} has no function named {name}. Name one: {path}:NAME")
-        return defined[name]
+    if callable(given) or split_python_path(str(given)):
+        return find_function(given, "player")
     if slug(str(given)) not in PLAYERS:
         raise unknown("player", given, PLAYERS, f"Choose {', '.join(PLAYERS)} or a .py file.")
     return slug(str(given))

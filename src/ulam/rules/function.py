@@ -159,7 +159,7 @@ def find_function(given: object, usual_name: str = "") -> Function:
         k: v.function if isinstance(v, GameFunction) else v for k, v in run_file(path).items()
     }
     own = [k for k, v in defined.items() if inspect.isfunction(v) and _file(v) == str(path)]
-    name = name or (own[0] if len(own) == 1 else usual_name)
+    name = name or (own[0] if len(own) == 1 and usual_name not in defined else usual_name)
     if not callable(defined.get(name)):
         missing = f"has no function named {name}" if name else f"has {len(own)} functions"
         raise UlamError(f"{path} {missing}. Name one: {path}:{own[0] if own else 'NAME'}")
@@ -172,8 +172,22 @@ def _as_function(given: Function) -> Function:
     def call(argument: Any) -> Any:
         return given(argument)
 
-    call.__name__, call.__module__ = getattr(given, "__name__", "function"), "__ulam_file__"
-    return call
+    def call_with_two(first: Any, second: Any) -> Any:
+        return given(first, second)
+
+    chosen = call_with_two if needs_two_arguments(given) else call
+    named = getattr(given, "func", given)
+    chosen.__name__ = getattr(named, "__name__", type(named).__name__)
+    chosen.__module__ = "__ulam_file__"
+    return chosen
+
+
+def needs_two_arguments(function: Function) -> bool:
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except ValueError:  # Some built-in functions don't say.
+        return False
+    return sum(p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD for p in parameters) == 2
 
 
 def _file(function: Function) -> str:
@@ -185,6 +199,8 @@ def function_name(function: Function) -> str:
 
 
 def origin(function: Function) -> str:
+    if _file(function) == __file__:
+        return function.__name__
     return f"{_file(function)}, line {function.__code__.co_firstlineno}"
 
 
@@ -200,5 +216,5 @@ def deck_facts(function: Function, deck: Deck) -> dict[str, Any]:
 def locate(error: BaseException, file: str) -> str:
     """An error in a user's code, with the last line of theirs that ran."""
     frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if frame.filename == file] or frames
+    own = [frame for frame in frames if frame.filename == file != __file__] or frames
     return f"{own[-1].filename}, line {own[-1].lineno}: {type(error).__name__}: {error}"

@@ -11,7 +11,7 @@ from ulam.engines.question import PATIENCE
 from ulam.engines.tally import Tally
 from ulam.errors import UlamError
 from ulam.inputs import MAX_DEALS, Number
-from ulam.running.run import DEAL_SECONDS, Run
+from ulam.running.run import DEAL_SECONDS, GRACE_SECONDS, Run
 from ulam.stats.intervals import FEW_DEALS, SEQUENTIAL_SHARE, Interval, next_checkpoint
 
 FIRST_TRY_SECONDS = 0.05  # Each later try at an undecided deal gets four times as long.
@@ -101,6 +101,8 @@ def spend(run: Run, budget: Budget, interval: IntervalOf) -> None:
     while run.seconds < budget.seconds:
         if not _step(run, budget, interval, Effort(first_try, run.deadline(budget.seconds))):
             return
+    overtime = Effort(first_try, run.deadline(budget.seconds + GRACE_SECONDS))
+    run.extend(budget.deals, overtime, until=lambda: run.tally.deals > 0)  # `given` may be rare.
 
 
 def _step(run: Run, budget: Budget, interval: IntervalOf, effort: Effort) -> bool:

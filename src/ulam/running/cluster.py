@@ -134,10 +134,12 @@ def _job_for_the_same_code() -> Callable[[bytes, bytes], tuple[str | None, Any]]
     def release() -> str:
         package: Any = importlib.import_module("ulam")
         if not hasattr(package, "_code_hash"):
-            files = sorted(Path(package.__file__).parent.rglob("*.py"))
-            code = "".join(file.read_text("utf-8") for file in files)
-            package._code_hash = hashlib.sha256(code.encode()).hexdigest()[:8]
-        return f"{getattr(package, '__version__', '0.1.0')} (code {package._code_hash})"
+            home = Path(package.__file__).parent
+            kinds = ".py", ".toml", ".json", ".npy", ".npz"  # Weights and games count too.
+            names = [f.relative_to(home).as_posix() for f in home.rglob("*") if f.suffix in kinds]
+            code = [(home / name).read_bytes().replace(b"\r\n", b"\n") for name in sorted(names)]
+            package._code_hash = hashlib.sha256(b"".join(code)).hexdigest()[:8]
+        return f"{package.__version__} (code {package._code_hash})"
 
     ours = release()
 

@@ -1,5 +1,6 @@
 """Put the routes, the guards and the page together, and listen."""
 
+import mimetypes
 import socket
 import sys
 from pathlib import Path
@@ -19,8 +20,18 @@ from ulam.web.limits import Refusal
 from ulam.web.page import routes as page_routes
 from ulam.web.page.words import plain
 
+# The system's table may call a script plain text, and a browser then refuses it.
+_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".html": "text/html",
+    ".svg": "image/svg+xml",
+}
+
 
 def create_app(host: str = "127.0.0.1") -> FastAPI:
+    for suffix, kind in _TYPES.items():
+        mimetypes.add_type(kind, suffix)
     # FastAPI's own documentation pages would load scripts from the network.
     app = FastAPI(title="ulam", version=__version__, docs_url=None, redoc_url=None)
     app.state.jobs = Jobs()

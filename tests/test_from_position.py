@@ -62,7 +62,7 @@ def test_the_odds_equal_solving_each_arrangement(unknown):
 def test_drawn_arrangements_are_equally_likely():
     position = deal(ulam.load("klondike"), Dealer(), 1)
     position.piles["S"][:3] = [UNKNOWN] * 3
-    drawn = arrangements_of(position, 5, 0)
+    drawn = arrangements_of(ulam.load("klondike"), position, 5, 0)
     counts = Counter(tuple(drawn(number).piles["S"][:3]) for number in range(1, 1201))
     assert len(counts) == 6
     assert all(150 < count < 250 for count in counts.values())

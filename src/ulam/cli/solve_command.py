@@ -45,7 +45,7 @@ def solve(
     workers: options.Workers = None,
     drawn: Annotated[bool, switch("--show", "Draw the table after each move.")] = False,
     hint: Annotated[bool, switch("--hint", "Say which legal moves keep the win.")] = False,
-    goal: Annotated[str, option("--for", "GOAL", "win, or cards: the most that get home.")] = "win",
+    goal: Annotated[str, option("--for", "GOAL", "win, or the most cards home, or score.")] = "win",
     shortest: Annotated[bool, switch("--shortest", "Spend --seconds on a shorter win.")] = False,
     keep_going: Annotated[
         bool, switch("--keep-going", "Answer a bad line with an error, and read on.")
@@ -54,7 +54,7 @@ def solve(
 ) -> None:
     """Can a deal be won with every card known, and how?"""
     rules, threads = rules_of(game, parse_assignments(changes)), inputs.worker_count(workers)
-    way = way_to_solve(goal, shortest)
+    way = way_to_solve(rules, goal, shortest)
     if hint and way is not Solver.solve:
         raise UlamError(f"give --hint or {'--shortest' if shortest else '--for cards'}, not both")
     if file is None:

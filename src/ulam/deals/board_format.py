@@ -149,9 +149,9 @@ def _read_labelled(board: _Board, given: str, text: str) -> None:
             raise UlamError("the pass is a whole number from 1")
         sketch.passes = int(words[0])
     elif label == "reshuffle seed":
-        if not re.fullmatch("[0-9]{1,15}", " ".join(words)) or int(words[0]) > MAX_SEED:
+        if not re.fullmatch("[0-9]{1,15}( assumed)?", " ".join(words)) or int(words[0]) > MAX_SEED:
             raise UlamError(f"the reshuffle seed is a whole number from 0 to {MAX_SEED}")
-        sketch.reshuffle_seed = int(words[0])
+        sketch.reshuffle_seed, sketch.is_seed_assumed = int(words[0]), len(words) > 1
     elif label == "covered":
         sketch.covered = " ".join(words).lower() == "yes"
     elif label == "foundations":
@@ -200,7 +200,8 @@ def write_board(rules: Rules, position: Position) -> str:
     add("Base", [cards.rank_name(position.base)] * (rules.foundations.base == "dealt"))
     add("Pass", [str(position.passes)] * (position.passes > 1))
     add("Covered", ["yes"] * position.covered)
-    add("Reshuffle seed", [str(position.reshuffle_seed)] * position.shape.reshuffles)
+    seed = f"{position.reshuffle_seed}{' assumed' * position.is_seed_assumed}"
+    add("Reshuffle seed", [seed] * position.shape.reshuffles)
     lines += [" ".join(spelt(name) or "--" for name in row) for row in position.shape.rows]
     columns = [spelt(name) for name in names[Kind.TABLEAU]]
     plain = lines + [text or ":" for text in columns]

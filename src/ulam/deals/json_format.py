@@ -20,6 +20,7 @@ from ulam.rules.table import Kind
 
 _KEYS = ["tableau piles", "stock", "waste", "cells", "reserve", "foundations", "hole"]
 _KEYS += ["base", "pass", "waste covered", "rows", "reshuffle seed", "deck", "id", "number"]
+_KEYS += ["reshuffle assumed"]
 _OTHER_SPELLINGS = {"foundation": "foundations", "tableau": "tableau piles"}
 _PILES = {"foundations": Kind.FOUNDATION, "stock": Kind.STOCK, "waste": Kind.WASTE}
 _PILES |= {"hole": Kind.HOLE}
@@ -94,6 +95,8 @@ def read_json(data: Any) -> Sketch:
     seed, homes = fields.get("reshuffle seed"), fields.get("foundations", [])
     if seed is not None and (type(seed) is not int or not 0 <= seed <= MAX_SEED):
         raise UlamError(f'"reshuffle seed" is a whole number from 0 to {MAX_SEED}')
+    if not isinstance(is_assumed := fields.get("reshuffle assumed", False), bool):
+        raise UlamError('"reshuffle assumed" is true or false')
     one_by_one = isinstance(homes, list) and all(isinstance(pile, list) for pile in homes)
     return Sketch(
         rows=[_slots({"rows": row}, "rows") for row in _list(fields.get("rows", []), '"rows"')],
@@ -101,6 +104,7 @@ def read_json(data: Any) -> Sketch:
         if one_by_one
         else [],
         reshuffle_seed=seed,
+        is_seed_assumed=is_assumed,
         tableau=[[_card(text) for text in pile] for pile in piles],
         face_down=[[not _FACE_DOWN.isdisjoint(text) for text in pile] for pile in piles],
         stock=_cards(fields, "stock"),
@@ -173,4 +177,6 @@ def write_json(rules: Rules, position: Position) -> dict[str, Any]:
         data["waste covered"] = True
     if position.shape.reshuffles:
         data["reshuffle seed"] = position.reshuffle_seed
+    if position.is_seed_assumed:
+        data["reshuffle assumed"] = True
     return data

@@ -141,4 +141,6 @@ def numbered_deal(rules: Rules, numbering: str, number: int) -> Position:
         raise unknown("numbering", numbering, NUMBERINGS)
     if not found.first <= number <= found.last:
         raise UlamError(f"{numbering} deals run from {found.first} to {found.last}, not {number}")
-    return found.deal(rules, number)
+    position = found.deal(rules, number)
+    position.is_seed_assumed = position.shape.reshuffles  # The other program has its own.
+    return position

@@ -23,6 +23,11 @@ def most_passes(rules: Rules) -> int | None:
     return passes if isinstance(passes, int) else None
 
 
+def may_reshuffle(rules: Rules, position: Position) -> bool:
+    """Is a shuffled redeal still to come?"""
+    return position.shape.reshuffles and position.passes != most_passes(rules)
+
+
 def check_opening(rules: Rules, position: Position) -> None:
     """While no card has gone home, a layout must still have this game's outline."""
     shape, in_stock = position.shape, _undealt(position)

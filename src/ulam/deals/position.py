@@ -20,6 +20,7 @@ class Position:
     dealing: int = 0  # While a row is dealt, the number of piles that have had their card.
     parked: int = 0  # With `stock.batch`, the cards placed so far in the last batch begun.
     reshuffle_seed: int = 0  # Fixes the shuffles of the redeals: see reshuffle.py.
+    is_seed_assumed: bool = field(default=False, repr=False, compare=False)  # Nobody gave it.
     suits: tuple[int, ...] = ()  # How a file wrote each of the deck's suits: see suits.py.
 
     @classmethod

@@ -34,6 +34,7 @@ class Sketch:
     rows: list[list[Card | None]] = field(default_factory=list)  # Of a game with places.
     deck: list[Card] = field(default_factory=list)  # In place of all that: an order to deal.
     reshuffle_seed: int | None = None
+    is_seed_assumed: bool = False
     base: int | None = None
     passes: int = 1
     covered: bool = False
@@ -60,7 +61,8 @@ def settle(rules: Rules, sketch: Sketch) -> Position:
         sketch = _with_cards(sketch, lambda card: read_card(position, card))
     try:
         if sketch.deck:
-            return replace(_dealt(rules, position, sketch.deck), suits=position.suits)
+            dealt = _dealt(rules, position, sketch.deck)
+            return replace(dealt, suits=position.suits, is_seed_assumed=dealt.shape.reshuffles)
         _fill(rules, position, sketch)
     except UlamError as error:
         raise UlamError(in_written_suits(position, str(error))) from None
@@ -125,6 +127,7 @@ def _fill(rules: Rules, position: Position, sketch: Sketch) -> None:
     if position.shape.reshuffles:
         given = sketch.reshuffle_seed
         position.reshuffle_seed = seed_from(position) if given is None else given
+        position.is_seed_assumed = given is None or sketch.is_seed_assumed
 
 
 def _fill_singly(

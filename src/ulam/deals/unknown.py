@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from ulam.cards import UNKNOWN, Card, code
 from ulam.deals.position import Position
-from ulam.deals.reshuffle import seed_from
 from ulam.deals.suits import written_card
 from ulam.errors import UlamError
 from ulam.rules.table import Kind, Place, Shows
@@ -36,8 +35,6 @@ def completed(position: Position, order: Iterable[Card]) -> Position:
     for pile in whole.piles.values():
         if UNKNOWN in pile:
             pile[:] = [next(cards) if card == UNKNOWN else card for card in pile]
-    if position.shape.reshuffles and position.reshuffle_seed == seed_from(position):
-        whole.reshuffle_seed = seed_from(whole)  # The file gave no seed, so it follows the cards.
     return whole
 
 

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from ulam.cards import UNKNOWN
 from ulam.deals.arrangements import arrangements_of
+from ulam.deals.outline import may_reshuffle
 from ulam.deals.position import Position
 from ulam.deals.unknown import turned_up, unknown_places, unnamed_cards
 from ulam.jit import Array
@@ -82,8 +83,7 @@ class Adviser:
 
     def __init__(self, rules: Rules, seen: Position, seed: int) -> None:
         self.rules, self.referee, self.seen, self.seed = rules, referee_for(rules), seen, seed
-        reshuffles = seen.shape.reshuffles and seen.passes != rules.stock.passes
-        self.arrangements = arrangements_of(seen, seed, FEW, reshuffles)
+        self.arrangements = arrangements_of(rules, seen, seed, FEW, may_reshuffle(rules, seen))
         self.expert = Expert(rules, self.arrangements(1), EFFORT, False, seed, 0)
         self.expert.warm_up()
         # The expert takes for known an endless stock, the waste, and which cards are out of play.

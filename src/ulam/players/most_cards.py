@@ -43,9 +43,13 @@ class MostCards(NamedTuple):
 
 def most_cards(rules: Rules, start: Position, limits: Limits, moves: bool) -> MostCards:
     """The search for a win gets half of the time. `moves` asks for the line, which is replayed."""
-    if isinstance(rules.layout, Pyramid):  # Its win may leave cards that could still be paired.
-        rules = structs.replace(rules, pyramid=structs.replace(rules.pyramid, clear_stock=True))
     budget, halved = Budget(limits), replace(limits, seconds=limits.seconds / 2)
+    if isinstance(rules.layout, Pyramid) and not rules.pyramid.clear_stock:
+        # Its win may leave cards that could still be paired, so the strict game has the most.
+        won = solver.solve_position(rules, start, halved, False).won
+        strict = structs.replace(rules, pyramid=structs.replace(rules.pyramid, clear_stock=True))
+        found = most_cards(strict, start, budget.left(), moves)
+        return found._replace(won=found.won or won)
     win = solver.solve_position(rules, start, halved, moves or rules.layout is not None)
     if win.won:
         line = _replayed(rules, start, win.line.moves) if win.line else None

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ulam.cards import UNKNOWN, Card
+from ulam.deals.outline import may_reshuffle
 from ulam.deals.position import Position
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
@@ -47,8 +48,7 @@ def unseen(rules: Rules, position: Position) -> dict[str, int]:
 
 def knows_all(rules: Rules, position: Position) -> bool:
     """Is no card unseen, and no reshuffle still to come?"""
-    may_reshuffle = position.shape.reshuffles and position.passes != rules.stock.passes
-    return not (may_reshuffle or unseen(rules, position))
+    return not (may_reshuffle(rules, position) or unseen(rules, position))
 
 
 def as_seen(position: Position) -> Position:

@@ -22,6 +22,7 @@ class Solution(Result):
     seconds: float
     ran_out: str | None = None  # Of time or of memory, if it is undecided.
     limits: dict[str, float] | None = None  # The `seconds` and `memory` that were too little.
+    assumed: str | None = None  # What the verdict rests on, that the position didn't say.
     version: str = __version__
     played: tuple[Rules, Position, list[Move]] = unlisted()
 
@@ -34,6 +35,7 @@ class Hint(Result):
     seconds: float
     won: bool = False  # Already, so that there is no move to make.
     ran_out: str | None = None
+    assumed: str | None = None
     version: str = __version__
 
 

@@ -1,5 +1,6 @@
 """Deals, solutions and hints in words."""
 
+import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -99,6 +100,16 @@ def _supermove(rules: Rules, position: Position, moves: list[Move]) -> Step | No
 
 
 def solution_text(solution: Solution, title: str = "Deal", show: bool = False) -> str:
+    return _with_assumption(_solution_text(solution, title, show), solution.assumed)
+
+
+def _with_assumption(text: str, assumed: str | None) -> str:
+    """It goes right under the verdict."""
+    verdict, *rest = text.split("\n")
+    return "\n".join([verdict, *textwrap.wrap(assumed or "", 96), *rest])
+
+
+def _solution_text(solution: Solution, title: str, show: bool) -> str:
     rules, start, moves = solution.played
     effort = f"{counted(solution.states, 'position')}, {duration(solution.seconds)}"
 
@@ -135,6 +146,10 @@ def _ran_out(what: str | None) -> str:
 
 
 def hint_text(hint: Hint) -> str:
+    return _with_assumption(_hint_text(hint), hint.assumed)
+
+
+def _hint_text(hint: Hint) -> str:
     if hint.won:
         return "The game is won."
     title = {

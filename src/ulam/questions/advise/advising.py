@@ -131,7 +131,7 @@ class Counsel:
         from ulam.players.adviser import Adviser
 
         seconds = OPEN_SECONDS if math.isinf(self.seconds) else self.seconds
-        whole = arrangements_of(seen, self.seed)(1)  # Discards may be unknown.
+        whole = arrangements_of(self.rules, seen, self.seed)(1)  # Discards may be unknown.
         hint = Solver(self.rules, seconds, None, stop=self.stop).hint(whole)
         by_data = {repr(move_data(seen, move)): move for move in self.referee.legal_moves(seen)}
         route: tuple[Move, ...] = (by_data[repr(hint.best)],) if hint.best else ()

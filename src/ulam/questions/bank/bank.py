@@ -110,7 +110,7 @@ class BankMaker:
             return f"its deals are those of {row.get('numbering') or source}"
         if self.numbering:
             dealt = position_of(self.rules, self.dealer, row["number"], self.numbering)
-            if write_json(self.rules, dealt) != row["deal"]:
+            if not row["deal"].items() <= write_json(self.rules, dealt).items():
                 return f"its deal {row['number']} is not the one that {self.numbering} now gives"
         return self.keeps.why_not_own(row)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from ulam.deals.arrangements import Arrangements, arrangements_of
 from ulam.deals.json_format import write_json
+from ulam.deals.outline import may_reshuffle
 from ulam.engines.question import Question
 from ulam.engines.trials import trial_for
 from ulam.errors import UlamError
@@ -24,8 +25,10 @@ def from_position(question: Question, start: DealLike) -> tuple[Question, dict[s
     if question.source or not question.dealer.is_perfect:
         raise UlamError("a position has its own cards, so it takes no shuffle or other deals")
     position = find_position(question.rules, start)
-    is_reshuffled = position.shape.reshuffles and question.player is not None
-    source = arrangements_of(position, question.dealer.seed, 0, is_reshuffled)
+    is_unknown = position.is_seed_assumed or question.player is not None
+    plays_on = question.of not in ("no-move", "function")
+    is_reshuffled = is_unknown and plays_on and may_reshuffle(question.rules, position)
+    source = arrangements_of(question.rules, position, question.dealer.seed, 0, is_reshuffled)
     return replace(question, source=source), {"start": write_json(question.rules, position)}
 
 
@@ -33,13 +36,19 @@ def every_arrangement(question: Question, workers: int, quick: bool) -> Method |
     """None if `auto` should estimate."""
     drawn = question.source
     assert isinstance(drawn, Arrangements)
-    every = arrangements_of(drawn.position, drawn.seed, ARRANGEMENTS[not quick])
+    few = ARRANGEMENTS[not quick]
+    every = arrangements_of(question.rules, drawn.position, drawn.seed, few, drawn.draws_reshuffles)
     counted, ways = replace(question, source=every), every.count
     if question.player is None and ways and not trial_for(counted).is_random:
-        how = f"by trying all {ways:,} arrangements" if ways > 1 else "as no card is unknown"
+        how = f"by trying all {ways:,} arrangements" if ways > 1 else _only_one(every)
         return lambda: count_all(counted, ways, workers, how)
     if quick:
         return None
     why = "no exact method covers a player or a function with dice"
     why = why if ways else f"the unknown cards have more than {ARRANGEMENTS[1]:,} arrangements"
+    why = "the reshuffles to come are unknown" if drawn.draws_reshuffles else why
     raise UlamError(f"{why}. Use --method simulate for an estimate with its interval.")
+
+
+def _only_one(every: Arrangements) -> str:
+    return "as play leaves one arrangement" if every.unnamed else "as no card is unknown"

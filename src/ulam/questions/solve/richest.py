@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from ulam import clock, inputs
 from ulam.deals.position import Position
 from ulam.deals.suits import move_data
+from ulam.errors import UlamError
 from ulam.questions.play_results import Solution
-from ulam.questions.solve.solver import VERDICTS, Solver, require_known
+from ulam.questions.solve.solver import VERDICTS, Solver, assumption, require_known
+from ulam.rules.schema import Rules
 from ulam.rules.shape import is_captive
 
 GOALS = ("win", "cards", "score")
@@ -22,9 +24,14 @@ class Richest(Solution):
     score: int | None  # If the game has a scoring.
 
 
-def is_for_cards(goal: str) -> bool:
+def is_for_cards(rules: Rules, goal: str) -> bool:
     """The best score is that of the most cards."""
-    return inputs.choice("goal", goal, GOALS) != "win"
+    goal = inputs.choice("goal", goal, GOALS)
+    if goal == "score" and not rules.scoring.per_card:
+        raise UlamError(
+            f"{rules.name} has no scoring. Ask --for cards, or add --set scoring.per_card=N."
+        )
+    return goal != "win"
 
 
 def richest(solver: Solver, start: Position) -> Richest:
@@ -49,6 +56,7 @@ def richest(solver: Solver, start: Position) -> Richest:
         seconds=round(seconds, 6),
         ran_out=ran_out,
         limits={"seconds": limits.seconds, "memory": limits.memory} if ran_out else None,
+        assumed=assumption(rules, start),
         played=(rules, start, moves),
         cards=cards,
         proved=cards == bound,

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ulam import clock, inputs
+from ulam.deals.outline import may_reshuffle
 from ulam.deals.position import Position
 from ulam.deals.suits import move_data
 from ulam.deals.unknown import unknown_places
@@ -34,6 +35,15 @@ def require_known(position: Position) -> None:
             f"{count} {'cards are' if count > 1 else 'card is'} unknown, and this needs them all. "
             "For the best move, try ulam advise; for the chance of a win, ulam odds --from."
         )
+
+
+def assumption(rules: Rules, start: Position) -> str | None:
+    if not (start.is_seed_assumed and may_reshuffle(rules, start)):
+        return None
+    return (
+        f"The reshuffles to come are unknown, so this takes those of reshuffle seed "
+        f"{start.reshuffle_seed}. For the chance over all of them, try ulam odds --from."
+    )
 
 
 class Solver:
@@ -79,6 +89,7 @@ class Solver:
             seconds=round(clock.now() - began, 6),
             ran_out=ran_out,
             limits={"seconds": limits.seconds, "memory": limits.memory} if won is None else None,
+            assumed=assumption(rules, start),
             played=(rules, start, line),
         )
 
@@ -108,6 +119,7 @@ class Solver:
             options=tuple({"move": move_data(start, m), "verdict": verdicts[m]} for m in legal),
             seconds=round(clock.now() - began, 6),
             ran_out=None if best else here.ran_out,
+            assumed=here.assumed,
         )
 
     def leading_move(self, start: Position, line: list[Move], seconds: float) -> Move:

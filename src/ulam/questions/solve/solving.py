@@ -46,11 +46,11 @@ def solve(
     """
     rules = rules_of(game, set)
     start = find_position(rules, deal, number, seed, numbering)
-    return way_to_solve(goal, shortest)(Solver(rules, seconds, memory), start)
+    return way_to_solve(rules, goal, shortest)(Solver(rules, seconds, memory), start)
 
 
-def way_to_solve(goal: str, shortest: bool) -> Callable[[Solver, Position], Solution]:
-    if not is_for_cards(goal):
+def way_to_solve(rules: Rules, goal: str, shortest: bool) -> Callable[[Solver, Position], Solution]:
+    if not is_for_cards(rules, goal):
         return shortest_win if shortest else Solver.solve
     if shortest:
         raise UlamError("the shortest line is that of a win, so it takes no other goal")

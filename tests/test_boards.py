@@ -125,4 +125,6 @@ def test_a_game_under_way_typed_in_rows_is_never_another_position():
 def test_the_drawing_of_any_deal_reads_back():
     for rules in GAMES:
         for dealt in (ulam.deal(rules, 1), ulam.deal(rules, 2)):
-            assert ulam.play(rules, str(dealt)).deal == ulam.play(rules, dealt).deal, rules.name
+            read = ulam.play(rules, str(dealt)).deal
+            read.pop("reshuffle assumed", None)  # A drawing doesn't show the seed.
+            assert read == ulam.play(rules, dealt).deal, rules.name

@@ -39,10 +39,7 @@ class Arrangements:
 
     @property
     def identity(self) -> str:
-        is_sifted = self.out_of_play.size or self.tests
-        is_averaged = self.draws_reshuffles and self.position.is_seed_assumed
-        digest = hashlib.sha256(repr(self.position).encode()).hexdigest()[:24]
-        return f"position {digest}" + ", as play allows" * bool(is_sifted or is_averaged)
+        return f"position {hashlib.sha256(repr(self.position).encode()).hexdigest()[:24]}"
 
     def __call__(self, number: int) -> Position:
         if self.indexes is not None:

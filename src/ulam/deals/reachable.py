@@ -20,7 +20,8 @@ Test = Callable[[Position], bool]
 def tests_for(rules: Rules, seen: Position) -> list[Test]:
     """Only those that this position's unknown cards could fail."""
     tests, tableau = list[Test](), rules.tableau
-    if UNKNOWN in seen.piles.get(Kind.HOLE, ())[:-1]:
+    has_hole = "hole" in (rules.foundations.kind, rules.stock.to)
+    if has_hole and UNKNOWN in seen.piles[Kind.HOLE][:-1]:
         tests.append(partial(_hole_was_built, rules, seen))
     if not any(UNKNOWN in pile for pile in seen.of_kind(Kind.TABLEAU)):
         return tests

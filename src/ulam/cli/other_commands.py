@@ -37,7 +37,8 @@ def games(
             raise UlamError(f"{found.name} is a Python function, so it has no rules file")
         show(to_toml(found).rstrip())
     elif as_json:
-        show_json(found.to_dict())
+        pysol = {"pysol": found.pysol} if isinstance(found, Rules) and found.pysol else {}
+        show_json(found.to_dict() | pysol)
     else:
         about = summary(found) if isinstance(found, Rules) else ""
         show(found.name + f": {about}" * bool(about))

@@ -8,19 +8,22 @@ from dataclasses import dataclass, field, replace
 from ulam import cards
 from ulam.cards import Card, code
 from ulam.deals import board_lines
-from ulam.deals.board_lines import LABELS, CardLine, card_line, slot_of, words_in
+from ulam.deals.board_lines import LABELS, CardLine, Slot, card_line, slot_of, words_in
 from ulam.deals.outline import can_arise
-from ulam.deals.position import Position
+from ulam.deals.position import Position, has_a_base
 from ulam.deals.readings import Piles, Rows, as_columns, as_rows
 from ulam.deals.reshuffle import MAX_SEED
-from ulam.deals.sketch import Sketch, settle
-from ulam.deals.suits import written_piles
+from ulam.deals.settling import settle
+from ulam.deals.sketch import Sketch
+from ulam.deals.suits import written_card, written_piles
 from ulam.errors import UlamError, unknown
+from ulam.rules.groups.family import Groups
 from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
 from ulam.rules.table import Kind
 
 Line = tuple[int, str]  # With its number.
+_KINDS = {"waste": Kind.WASTE, "hole": Kind.HOLE, "cells": Kind.CELL, "reserve": Kind.RESERVE}
 
 
 class TwoReadings(UlamError):
@@ -133,13 +136,19 @@ def _unwrapped(lines: Iterable[Line]) -> list[Line]:
 
 
 def _read_labelled(board: _Board, given: str, text: str) -> None:
-    if given not in LABELS:
+    if not (meaning := board_lines.meaning_of(given)):
         raise unknown("label", given, LABELS)
-    sketch, label, words = board.sketch, LABELS[given], words_in(text)
-    if label in board.labels and given != "foundation":
-        raise UlamError(f"a second line of {label}")
-    board.labels.add(label)
-    if label in ("columns", "rows", "tableau"):
+    (label, number), sketch, words = meaning, board.sketch, words_in(text)
+    name, earlier = f"{label} {number}" if number else label, {*board.labels}
+    earlier |= set() if number else {each.rstrip(" 0123456789") for each in board.labels}
+    if earlier & {label, name} and given != "foundation":
+        raise UlamError(f"a second line of {name}")
+    board.labels.add(name)
+    if number:
+        piles = sketch.others.setdefault(_KINDS[label], [])
+        piles += [[] for _ in range(number - len(piles))]
+        piles[number - 1] = [slot for slot in map(slot_of, words) if slot.card]
+    elif label in ("columns", "rows", "tableau"):
         if words:
             raise UlamError(f"{given.title()}: stands on a line of its own, above the cards")
     elif label == "base":
@@ -155,22 +164,27 @@ def _read_labelled(board: _Board, given: str, text: str) -> None:
     elif label == "covered":
         sketch.covered = " ".join(words).lower() == "yes"
     elif label == "foundations":
-        tops = [*map(_home_card, words)]
+        tops = [_home_slot(word).card for word in words]
         sketch.home += filter(None, tops)
         sketch.home_piles += [[top] if top else [] for top in tops]
-    elif label in ("cells", "reserve"):
-        setattr(sketch, label, board_lines.spaced_cards(text))
+    elif label in ("dealing", "parked"):
+        if not re.fullmatch("[0-9]{1,3}", " ".join(words)):
+            raise UlamError(f"{label.title()}: takes a whole number")
+        setattr(sketch, label, int(words[0]))
+    elif label == "stock":
+        sketch.stock = [slot.card for slot in map(slot_of, words[::-1]) if slot.card]
     else:
-        pile = [slot.card for slot in map(slot_of, words) if slot.card]
-        setattr(sketch, label, pile[::-1] if label == "stock" else pile)
+        is_spaced = label in ("cells", "reserve")
+        slots = board_lines.spaced_cards(text) if is_spaced else map(_home_slot, words)
+        sketch.others[_KINDS[label]] = [[slot] if slot.card else [] for slot in slots]
 
 
-def _home_card(word: str) -> Card | None:
+def _home_slot(word: str) -> Slot:
     """A card, or a foundation's top card as `H-5`."""
     suit, _, rank = word.partition("-")
     if not (suit and rank):
-        return slot_of(word).card
-    return None if rank == "0" else cards.card(cards.parse_rank(rank), cards.parse_suit(suit))
+        return slot_of(word)
+    return Slot(None if rank == "0" else cards.card(cards.parse_rank(rank), cards.parse_suit(suit)))
 
 
 def write_board(rules: Rules, position: Position) -> str:
@@ -181,25 +195,36 @@ def write_board(rules: Rules, position: Position) -> str:
             lines.append(f"{label}: {text}")
 
     def spelt(name: str) -> str:
-        down = position.hidden.get(name, 0)
-        codes = enumerate(map(code, piles[name]))
-        return " ".join(f"<{text}>" if i < down and text != "??" else text for i, text in codes)
+        codes = ((code(written_card(position, c)), down) for c, down in position.with_faces(name))
+        return " ".join(f"<{text}>" if down and text != "??" else text for text, down in codes)
+
+    def add_piles(label: str, kind: Kind) -> None:
+        """Several piles share a line only while it can't be taken for one."""
+        found = position.of_kind(kind)
+        if len(found) > 1 and max(map(len, found)) > 1:
+            title = kind.name.title()
+            lines.extend(f"{title} {name[1:]}: {spelt(name) or '-'}" for name in names[kind])
+        elif any(found):
+            add(label, (spelt(name) or "-" for name in names[kind]))
 
     add("Talon", map(code, reversed(piles.get(Kind.STOCK, []))))
-    add("Waste", map(code, piles.get(Kind.WASTE, [])))
+    add_piles("Waste", Kind.WASTE)
     if rules.layout:
         lines += [f"Foundation {name[1:]}: {spelt(name) or '-'}" for name in names[Kind.FOUNDATION]]
     else:
         end = -1 if rules.foundations.kind == "cards" else 0  # A whole suit's king lies lowest.
         tops = [code(piles[name][end]) for name in names[Kind.FOUNDATION] if piles[name]]
         add("Foundations", (top if "/" in top else f"{top[1]}-{top[0]}" for top in tops))
-    add("Hole" if rules.layout else "Foundations", map(code, piles.get(Kind.HOLE, [])))
-    for label, kind in (("Freecells", Kind.CELL), ("Reserve", Kind.RESERVE)):
-        if any(position.of_kind(kind)):
-            add(label, (spelt(name) or "-" for name in names[kind]))
-    add("Base", [cards.rank_name(position.base)] * (rules.foundations.base == "dealt"))
+    add_piles("Hole" if rules.layout else "Foundations", Kind.HOLE)
+    add_piles("Freecells", Kind.CELL)
+    add_piles("Reserve", Kind.RESERVE)
+    if has_a_base(rules, position):
+        add("Base", [cards.rank_name(position.base)])
     add("Pass", [str(position.passes)] * (position.passes > 1))
     add("Covered", ["yes"] * position.covered)
+    if isinstance(rules.layout, Groups):
+        add("Dealing", [str(position.dealing)] * bool(position.dealing))
+        add("Parked", [str(position.parked)] * bool(position.parked))
     seed = f"{position.reshuffle_seed}{' assumed' * position.is_seed_assumed}"
     add("Reshuffle seed", [seed] * position.shape.reshuffles)
     lines += [" ".join(spelt(name) or "--" for name in row) for row in position.shape.rows]

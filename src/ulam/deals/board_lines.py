@@ -8,14 +8,17 @@ from ulam import cards
 from ulam.cards import Card
 
 LABELS = {
-    **dict.fromkeys(("foundations", "foundation", "founds", "hole"), "foundations"),
+    **dict.fromkeys(("foundations", "foundation", "founds"), "foundations"),
     **dict.fromkeys(("freecells", "fc", "cells"), "cells"),
     **dict.fromkeys(("talon", "stock"), "stock"),
     **dict.fromkeys(("base", "baserank"), "base"),
     **dict.fromkeys(("columns", "piles"), "columns"),
     "reshuffleseed": "reshuffle seed",
-    **{label: label for label in ("waste", "reserve", "pass", "covered", "rows", "tableau")},
+    **{label: label.removesuffix("s") for label in ("wastes", "reserves", "holes")},
+    **{label: label for label in ("waste", "reserve", "hole", "rows", "tableau")},
+    **{label: label for label in ("pass", "covered", "dealing", "parked")},
 }
+_ONE_PILE = re.compile("(waste|reserve|hole|cell|freecell)([1-9][0-9]{0,2})")
 _BARE_LABEL = re.compile(
     r"\W*(foundations|hole|free ?cells|cells|talon|stock|waste|reserve|base rank|pass)\b=?", re.I
 )
@@ -89,12 +92,19 @@ def split_label(line: str) -> tuple[str, str] | None:
     return None
 
 
+def meaning_of(label: str) -> tuple[str, int] | None:
+    """What a label stands for, and the number of its pile if it has one, as `reserve2` does."""
+    if one := _ONE_PILE.fullmatch(label):
+        return LABELS[one[1] + "s"], int(one[2])
+    return (LABELS[label], 0) if label in LABELS else None
+
+
 def is_title(line: str) -> bool:
     """Is this a line of prose, with no label and nothing like a card?"""
     line = tidied(line)
     words, labelled = words_in(line.replace(":", " ")), split_label(line)
     numbered = _NUMBERED.match(line)
-    if labelled and labelled[0] in LABELS:
+    if labelled and meaning_of(labelled[0]):
         return False
     if numbered and numbered[0][-1] in ":.)" and not re.search(r"\w", line[numbered.end() :]):
         return False
@@ -138,14 +148,14 @@ def _placed(line: str) -> list[tuple[int, str]]:
     return [(word.start(), word[0]) for word in _WORD.finditer(line.expandtabs())]
 
 
-def spaced_cards(text: str) -> list[Card | None]:
+def spaced_cards(text: str) -> list[Slot]:
     """Cells or reserve cards, where a gap may be a mark, an empty field or fc-solve's spaces."""
     if re.search("[,;|]", text):
-        return [slot_of(word or "-").card for _, word in _placed(re.sub("^[,;|]", "", text))]
+        return [slot_of(word or "-") for _, word in _placed(re.sub("^[,;|]", "", text))]
     slots = [slot_of(word[0], word.start()) for word in _WORD.finditer(text)]
     in_step = {slot.end % _CELL_WIDTH for slot in slots} in ({0}, {_CELL_WIDTH - 1})
     is_spaced = in_step and "\t" not in text and all(slot.card for slot in slots)
     if not is_spaced:
-        return [slot.card for slot in slots]
-    cells = {(slot.end - 1) // _CELL_WIDTH: slot.card for slot in slots}
-    return [cells.get(index) for index in range(max(cells) + 1)]
+        return slots
+    cells = {(slot.end - 1) // _CELL_WIDTH: slot for slot in slots}
+    return [cells.get(index, Slot(None)) for index in range(max(cells) + 1)]

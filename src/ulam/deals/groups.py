@@ -55,6 +55,19 @@ def hide(table: PileTable, position: Position, names: Iterable[str]) -> None:
             position.hidden[name] = max(down)
 
 
+def fits(table: PileTable, name: str, pile: Sequence[Card], card: Card, base: int) -> bool:
+    """Does the card go on these cards, by the rule of the pile with this name?"""
+    taking = table.piles[name].taking
+    if not pile:
+        return card in taking.starts.at_base(base, table.ranks)
+    is_next = not taking.sequence or taking.sequence[len(pile) :][:1] == (rank(card),)
+    return is_next and len(pile) != taking.limit and follows_on(table, name, card, pile[-1], base)
+
+
+def follows_on(table: PileTable, name: str, upper: Card, lower: Card, base: int) -> bool:
+    return any(way.fits(upper, lower) for way in ways_of(table.piles[name].taking.build, base))
+
+
 class _Hand:
     """The cards still to be dealt, by their index in the deck."""
 
@@ -102,12 +115,7 @@ class _Hand:
         return next((n for n in alike if not self.piles[n] and self._fits(card, n)), name)
 
     def _fits(self, card: Card, name: str) -> bool:
-        pile, taking, base = self.piles[name], self.table.piles[name].taking, self.position.base
-        if not pile:
-            return card in taking.starts.at_base(base, self.table.ranks)
-        is_next = not taking.sequence or taking.sequence[len(pile) :][:1] == (rank(card),)
-        ways = ways_of(taking.build, base)
-        return is_next and len(pile) != taking.limit and any(w.fits(card, pile[-1]) for w in ways)
+        return fits(self.table, name, self.piles[name], card, self.position.base)
 
     def deal_in_turn(self, order: Sequence[Place]) -> None:
         """A card that goes home as it starts a pile is replaced, so places may stay empty."""

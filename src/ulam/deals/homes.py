@@ -46,19 +46,19 @@ def check_cards(pack: Sequence[Card], given: Iterable[Card]) -> None:
         raise UlamError("; ".join(faults))
 
 
-def fill_hole(position: Position, listed: list[Card]) -> None:
+def fill_hole(position: Position, listed: list[Card], laid_out: Sequence[Card]) -> None:
     """The cards that a file leaves out lie beneath those that it lists."""
     shape, in_play = position.shape, cards_in(position)
-    listed = listed or list(shape.laid_out)
+    listed = listed or list(laid_out)
     left_out = _count_absent(position) - len(listed)
     if left_out > 0 and not listed:
         raise UlamError("the hole's card is missing")
     beneath = list((Counter(shape.pack) - Counter(in_play + listed)).elements())
     if UNKNOWN in in_play + listed:
-        first = [card for card in shape.laid_out if card in beneath]
+        first = [card for card in laid_out if card in beneath]
         beneath = (first + [UNKNOWN] * left_out)[: max(0, left_out)]
     # One card short is far more likely a slip than a game after its first move.
-    is_slip = len(beneath) == 1 and beneath != list(shape.laid_out)
+    is_slip = len(beneath) == 1 and beneath != list(laid_out)
     if is_slip and all(position.of_kind(Kind.PLACE)):
         try:
             check_cards(shape.pack, in_play + listed)

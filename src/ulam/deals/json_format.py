@@ -1,30 +1,35 @@
 """Solvitaire's deal JSON, with keys added for positions in mid-game."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from ulam import cards
 from ulam.cards import Card
+from ulam.deals.board_lines import Slot
 from ulam.deals.layout import deal
 from ulam.deals.numberings import numbered_deal
-from ulam.deals.position import Position
+from ulam.deals.position import Position, has_a_base
 from ulam.deals.reshuffle import MAX_SEED
 from ulam.deals.shuffle import Dealer
 from ulam.deals.sketch import Sketch
-from ulam.deals.suits import written_piles
+from ulam.deals.suits import written_card
 from ulam.errors import UlamError, clip, unknown
+from ulam.rules.groups.family import Groups
 from ulam.rules.schema import Rules
 from ulam.rules.settings import slug
 from ulam.rules.table import Kind
 
 _KEYS = ["tableau piles", "stock", "waste", "cells", "reserve", "foundations", "hole"]
 _KEYS += ["base", "pass", "waste covered", "rows", "reshuffle seed", "deck", "id", "number"]
-_KEYS += ["reshuffle assumed"]
+_KEYS += ["reshuffle assumed", "dealing", "parked"]
 _OTHER_SPELLINGS = {"foundation": "foundations", "tableau": "tableau piles"}
+_OTHER_SPELLINGS |= {"wastes": "waste", "reserves": "reserve", "holes": "hole"}
+_OTHERS = {"waste": Kind.WASTE, "hole": Kind.HOLE, "cells": Kind.CELL, "reserve": Kind.RESERVE}
 _PILES = {"foundations": Kind.FOUNDATION, "stock": Kind.STOCK, "waste": Kind.WASTE}
 _PILES |= {"hole": Kind.HOLE}
-_FACE_DOWN = frozenset("cdhs")
+_FACE_DOWN = re.compile("[cdhs]|^[Jj]k$")
 _LARGEST = 2**63 - 1
 
 
@@ -97,6 +102,9 @@ def read_json(data: Any) -> Sketch:
         raise UlamError(f'"reshuffle seed" is a whole number from 0 to {MAX_SEED}')
     if not isinstance(is_assumed := fields.get("reshuffle assumed", False), bool):
         raise UlamError('"reshuffle assumed" is true or false')
+    for key in ("dealing", "parked"):
+        if type(count := fields.get(key, 0)) is not int or count < 0:
+            raise UlamError(f'"{key}" is a whole number from 0')
     one_by_one = isinstance(homes, list) and all(isinstance(pile, list) for pile in homes)
     return Sketch(
         rows=[_slots({"rows": row}, "rows") for row in _list(fields.get("rows", []), '"rows"')],
@@ -106,15 +114,15 @@ def read_json(data: Any) -> Sketch:
         reshuffle_seed=seed,
         is_seed_assumed=is_assumed,
         tableau=[[_card(text) for text in pile] for pile in piles],
-        face_down=[[not _FACE_DOWN.isdisjoint(text) for text in pile] for pile in piles],
+        face_down=[[bool(_FACE_DOWN.search(text)) for text in pile] for pile in piles],
         stock=_cards(fields, "stock"),
-        waste=_cards(fields, "waste"),
-        cells=_slots(fields, "cells"),
-        reserve=_slots(fields, "reserve"),
-        home=_cards(fields, "foundations") + _cards(fields, "hole"),
+        others={kind: _piles(fields, key) for key, kind in _OTHERS.items()},
+        home=_cards(fields, "foundations"),
         base=cards.parse_rank(str(fields["base"])) if "base" in fields else None,
         passes=passes,
         covered=covered,
+        dealing=fields.get("dealing", 0),
+        parked=fields.get("parked", 0),
     )
 
 
@@ -130,11 +138,22 @@ def _card(text: Any) -> Card:
     return cards.parse(text)
 
 
-def _slots(fields: dict[str, Any], key: str) -> list[Card | None]:
+def _piles(fields: dict[str, Any], key: str) -> list[list[Slot]]:
+    """An item is a list of cards, one card, or a mark for none."""
     value = fields.get(key, [])
     items = [value] if key == "hole" and isinstance(value, str) else _list(value, f'"{key}"')
-    flat = [each for item in items for each in (item or [""] if isinstance(item, list) else [item])]
-    return [None if text in ("", "-", "--", None) else _card(text) for text in flat]
+    return [
+        [
+            Slot(_card(text), bool(_FACE_DOWN.search(text)))
+            for text in (item if isinstance(item, list) else [item])
+            if text not in ("", "-", "--", None)
+        ]
+        for item in items
+    ]
+
+
+def _slots(fields: dict[str, Any], key: str) -> list[Card | None]:
+    return [slot.card for pile in _piles(fields, key) for slot in pile or [Slot(None)]]
 
 
 def _cards(fields: dict[str, Any], key: str) -> list[Card]:
@@ -147,12 +166,10 @@ def _spell(card: Card, face_down: bool = False) -> str:
 
 
 def write_json(rules: Rules, position: Position) -> dict[str, Any]:
-    piles, data = written_piles(position), dict[str, Any]()
-    names, rows = position.shape.names, position.shape.rows
+    names, rows, data = position.shape.names, position.shape.rows, dict[str, Any]()
 
     def spelt(name: str) -> list[str]:
-        down = position.hidden.get(name, 0)
-        return [_spell(card, height < down) for height, card in enumerate(piles[name])]
+        return [_spell(written_card(position, c), down) for c, down in position.with_faces(name)]
 
     if rows:
         data["rows"] = [[next(iter(spelt(name)), None) for name in row] for row in rows]
@@ -169,7 +186,12 @@ def write_json(rules: Rules, position: Position) -> dict[str, Any]:
             slots.pop()
         if slots:
             data[key] = slots
-    if rules.foundations.base == "dealt" and len(data.get("foundations", ())) != 1:
+    if isinstance(rules.layout, Groups):
+        for key, kind in _OTHERS.items():
+            if len(names[kind]) > 1:
+                data[key] = [*map(spelt, names[kind])]
+        data |= {key: n for key in ("dealing", "parked") if (n := getattr(position, key))}
+    if has_a_base(rules, position) and (rules.layout or len(data.get("foundations", ())) != 1):
         data["base"] = cards.rank_name(position.base)
     if position.passes > 1:
         data["pass"] = position.passes

@@ -4,11 +4,14 @@ from operator import itemgetter
 
 from ulam import cards
 from ulam.cards import UNKNOWN, Card, code
+from ulam.deals import group_outline
 from ulam.deals.position import Position
 from ulam.errors import UlamError
 from ulam.rules.groups.building import suits_fit
+from ulam.rules.groups.family import Groups
 from ulam.rules.plain_shape import face_down_of
 from ulam.rules.schema import Rules
+from ulam.rules.shape import table_of
 from ulam.rules.table import Kind, Takes
 from ulam.rules.traits import keeps_its_outline
 
@@ -49,6 +52,8 @@ def check_piles(rules: Rules, position: Position) -> None:
 
 def can_arise(rules: Rules, position: Position) -> bool:
     """Beneath what is built on it, does no pile hold more cards than were dealt to it?"""
+    if isinstance(rules.layout, Groups):
+        return group_outline.can_arise(table_of(rules), position)
     shape, piles = position.shape, position.of_kind(Kind.TABLEAU)
     if rules.stock.to == "tableau" and _undealt(position) < shape.stock:
         return True  # Dealt rows may cover anything.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from ulam import cards
 from ulam.cards import Card
 from ulam.rules.schema import Rules
-from ulam.rules.shape import shape_of
+from ulam.rules.shape import has_piles, shape_of, table_of
 from ulam.rules.table import Shape, Shows
 
 
@@ -41,8 +41,18 @@ class Position:
         }
         return self.hidden | {name: count for name, count in counts.items() if count > 0}
 
+    def with_faces(self, name: str) -> list[tuple[Card, bool]]:
+        """A pile's cards, each with whether `hidden` has it face down."""
+        down, shown = self.hidden.get(name, 0), self.shape.piles[name].face_up_between
+        return [(card, at < down and at not in shown) for at, card in enumerate(self.piles[name])]
+
     def of_kind(self, kind: str) -> list[list[Card]]:
         return [self.piles[name] for name in self.shape.names[kind]]
+
+
+def has_a_base(rules: Rules, position: Position) -> bool:
+    """Did the deal or the player set the base rank?"""
+    return has_piles(rules) and table_of(rules).base != "none" and position.base > 0
 
 
 def home_piles(rules: Rules, card: Card) -> list[str]:

@@ -15,8 +15,9 @@ from ulam.deals.board_lines import is_title
 from ulam.deals.homes import check_cards
 from ulam.deals.json_format import labels_of, numbered, read_json
 from ulam.deals.position import Position
+from ulam.deals.settling import settle
 from ulam.deals.sheets import Header, header_of
-from ulam.deals.sketch import Sketch, settle
+from ulam.deals.sketch import Sketch
 from ulam.deals.text_lines import Line, decoded, json_values, lines_of
 from ulam.errors import MAX_FILE_BYTES, UlamError, unreadable
 from ulam.rules.schema import Rules

@@ -1,21 +1,11 @@
-"""A position as a file gives it, and the checks that make it a position of one game."""
+"""A position as a file gives it, before any game's rules are asked."""
 
-import re
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ulam import cards
-from ulam.cards import UNKNOWN, Card
-from ulam.deals import homes, outline
-from ulam.deals.layout import STARTER, hide_covered_places, lay_out, places
-from ulam.deals.position import Position
-from ulam.deals.reshuffle import seed_from
-from ulam.deals.suits import in_written_suits, read_card, written_suits
-from ulam.errors import UlamError
-from ulam.rules.families.family import Family
-from ulam.rules.schema import Rules
+from ulam.cards import Card
+from ulam.deals.board_lines import Slot
 from ulam.rules.table import Kind
 
 
@@ -26,10 +16,9 @@ class Sketch:
     tableau: list[list[Card]] = field(default_factory=list)
     face_down: list[list[bool]] = field(default_factory=list)
     stock: list[Card] = field(default_factory=list)
-    waste: list[Card] = field(default_factory=list)
-    cells: list[Card | None] = field(default_factory=list)
-    reserve: list[Card | None] = field(default_factory=list)
-    home: list[Card] = field(default_factory=list)  # In the hole, or the foundations or their tops.
+    # The wastes, cells, reserves and holes. Where a game has one of a kind, the lists join.
+    others: dict[Kind, list[list[Slot]]] = field(default_factory=dict)
+    home: list[Card] = field(default_factory=list)  # On the foundations, or only their tops.
     home_piles: list[list[Card]] = field(default_factory=list)  # The same, pile by pile, if given.
     rows: list[list[Card | None]] = field(default_factory=list)  # Of a game with places.
     deck: list[Card] = field(default_factory=list)  # In place of all that: an order to deal.
@@ -38,166 +27,25 @@ class Sketch:
     base: int | None = None
     passes: int = 1
     covered: bool = False
+    dealing: int = 0
+    parked: int = 0
+
+    def slots(self, kind: Kind) -> list[Card | None]:
+        """The cards of a kind in one list, with None for each empty pile."""
+        return [slot.card for pile in self.others.get(kind, []) for slot in pile or [Slot(None)]]
+
+    def cards(self, kind: Kind) -> list[Card]:
+        return [card for card in self.slots(kind) if card]
 
 
-_CARD_LISTS = "tableau stock waste cells reserve home home_piles rows deck".split()
-_EACH_IN_FULL = "List each foundation in full: as Foundation 1: AC 2D, or in JSON as a list."
+_CARD_LISTS = "tableau stock home home_piles rows deck".split()
 
 
-def _with_cards(sketch: Sketch, change: Callable[[Card], Any]) -> Sketch:
+def with_cards(sketch: Sketch, change: Callable[[Card], Any]) -> Sketch:
     def changed(item: Any) -> Any:
+        if isinstance(item, Slot):
+            return item._replace(card=changed(item.card))
         return [*map(changed, item)] if isinstance(item, list) else item and change(item)
 
-    return replace(sketch, **{name: changed(getattr(sketch, name)) for name in _CARD_LISTS})
-
-
-def settle(rules: Rules, sketch: Sketch) -> Position:
-    """The sketch as a position, if it is one of this game."""
-    position = Position.empty(rules)
-    if rules.deck.suits < len(cards.SUITS):
-        named = list[Card]()
-        _with_cards(sketch, named.append)
-        position.suits = written_suits(rules, named)
-        sketch = _with_cards(sketch, lambda card: read_card(position, card))
-    try:
-        if sketch.deck:
-            dealt = _dealt(rules, position, sketch.deck)
-            return replace(dealt, suits=position.suits, is_seed_assumed=dealt.shape.reshuffles)
-        _fill(rules, position, sketch)
-    except UlamError as error:
-        raise UlamError(in_written_suits(position, str(error))) from None
-    return position
-
-
-def _dealt(rules: Rules, position: Position, deck: list[Card]) -> Position:
-    """Deal by hand, in rows. The cards that the game lays out first may be left out."""
-    shape, order = position.shape, places(rules, by_hand=True)
-    if len(deck) == len(order):
-        deck = deck + list(shape.laid_out)
-    homes.check_cards(shape.pack, deck)
-    if any(deck.count(card) < shape.laid_out.count(card) for card in shape.laid_out):
-        raise UlamError("the cards that are laid out before the deal can't be unknown")
-    dealt = [card for card in deck if card not in shape.laid_out]
-    if (STARTER, UNKNOWN) in zip(order, dealt, strict=False):
-        raise UlamError("the card that starts the foundations or the hole can't be unknown")
-    if UNKNOWN in deck and _places_rest_on_ranks(rules, position, deck):
-        raise UlamError(
-            f"{rules.name} lays cards out by their ranks, so in a deck order they can't be "
-            "unknown. Give the board."
-        )
-    return lay_out(rules, rules.layout.arranged(rules, deck) if rules.layout else deck, order)
-
-
-def _places_rest_on_ranks(rules: Rules, position: Position, deck: list[Card]) -> bool:
-    shape = position.shape
-    if rules.foundations.beak or rules.columns.distinct:
-        return True
-    unnamed = Counter(shape.pack) - Counter(deck)
-    is_sorted = rules.tableau.deal != "plain" or {*map(cards.rank, unnamed)} & {*shape.taken_out}
-    dealt = [card for card in deck if card not in shape.laid_out]
-    return bool(is_sorted) and UNKNOWN in dealt[: len(dealt) - shape.stock]
-
-
-def _fill(rules: Rules, position: Position, sketch: Sketch) -> None:
-    names = position.shape.names
-    tableau = names[Kind.TABLEAU]
-    if len(sketch.tableau) != len(tableau):
-        raise UlamError(f"{len(sketch.tableau)} piles, but {rules.name} has {len(tableau)}")
-    position.piles.update(zip(tableau, sketch.tableau, strict=True))
-    for kind, pile in ((Kind.STOCK, sketch.stock), (Kind.WASTE, sketch.waste)):
-        if pile and not names[kind]:
-            raise UlamError(f"a {kind.name.lower()}, but {rules.name} has none")
-        position.piles.get(kind, []).extend(pile)
-    if rules.cells.waiving:
-        position.piles[names[Kind.CELL][0]] = [card for card in sketch.cells if card]
-    else:
-        _fill_singly(rules, position, Kind.CELL, "cells", sketch.cells)
-    if rules.reserve.stacked:
-        position.piles[names[Kind.RESERVE][0]] = [card for card in sketch.reserve if card]
-    else:
-        _fill_singly(rules, position, Kind.RESERVE, "reserve cards", sketch.reserve)
-    if (most := outline.most_passes(rules)) and sketch.passes > most:
-        raise UlamError(f"pass {sketch.passes}, but {rules.name} allows {most}")
-    position.passes, position.covered = sketch.passes, sketch.covered
-    _fill_rows(rules, position, sketch.rows)
-    if rules.layout:
-        _complete_layout(rules, rules.layout, position, sketch)
-    else:
-        _complete_piles(rules, position, sketch)
-    if position.shape.reshuffles:
-        given = sketch.reshuffle_seed
-        position.reshuffle_seed = seed_from(position) if given is None else given
-        position.is_seed_assumed = given is None or sketch.is_seed_assumed
-
-
-def _fill_singly(
-    rules: Rules, position: Position, kind: Kind, title: str, given: list[Card | None]
-) -> None:
-    names = position.shape.names[kind]
-    if any(given[len(names) :]):
-        given = [card for card in given if card]
-        if len(given) > len(names):
-            raise UlamError(f"{len(given)} {title}, but {rules.name} has {len(names)}")
-    for name, card in zip(names, given, strict=False):
-        position.piles[name] = [card] if card else []
-
-
-def _fill_rows(rules: Rules, position: Position, rows: list[list[Card | None]]) -> None:
-    wanted = position.shape.rows
-    if len(rows) == len(wanted) == 1:  # A single row closes up, so its empty places don't show.
-        rows = [rows[0] + [None] * (len(wanted[0]) - len(rows[0]))]
-    if [*map(len, rows)] != [*map(len, wanted)]:
-        given, own = (
-            f"rows of {' '.join(str(len(row)) for row in each)} places" if each else "no rows"
-            for each in (rows, wanted)
-        )
-        advice = ". Write -- for an empty place, or in JSON null." * bool(rows and wanted)
-        raise UlamError(f"{given}, but {rules.name} has {own}{advice}")
-    for names, row in zip(wanted, rows, strict=True):
-        for name, card in zip(names, row, strict=True):
-            if card and cards.rank(card) not in position.shape.taken_out:
-                position.piles[name] = [card]
-
-
-def _complete_layout(rules: Rules, layout: Family, position: Position, sketch: Sketch) -> None:
-    shape, piles = position.shape, position.piles
-    foundations = shape.names[Kind.FOUNDATION]
-    if foundations and sketch.home_piles:
-        if (given := len(sketch.home_piles)) != len(foundations):
-            raise UlamError(
-                f"{given} foundations, but {rules.name} has {len(foundations)}. {_EACH_IN_FULL}"
-            )
-        piles.update(zip(foundations, sketch.home_piles, strict=True))
-    elif shape.names[Kind.HOLE]:
-        homes.fill_hole(position, sketch.home)
-    elif sketch.home:
-        raise UlamError(_EACH_IN_FULL if foundations else f"foundations, but {rules.name} has none")
-    else:
-        for name, card in zip(shape.laid_on, shape.laid_out, strict=True):
-            piles[name].append(card)
-    if shape.names[Kind.DISCARD]:
-        homes.fill_discards(position)
-    try:
-        homes.check_cards(shape.pack, homes.cards_in(position))
-        outline.check_piles(rules, position)
-        homes.check_discards(rules, layout, position)
-    except UlamError as error:
-        may_be_tops = foundations and max(map(len, sketch.home_piles), default=0) == 1
-        if may_be_tops and re.search("missing|no deck", str(error)):
-            raise UlamError(f"{error}. {_EACH_IN_FULL}") from None
-        raise
-    hide_covered_places(position)
-
-
-def _complete_piles(rules: Rules, position: Position, sketch: Sketch) -> None:
-    shape = position.shape
-    if shape.names[Kind.HOLE]:
-        homes.fill_hole(position, sketch.home)
-        homes.check_cards(shape.pack, homes.cards_in(position))
-    else:
-        homes.fill_foundations(rules, position, sketch.home, sketch.base)
-    at_home = sum(map(len, position.of_kind(Kind.HOLE) + position.of_kind(Kind.FOUNDATION)))
-    if at_home <= len(shape.laid_out) + shape.starter:
-        outline.check_opening(rules, position)
-    if rules.tableau.hidden:
-        outline.hide(rules, position, sketch.face_down)
+    lists = {name: changed(getattr(sketch, name)) for name in _CARD_LISTS}
+    return replace(sketch, others={k: changed(v) for k, v in sketch.others.items()}, **lists)

@@ -15,6 +15,7 @@ from ulam.cards import SUITS, SYMBOLS, Card
 from ulam.deals.position import Position
 from ulam.rules.groups.building import suits_fit
 from ulam.rules.schema import Rules
+from ulam.rules.shape import has_piles, table_of
 
 _USUAL_FIRST = tuple(map(SUITS.index, "SHCD"))
 _CARD = re.compile(rf"\b(10|[2-9ATJQK])([{SYMBOLS}]|[{SUITS}]\b)")
@@ -22,18 +23,21 @@ _CARD = re.compile(rf"\b(10|[2-9ATJQK])([{SYMBOLS}]|[{SUITS}]\b)")
 
 def written_suits(rules: Rules, named: Iterable[Card]) -> tuple[int, ...]:
     """The suit that stands for each of the deck's, or () if they stand for themselves."""
-    count, build = rules.deck.suits, rules.tableau.build
-    if count >= len(SUITS) or rules.layout:
+    count = rules.deck.suits
+    if count >= len(SUITS) or not has_piles(rules):
         return ()
+    piles = table_of(rules).piles.values()
+    builds = {suits for pile in piles for suits, _ in pile.taking.build.steps}
+    builds |= {pile.giving.runs for pile in piles}
     seen = Counter(cards.suit(card) for card in named if cards.suit(card) < len(SUITS))
     used = {suit for suit, _ in seen.most_common(count)}  # Any other is a slip, refused later.
     if used <= set(range(count)):
         return ()
     for suits in permutations(_USUAL_FIRST):
-        pairs = product(range(count), repeat=2)
+        pairs = product(builds, range(count), range(count))
         if used <= set(suits[:count]) and all(
             suits_fit(build, up, low) == suits_fit(build, suits[up], suits[low])
-            for up, low in pairs
+            for build, up, low in pairs
         ):
             return suits
     return ()

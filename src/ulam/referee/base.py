@@ -41,7 +41,19 @@ class Referee(ABC):
         """The rest of a row being dealt comes before all else."""
         return self.stock_move(position) if position.dealing else None
 
+    def deals_a_row(self, position: Position) -> bool:
+        """Does a tap deal to the tableau, or to several piles in turn?"""
+        return self.rules.stock.to == "tableau" and bool(position.piles[STOCK])
+
     def builds_on(self, position: Position, upper: Card, lower: Card) -> bool:
+        return False
+
+    def goes_singly(self, source: str, target: str) -> bool:
+        """Must a run go from one pile to the other card by card, through cells and spaces?"""
+        return False
+
+    def is_a_space(self, position: Position, name: str) -> bool:
+        """Is the pile empty, and may any card wait there?"""
         return False
 
     def foundation_for(self, position: Position, card: Card) -> str:

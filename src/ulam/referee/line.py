@@ -35,10 +35,9 @@ class Line:
         cards = tuple(self.position.piles[source][-count:])
         if target == "F":
             target = self.referee.foundation_for(self.position, cards[0])
-        elif count > 1 and self.referee.rules.tableau.groups == "none":
-            cells, spaces = self._empty("C"), [p for p in self._empty("T") if p != target]
-            takes_any = self.referee.rules.tableau.spaces == "any"
-            self._supermove(source, target, count, cells, spaces if takes_any else [])
+        elif count > 1 and self.referee.goes_singly(source, target):
+            cells, spaces = self._spaces("C"), [p for p in self._spaces("T") if p != target]
+            self._supermove(source, target, count, cells, spaces)
             return
         self.play(Move(cards, source, target))
 
@@ -57,7 +56,10 @@ class Line:
         self.move_run(space, target, parked)
 
     def turn(self) -> None:
-        move = self.referee.stock_move(self.position)
+        """Tap the stock, or let it refill the waste."""
+        move = self.referee.forced_move(self.position)
+        if move is None or move.target != "W":
+            move = self.referee.stock_move(self.position)
         if move is None:
             raise IllegalMove("the stock is empty")
         self.play(move)
@@ -82,6 +84,10 @@ class Line:
 
     def _empty(self, letter: str) -> list[str]:
         return [name for name in self.referee.names[letter] if not self.position.piles[name]]
+
+    def _spaces(self, letter: str) -> list[str]:
+        names = self.referee.names[letter]
+        return [name for name in names if self.referee.is_a_space(self.position, name)]
 
     def _supermove(
         self, source: str, target: str, count: int, cells: list[str], spaces: list[str]

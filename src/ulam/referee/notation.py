@@ -25,8 +25,8 @@ PILE_WORDS: dict[str, str] = {
     Kind.HOLE: "the hole",
     Kind.DISCARD: "the discards",
 }
-_LETTERS = {word: str(kind) for kind, word in PILE_WORDS.items()}
-_PILE = f"(?:{'|'.join(_LETTERS)}) ?[0-9]*"
+_LETTERS = {word.removeprefix("the "): str(kind) for kind, word in PILE_WORDS.items()}
+_PILE = f"(?:the )?(?:{'|'.join(_LETTERS)}) ?[0-9]*"
 _IN_WORDS = re.compile(
     rf"(?:[0-9]+\. *)?(?P<cards>.*?) *from (?P<source>{_PILE})"
     rf"(?: and (?P<other>\S*) *from (?P<partner>{_PILE}))? to (?P<target>{_PILE})\.?"
@@ -44,6 +44,12 @@ class Written(NamedTuple):
     target: str  # `F` is any foundation. From the stock, no target means: tap it.
     length: int = 0  # Of a run, or of a series of turns.
     partner: str = ""
+
+
+def pile_words(name: str) -> str:
+    """`column 3`, `the waste`, or `waste 2` where there are several."""
+    words, number = PILE_WORDS[name[0]], name[1:]
+    return f"{words.removeprefix('the ')} {number}" if number else words
 
 
 def read_moves(given: Any) -> list[Written]:
@@ -109,7 +115,8 @@ def _read_text(text: str) -> list[Written]:
 
 def _in_words(move: re.Match[str]) -> Written:
     def pile(words: str | None) -> str:
-        kind = (words or "").rstrip("0123456789")
+        words = (words or "").removeprefix("the ")
+        kind = words.rstrip("0123456789")
         return _LETTERS[kind.strip()] + words.removeprefix(kind) if words else ""
 
     moved = tuple(map(cards.parse, f"{move['cards']} {move['other'] or ''}".split())) or None
@@ -184,5 +191,7 @@ def _spelt_out(line: Line, written: Written) -> Move:
         fitting = (n for n in runs if host and referee.builds_on(position, pile[-n], host[-1]))
         moved = tuple(pile[-(count or next(fitting, 1)) :])
     if target == Kind.FOUNDATION and UNKNOWN not in moved:
-        target = referee.foundation_for(position, moved[0])
+        homes = referee.foundation_for(position, moved[0]), *referee.names[Kind.FOUNDATION]
+        legal = (name for name in homes if not referee.why_not(position, Move(moved, source, name)))
+        target = next(legal, homes[0])
     return Move(moved, source, target, partner)

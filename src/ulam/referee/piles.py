@@ -192,6 +192,19 @@ class PileReferee(StockReferee):
         """On the first pile in play that is built on."""
         return bool(self._builder and self._is_built(position, self._builder, (lower, upper)))
 
+    def goes_singly(self, source: str, target: str) -> bool:
+        return (
+            source != target
+            and self.table[source].kind == self.table[target].kind == Kind.TABLEAU
+            and self.rule[source].giving.cards == "top"
+            and self.rule[target].taking.at_once in ("any", "one")
+        )
+
+    def is_a_space(self, position: Position, name: str) -> bool:
+        rule = self.rule[name]
+        is_open = not (position.piles[name] or rule.refill or rule.taking.after)
+        return is_open and self._starters(name, position.base).issuperset(self.shape.pack)
+
     def foundation_for(self, position: Position, card: Card) -> str:
         """The foundation that takes this card if any does, by preference one of its own suit."""
         homes = self._homes_for(card)

@@ -1,29 +1,62 @@
 """Questions that need no choices, answered move by move."""
 
+from typing import NamedTuple
+
 from ulam.deals.position import Position
 from ulam.referee.base import Referee
 from ulam.referee.moves import Move
 from ulam.rules.schema import Rules
+from ulam.rules.shape import has_piles, table_of
 from ulam.rules.table import Kind
 
 
 def has_no_move(referee: Referee, start: Position) -> bool:
     """Can no card be played, however often the stock is turned onto the waste?"""
-    position = start.copy()
+    position, taps, seen = start.copy(), _taps(referee.rules), set[object]()
     while True:
-        moves, turn = referee.legal_moves(position), referee.stock_move(position)
+        moves = referee.legal_moves(position)
+        turn = referee.forced_move(position) or referee.stock_move(position)
         if any(move != turn for move in moves):
             return False
-        if not moves or moves[0].target != Kind.WASTE:
+        if not moves:
+            return True
+        if moves[0].target == Kind.STOCK:
+            # Later passes differ only by their draw, their shuffle or their order.
+            state = *map(tuple, position.piles.values()), min(position.passes, taps.passes_differ)
+            if not taps.gathers_wastes or state in seen:
+                return True
+            seen.add(state)
+        elif moves[0].target[0] != Kind.WASTE and not referee.forced_move(position):
             return True
         referee.play(position, moves[0])
 
 
+class _Taps(NamedTuple):
+    onto: str  # The kinds of pile that the stock first deals to.
+    is_redealt: bool
+    gathers_wastes: bool = False
+    passes_differ: int = 1  # Up to this one.
+
+
+def _taps(rules: Rules) -> _Taps:
+    stock = table_of(rules).stock if has_piles(rules) else None
+    if not stock:
+        kinds = {"waste": Kind.WASTE, "hole": Kind.HOLE, "tableau": Kind.TABLEAU}
+        return _Taps(kinds.get(rules.stock.to, ""), rules.stock.passes != 1)
+    onto = "".join(dict.fromkeys(name[0] for name in stock.onto[0]))
+    if not stock.redeal:
+        return _Taps(onto, False)
+    of_wastes = all(name[0] == Kind.WASTE for name in stock.redeal.gathers)
+    differ = stock.passes if stock.redeal.how == "shuffled" else None
+    return _Taps(onto, True, of_wastes, differ or max(len(stock.draws), len(stock.onto)))
+
+
 def no_move_words(rules: Rules) -> str:
     """What `has_no_move` finds in this game."""
-    if rules.stock.to in ("hole", "tableau"):
-        return f"no move before the stock is {'turned' if rules.stock.to == 'hole' else 'dealt'}"
-    is_redealt = rules.stock.to == "none" and rules.stock.passes != 1
+    taps = _taps(rules)
+    if taps.onto not in ("", Kind.WASTE):
+        return f"no move before the stock is {'turned' if taps.onto == Kind.HOLE else 'dealt'}"
+    is_redealt = taps.is_redealt and not taps.gathers_wastes and (has_piles(rules) or not taps.onto)
     return "no move before a redeal" if is_redealt else "no move"
 
 

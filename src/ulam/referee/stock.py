@@ -6,7 +6,7 @@ from ulam.referee.base import STOCK, WASTE, Referee
 from ulam.referee.moves import REDEAL, Move
 from ulam.rules.schema import Rules
 from ulam.rules.shape import table_of
-from ulam.rules.table import HOME_KINDS
+from ulam.rules.table import HOME_KINDS, Kind
 
 
 class StockReferee(Referee):
@@ -60,6 +60,12 @@ class StockReferee(Referee):
         if not (stock.redeal and self._has_a_pass_left(position)) or self.is_won(position):
             return None
         return REDEAL if any(position.piles[name] for name in stock.redeal.gathers) else None
+
+    def deals_a_row(self, position: Position) -> bool:
+        if not (self.stock and position.piles[STOCK]):
+            return False
+        onto = self.stock.onto_in(position.passes)
+        return len(onto) > 1 or any(name[0] == Kind.TABLEAU for name in onto)
 
     def _has_a_pass_left(self, position: Position) -> bool:
         assert self.stock

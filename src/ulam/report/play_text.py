@@ -13,7 +13,7 @@ from ulam.questions.solve.richest import Richest
 from ulam.questions.solve.shortest import Shortest
 from ulam.referee.line import Line
 from ulam.referee.moves import REDEAL, Move
-from ulam.referee.notation import PILE_WORDS
+from ulam.referee.notation import pile_words
 from ulam.referee.plain_play import no_move_words
 from ulam.referee.roster import referee_for
 from ulam.report.board import card_row, draw
@@ -30,12 +30,8 @@ class Step(NamedTuple):
     moves: int
 
 
-def _pile(name: str) -> str:
-    return f"{PILE_WORDS[name[0]]} {name[1:]}".strip()
-
-
 def move_words(move: Move) -> str:
-    shown, target = [*map(cards.pretty, move.cards)], _pile(move.target)
+    shown, target = [*map(cards.pretty, move.cards)], pile_words(move.target)
     if move == REDEAL:
         return "redeal"
     if move.target == Kind.STOCK:
@@ -43,9 +39,9 @@ def move_words(move: Move) -> str:
     if (move.source, move.target) == (Kind.STOCK, Kind.WASTE):
         return "turn the stock" + f" to {shown[-1]}" * (move.cards[-1] != cards.UNKNOWN)
     if move.partner:
-        first, second = _pile(move.source), _pile(move.partner)
+        first, second = pile_words(move.source), pile_words(move.partner)
         return f"{shown[0]} from {first} and {shown[1]} from {second} to {target}"
-    return f"{' '.join(shown)} from {_pile(move.source)} to {target}"
+    return f"{' '.join(shown)} from {pile_words(move.source)} to {target}"
 
 
 def data_words(move: MoveData) -> str:
@@ -65,15 +61,16 @@ def steps_of(rules: Rules, start: Position, moves: list[Move]) -> Iterator[tuple
 
 def _next_step(rules: Rules, position: Position, moves: list[Move]) -> Step:
     referee, first, turning = referee_for(rules), moves[0], {Kind.STOCK, Kind.WASTE}
-    turns = next((i for i, m in enumerate(moves) if {m.source, m.target} != turning), len(moves))
-    if turns:
-        return Step(move_words(moves[turns - 1]) + f" ({turns} turns)" * (turns > 1), turns)
-    if rules.stock.to == "tableau" and first == referee.stock_move(position) != REDEAL:
+    if first == referee.stock_move(position) and referee.deals_a_row(position):
         after, row = referee.replay(position, [first]), [first]
         while after.dealing and len(row) < len(moves):
             row.append(moves[len(row)])
             referee.apply(after, row[-1])
         return Step(f"deal a row: {' '.join(cards.pretty(m.cards[0]) for m in row)}", len(row))
+    turns = next((i for i, m in enumerate(moves) if {m.source, m.target} != turning), len(moves))
+    turns = 1 if turns and "/" in rules.stock.onto else turns  # The next pass may deal rows.
+    if turns:
+        return Step(move_words(moves[turns - 1]) + f" ({turns} turns)" * (turns > 1), turns)
     return _supermove(rules, position, moves) or Step(move_words(first), 1)
 
 
@@ -81,14 +78,14 @@ def _supermove(rules: Rules, position: Position, moves: list[Move]) -> Step | No
     """The longest run whose move through cells and spaces is just what these moves start with."""
     source, pile = moves[0].source, position.piles[moves[0].source]
     columns = position.shape.names[Kind.TABLEAU]
-    if rules.tableau.groups != "none" or source not in columns or position.piles[moves[0].target]:
+    if source not in columns or position.piles[moves[0].target]:
         return None
     referee, length = referee_for(rules), 1
     while length < len(pile) and referee.builds_on(position, pile[-length], pile[-length - 1]):
         length += 1
     for count in range(length, 1, -1):
         target = next((move.target for move in moves if move.cards == (pile[-count],)), "")
-        if target in columns and target != source:
+        if target and referee.goes_singly(source, target):
             line = Line(rules, position)
             try:
                 line.move(source, target, count)

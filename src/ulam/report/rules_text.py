@@ -70,7 +70,7 @@ def labels(game: Game) -> dict[str, Any]:
         "title": title or game.name.replace("-", " ").title().replace(" Or ", " or "),
         "aliases": list(aliases),
         "family": family,
-    }
+    } | ({"pysol": game.pysol} if isinstance(game, Rules) and game.pysol else {})
 
 
 def listing() -> list[dict[str, Any]]:

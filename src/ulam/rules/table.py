@@ -65,6 +65,7 @@ class Pile:
     y: float  # From the top, in heights. A spread pile pushes down what lies wholly below it.
     covered_by: tuple[str, ...] = ()  # It is free once these are empty.
     face_down: bool = False  # While it is covered.
+    face_up_between: frozenset[int] = frozenset()  # Heights that show under face-down cards.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -77,8 +77,8 @@ def _pile(name: str, rule: PileRule, shows: Shows) -> Pile:
         Gives.GROUPS if rule.kind == Kind.TABLEAU or rule.giving.cards != "top" else Gives.TOP_CARD
     )
     gives = Gives.NOTHING if rule.giving.cards == "none" else gives
-    is_down = rule.dealing.down_while_covered
-    return Pile(name, rule.kind, takes, gives, shows, 0, 0, rule.covered_by, is_down)
+    faces = rule.dealing.down_while_covered, rule.dealing.face_up_between
+    return Pile(name, rule.kind, takes, gives, shows, 0, 0, rule.covered_by, *faces)
 
 
 def places_in_rows(table: PileTable) -> tuple[Place, ...]:

@@ -23,6 +23,10 @@ class Dealing:
     down_while_covered: bool
     how: str  # The key `deal`.
 
+    @property
+    def size(self) -> int:
+        return len(self.laid_out) + self.depth
+
     @cached_property
     def face_up_between(self) -> frozenset[int]:
         """The heights that show, though a face-down card lies above them."""
@@ -120,6 +124,19 @@ class PileTable:
     def deals_in_turn(self) -> bool:
         """Does a card's place depend on those dealt before it?"""
         return any(pile.dealing.how.startswith("home") for pile in self.piles.values())
+
+    @cached_property
+    def dealt_to(self) -> frozenset[str]:
+        """The piles that get cards from a tap or a redeal, whatever they hold."""
+        redeal = self.stock and self.stock.redeal
+        again = (redeal.gathers if redeal.how == "rotated" else redeal.lays) if redeal else ()
+        return frozenset(again).union(*(self.stock.onto if self.stock else ()))
+
+    @cached_property
+    def dealt_from(self) -> frozenset[str]:
+        """The piles that lose cards to a refill or a redeal."""
+        gathered = self.stock.redeal.gathers if self.stock and self.stock.redeal else ()
+        return frozenset(gathered).union(*(pile.refill for pile in self.piles.values()))
 
     @cached_property
     def peers(self) -> dict[str, int]:

@@ -13,6 +13,7 @@ from ulam.deals.position import Position
 from ulam.deals.shuffle import Dealer
 from ulam.errors import UlamError
 from ulam.players.roster import PLAYERS
+from ulam.referee.notation import pile_words
 from ulam.report.rules_text import by_family, labels
 from ulam.rules.catalogue import Game, built_in
 from ulam.rules.checks import keys_of
@@ -22,7 +23,7 @@ from ulam.rules.schema import KEYS, Rules, describe_key, value_of
 from ulam.rules.shape import is_captive, shape_of
 from ulam.rules.table import HOME_KINDS, Kind, Pile, Shows, Takes
 from ulam.web.page.frames import piles_of
-from ulam.web.page.words import label_of, pile_words
+from ulam.web.page.words import label_of
 
 _WIDE = 0.1
 _FAN = 3  # The most cards of a turn that are shown side by side.

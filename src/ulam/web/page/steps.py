@@ -76,14 +76,7 @@ def _named(position: Position, pile: str, height: int, card: cards.Card) -> Posi
 
 
 def _goes_singly(line: Line, move: Move) -> bool:
-    referee, table = line.referee, line.referee.table
-    return (
-        len(move.cards) > 1
-        and not referee.rules.layout
-        and referee.rules.tableau.groups == "none"
-        and move.source != move.target
-        and table[move.source].kind == table[move.target].kind == Kind.TABLEAU
-    )
+    return len(move.cards) > 1 and line.referee.goes_singly(move.source, move.target)
 
 
 def _check_run(line: Line, move: Move) -> None:

@@ -6,32 +6,17 @@ from decimal import Decimal
 from ulam import cards
 from ulam.referee.line import Line
 from ulam.referee.moves import REDEAL
+from ulam.referee.notation import pile_words
 from ulam.rules.schema import KEYS, describe_key
 from ulam.rules.table import Kind
 from ulam.web.page import steps
 
-_PILES = {
-    Kind.TABLEAU: "column",
-    Kind.CELL: "cell",
-    Kind.RESERVE: "reserve",
-    Kind.FOUNDATION: "foundation",
-    Kind.PLACE: "place",
-    Kind.STOCK: "the stock",
-    Kind.WASTE: "the waste",
-    Kind.HOLE: "the hole",
-    Kind.DISCARD: "the discards",
-}
 _FOR_THE_COMMAND = re.compile(r"(?<![\w-])--[a-z]|\bulam [a-z]|ulam\.[a-z]|`")
-_PILE_CODE = re.compile(r"(?<![\w'\"])(?:[TCRFP][0-9]+|[SWHD])(?![\w'\"])")
+_PILE_CODE = re.compile(r"(?<![\w'\"])(?:[TCRFPWH][0-9]+|[SWHD])(?![\w'\"])")
 _KEY = re.compile(r"\b([a-z]+\.[a-z_]+)(?: ?= ?([\w-]+))?")
 _POWER = re.compile(r"(?<![\w.])([0-9.]+)e([+-]?[0-9]+)")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SMALLEST_DECIMAL = -12
-
-
-def pile_words(name: str) -> str:
-    kind = Kind(name.rstrip("0123456789"))
-    return f"{_PILES[kind]} {name.removeprefix(kind)}".strip()
 
 
 def capital(text: str) -> str:
@@ -80,7 +65,7 @@ def step_words(line: Line, step: str) -> str:
     if step == steps.TAP:
         if move == REDEAL:
             return "Redeal"
-        deals_row = table[move.target].kind in (Kind.TABLEAU, Kind.PLACE)
+        deals_row = line.referee.deals_a_row(line.position) or table[move.target].kind == Kind.PLACE
         turn = "Turn the waste over" if move.target == Kind.STOCK else "Turn the stock"
         return "Deal from the stock" if deals_row else turn
     names = [*map(cards.pretty, move.cards)]

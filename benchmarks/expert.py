@@ -17,7 +17,7 @@ from scipy.stats import spearmanr
 import ulam
 
 GOALS = (  # The game, its changes, the effort, and the deals.
-    ("klondike", {}, 50, 400),
+    ("klondike", {}, 50, 200),
     ("klondike", {}, 200, 400),
     ("klondike-draw-1", {}, 0, 2000),
     ("klondike", {"stock.passes": 3}, 200, 400),

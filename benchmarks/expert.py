@@ -68,11 +68,11 @@ def goals() -> None:
 
 
 def others() -> None:
-    heading("Game", "Deals", "`greedy` wins", "`expert` wins")
+    heading("Game", "Deals", "Won")
+    effort = arguments.effort or 100
     for game in arguments.games or OTHERS:
-        players = {"player": "greedy"}, {"player": "expert", "effort": arguments.effort or 100}
-        same = {"deals": scaled(OTHERS.get(game, 100)), "seed": 1, "workers": 1}
-        row(game, same["deals"], *(ulam.odds(game, **same, **player).hits for player in players))
+        answer, _ = timed(game, OTHERS.get(game, 100), player="expert", effort=effort, seed=1)
+        row(game, answer.deals, answer.hits)
 
 
 def casino() -> None:

@@ -106,13 +106,9 @@ def _richest_by_best_first(
 def _kernels_for(
     encoding: Encoding,
 ) -> tuple[Advance, Callable[..., tuple[int, int, int]], Callable[..., None]]:
-    list_moves, make_child = encoding.list_moves, encoding.make_child
-    settle, cost = encoding.begin, encoding.cost
-    cards_home, cards_out, upper_bound = (
-        encoding.cards_home,
-        encoding.cards_out,
-        encoding.upper_bound,
-    )
+    list_moves, make_child, settle = encoding.list_moves, encoding.make_child, encoding.begin
+    cards_home, cards_out = encoding.cards_home, encoding.cards_out
+    cost, upper_bound = encoding.cost, encoding.upper_bound
 
     @inline
     def most_in_reach(plan: Record, node: Array) -> int:

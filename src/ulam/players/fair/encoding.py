@@ -17,6 +17,7 @@ from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 
 Measure = Callable[[Record, Array], int]
+KindOf = Callable[[Rules], str]  # The table of weights.toml that suits these rules.
 LineOf = Callable[[Rules, Position, Array, Array, Array], Line]
 Unseen = Mapping[str, int]  # By pile: how many cards at its bottom are unknown.
 MOVE, INDEX = range(2)  # The columns of a path, which has a row for each move made.
@@ -55,7 +56,7 @@ def _no_upper_bound(plan: Record, node: Array) -> int:
 class Encoding(NamedTuple):
     """After `line_of` come kernels. Plans have `cards`, `moves`, `key_words` and `node_words`."""
 
-    kind_of: Callable[[Rules], str]  # The table of weights.toml that suits these rules.
+    kind_of: KindOf
     encode: Callable[[Rules, Position, Unseen], tuple[Array, Array]]  # The plans, and the root.
     line_of: LineOf  # Given those, and a path.
     list_moves: Measure

@@ -40,10 +40,6 @@ PLAN = extended(
 )
 
 
-def covers(rules: Rules, start: Position) -> bool:
-    return klondike.covers(rules, start)
-
-
 def _encode(rules: Rules, start: Position, unseen: Unseen) -> tuple[Array, Array]:
     passes = rules.stock.passes
     plans, root = klondike.encode(rules, start, klondike.Pruning(lazy_stock="S" not in unseen))

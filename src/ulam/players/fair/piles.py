@@ -4,13 +4,14 @@ An unseen card has the face UNKNOWN. Its true face waits in `plan.truth` until t
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, as_bytes, inline, inner, kernel
 from ulam.players.fair.dice import shuffle, sort
-from ulam.players.fair.encoding import MOVE, Encoding, LineOf, Unseen, extended, widened
+from ulam.players.fair.encoding import MOVE, Encoding, KindOf, LineOf, Unseen, extended, widened
 from ulam.players.fair.pile_costs import WEIGHTS, cost_of, kind_of
 from ulam.players.fair.priorities import priority
 from ulam.players.fair.weights import weights_for
@@ -43,23 +44,19 @@ MASKING = [(name, np.uint8, 256) for name in ("truth", "first_face", "pool")]
 PLAN = extended(general.PLAN, ("player_weights", WEIGHTS), *MASKING)
 
 
-def encode(rules: Rules, start: Position, unseen: Unseen, kind: np.dtype) -> tuple[Array, Array]:
-    """With a plan of this kind, whose weights are left to fill in."""
+def encode(
+    plan_type: np.dtype, kind_of: KindOf, rules: Rules, start: Position, unseen: Unseen
+) -> tuple[Array, Array]:
     plans, root = general.encode(rules, start, general.Pruning())
-    plans = widened(plans, kind)
+    plans = widened(plans, plan_type)
     plan, number = plans[0], len(start.piles.get("W", ()))
+    plan["player_weights"] = weights_for(kind_of(rules), plan_type["player_weights"])
     plan["truth"] = plan["face"]
     for name in ("S", *general.slot_names(rules)):  # The order in which cards are numbered.
         plan["face"][number : number + unseen.get(name, 0)] = UNKNOWN
         number += len(start.piles.get(name, ()))
     plan["first_face"] = plan["face"]
     return plans, root.view(np.int64)
-
-
-def _encode(rules: Rules, start: Position, unseen: Unseen) -> tuple[Array, Array]:
-    plans, root = encode(rules, start, unseen, PLAN)
-    plans[0]["player_weights"] = weights_for(kind_of(rules), WEIGHTS)
-    return plans, root
 
 
 def line_maker(play: Callable[[Record, Array, int], None]) -> LineOf:
@@ -231,7 +228,7 @@ def _priority(plan: Record, node: Array, spare: Array, index: int) -> int:
 
 PILES = Encoding(
     kind_of=kind_of,
-    encode=_encode,
+    encode=partial(encode, PLAN, kind_of),
     line_of=line_maker(play),
     list_moves=_list_moves,
     make_child=_make_child,

@@ -6,6 +6,7 @@ from ulam.deals.position import Position
 from ulam.players.fair import families, klondike, piles, spider
 from ulam.players.fair.encoding import Encoding
 from ulam.rules.schema import Rules
+from ulam.search.games.klondike.plan import covers as is_klondike
 from ulam.search.roster import MODELS
 
 
@@ -17,7 +18,7 @@ def general_encoding(rules: Rules) -> Encoding:
 
 def quickest_encoding(rules: Rules, start: Position) -> Encoding:
     """It leaves out no move that a best line needs."""
-    return klondike.KLONDIKE if klondike.covers(rules, start) else general_encoding(rules)
+    return klondike.KLONDIKE if is_klondike(rules, start) else general_encoding(rules)
 
 
 def expert_encoding(rules: Rules, start: Position) -> Encoding:

@@ -5,13 +5,14 @@ part of dealing a row. A group is split only to join its suit, and only the firs
 So some wins are missed, and no search for a proof may use this encoding.
 """
 
+from functools import partial
+
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, as_bytes, inline, inner, lowest_bit
 from ulam.players.fair import piles, spider_costs
-from ulam.players.fair.encoding import Unseen, extended
+from ulam.players.fair.encoding import extended
 from ulam.players.fair.piles import is_tap
-from ulam.players.fair.spider_costs import WEIGHTS, head_of, pile_cost
-from ulam.players.fair.weights import weights_for
+from ulam.players.fair.spider_costs import WEIGHTS, head_of, kind_of, pile_cost
 from ulam.rules.schema import Rules
 from ulam.rules.traits import uses_only
 from ulam.search.core.best_first import copy_node
@@ -42,7 +43,6 @@ from ulam.search.games.general.score import cards_out
 KEYS = """deck.suits deck.ranks deck.copies tableau.piles tableau.depth tableau.depths
     tableau.hidden tableau.face_down tableau.build tableau.groups tableau.spaces foundations.kind
     stock.to stock.size stock.needs_full_piles"""
-KIND = "spider"
 MAX_PILES = 60
 NO_SPACE = -1
 PLAN = extended(general.PLAN, ("player_weights", WEIGHTS), *piles.MASKING, ("ending_in", "i8", 17))
@@ -59,12 +59,6 @@ def covers(rules: Rules, start: Position) -> bool:
         and tableau.piles <= MAX_PILES
         and not start.dealing
     )
-
-
-def _encode(rules: Rules, start: Position, unseen: Unseen) -> tuple[Array, Array]:
-    plans, root = piles.encode(rules, start, unseen, PLAN)
-    plans[0]["player_weights"] = weights_for(KIND, WEIGHTS)
-    return plans, root
 
 
 @inner
@@ -170,8 +164,8 @@ def _stock_cost(plan: Record, node: Array) -> int:
 
 
 SPIDER = piles.PILES._replace(
-    kind_of=lambda rules: KIND,
-    encode=_encode,
+    kind_of=kind_of,
+    encode=partial(piles.encode, PLAN, kind_of),
     line_of=piles.line_maker(_play),
     list_moves=_list_moves,
     make_child=_make_child,

@@ -5,6 +5,7 @@ import numpy as np
 from ulam.jit import Array, Record, count_bits, inline, inner
 from ulam.players.fair.encoding import numbers
 from ulam.players.fair.pile_costs import store_cost, stored_cost
+from ulam.rules.schema import Rules
 from ulam.search.games.general.nodes import face_of, hidden_beneath, rows_to_come, top, under
 from ulam.search.games.general.plan import FLOOR, NO_CARD, ON_HIDDEN, UNKNOWN
 from ulam.search.games.general.score import cards_out
@@ -17,6 +18,10 @@ WEIGHTS = np.dtype(
         first_space more_spaces top_ranks fitting digging"""
     )
 )
+
+
+def kind_of(rules: Rules) -> str:
+    return "spider"
 
 
 @inner

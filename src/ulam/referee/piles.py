@@ -1,5 +1,6 @@
 """The referee of games with piles. It reads nothing of the rules but their table."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
@@ -24,6 +25,7 @@ class PileReferee(StockReferee):
         ]
         self._builder = next((n for n in self._takers if self.rule[n].taking.build.steps), None)
         self._starters = cache(self._starters)  # type: ignore[method-assign]
+        self._ranks_on = cache(self._ranks_on)  # type: ignore[method-assign]
         self._homes_for = cache(self.piles.homes_for)
 
     def is_won(self, position: Position) -> bool:
@@ -220,19 +222,36 @@ class PileReferee(StockReferee):
 
     def _plays(self, position: Position) -> Iterator[Move]:
         """Equal foundations count as one."""
+        takers: defaultdict[int, list[str]] = defaultdict(list)
+        for name in self._homes + self._takers:
+            for each in self._ranks_wanted(position, name):
+                takers[each].append(name)
         for source in self.free_tops(position):
             pile, face_up = position.piles[source], 1
             if self.table[source].gives == Gives.GROUPS:
                 face_up = len(pile) - position.hidden.get(source, 0)
             for count in range(1, face_up + 1):
-                cards, homes = tuple(pile[-count:]), dict[object, str]()
-                for name in self._homes_for(cards[0]):
-                    if name != source and self._may_take(position, cards[0], name):
+                card, homes = pile[-count], dict[object, str]()
+                fitting = [n for n in takers[rank(card)] if self._may_take(position, card, n)]
+                for name in self._homes_for(card) if fitting else ():
+                    if name in fitting and name != source:
                         homes.setdefault((self.piles.peers[name], *position.piles[name]), name)
-                yield from (Move(cards, source, name) for name in homes.values())
-                for name in self._takers:
-                    if self._may_take(position, cards[0], name):
-                        yield Move(cards, source, name)
+                for name in (*homes.values(), *(n for n in fitting if n[0] not in HOME_KINDS)):
+                    yield Move(tuple(pile[-count:]), source, name)
+
+    def _ranks_wanted(self, position: Position, name: str) -> frozenset[int]:
+        """At least those that it may take, which spares asking about each card."""
+        pile = position.piles[name]
+        return self._ranks_on(name, position.base, pile[-1] if pile else None)
+
+    def _ranks_on(self, name: str, base: int, top: Card | None) -> frozenset[int]:
+        if top is None:
+            return frozenset(map(rank, self._starters(name, base)))
+        ranks = {rank(JOKER)}
+        for way in ways_of(self.rule[name].taking.build, base):
+            is_open = way.ranks is None or top == JOKER
+            ranks |= {r for r in self.piles.ranks if is_open or (r, rank(top)) in (way.ranks or ())}
+        return frozenset(ranks)
 
 
 _RUNS = {

@@ -40,15 +40,17 @@ _CASTLE_DEPTHS = (7,) * 4 + (6,) * 4
 
 
 def pysol_deal(rules: Rules, number: int, microsoft: bool = False) -> Position:
-    size, pack = rules.deck, _pack(rules.deck)
+    size, packed = rules.deck, _pack(rules.deck)
+    numbers = [*range(len(packed))]
     dice: RandomBase
     if microsoft or number <= _LAST_BY_MICROSOFT:
-        dice, pack = LCRandom31(number), ms_rearrange(pack)
+        dice, numbers = LCRandom31(number), ms_rearrange(numbers)
     else:
         dice = MTRandom(number)
-    pack = dice.shuffle(pack)  # Most games deal from its end.
+    numbers = dice.shuffle(numbers)
+    pack = [packed[each] for each in numbers]  # Most games deal from its end.
     if rules.pysol_deal or isinstance(rules.layout, Groups):
-        return deal_as_labelled(rules, pack)
+        return deal_as_labelled(rules, pack[::-1], numbers[::-1])
     if rules.columns.distinct:
         return _distinct_columns(rules, pack, dice)
     if rules.tableau.deal == "kings-sink":

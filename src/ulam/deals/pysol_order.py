@@ -1,8 +1,8 @@
 """Deal PySolFC's shuffled pack in the order that a game's label `pysol_deal` gives.
 
 The label lists the pile that gets each card, as `stock.onto` does, and leaves out the laid-out
-cards and the stock. Cards to lay out are looked for from the bottom of the pack, or from its top
-if the label starts with `top:`.
+cards and the stock. Cards to lay out are looked for from the bottom of the pack, or if the label
+starts so, from its `top:` or in the `first-deck:`.
 """
 
 from collections import Counter
@@ -18,11 +18,13 @@ from ulam.rules.shape import groups_in, table_of
 from ulam.rules.table import Kind, Place
 
 
-def deal_as_labelled(rules: Rules, pack: list[Card]) -> Position:
-    """The pack's last card is its top."""
-    label, indexes = rules.pysol_deal.removeprefix("top:"), range(len(pack))
-    searched = reversed(indexes) if label == rules.pysol_deal else indexes
-    return lay_out_groups(rules, pack[::-1], _order(rules, label), searched)
+def deal_as_labelled(rules: Rules, deck: list[Card], numbers: list[int]) -> Position:
+    """Both from the top. `numbers` has each card's place before the shuffle."""
+    indexes = range(len(deck))
+    searches = {"top:": [*indexes], "first-deck:": sorted(indexes, key=numbers.__getitem__)}
+    start = next((word for word in searches if rules.pysol_deal.startswith(word)), "")
+    order = _order(rules, rules.pysol_deal.removeprefix(start))
+    return lay_out_groups(rules, deck, order, searches.get(start, indexes[::-1]))
 
 
 def _order(rules: Rules, label: str) -> list[Place]:

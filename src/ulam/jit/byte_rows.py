@@ -9,7 +9,7 @@ from numba.extending import intrinsic
 
 from ulam.jit import inline
 from ulam.jit.plain import has_twin
-from ulam.jit.vectors import PlainVector, Vector, address, converter, least, loader, where
+from ulam.jit.vectors import PlainVector, Vector, address, converter, least, loader, row_of, where
 
 ROW = 32
 HALF = ROW // 2
@@ -53,7 +53,8 @@ def _picked(builder: Any, first: Any, second: Any, lanes: list[int]) -> Any:
 
 
 def _plain_transpose(source: Any, first: int, stride: int, rows: Any, row: int) -> None:
-    read, written = source.reshape(-1).view("u1"), rows.view("u1").reshape(-1, ROW)
+    read = row_of(source.reshape(-1).view("u1"), 0, first + (ROW - 1) * stride + HALF)
+    written = rows.view("u1").reshape(-1, ROW)
     for lane in range(ROW):
         written[row : row + HALF, lane] = read[first + lane * stride :][:HALF]
 

@@ -4,7 +4,6 @@ Their code is not rewritten. It is handed stand-ins that act as Numba's values d
 width are read as 64 bits and wrap around, and a record's fields are attributes.
 """
 
-import operator
 from collections.abc import Callable
 from functools import cache, wraps
 from types import CellType, FunctionType, ModuleType
@@ -16,26 +15,25 @@ BINARY = "add", "sub", "mul", "and", "or", "xor", "lshift", "rshift"
 
 
 class Int64(int):
-    def __new__(cls, value: Any) -> "Int64":
-        return super().__new__(cls, (int(value) + 2**63) % 2**64 - 2**63)
+    pass
 
 
 class UInt64(int):
-    def __new__(cls, value: Any) -> "UInt64":
-        return super().__new__(cls, int(value) % 2**64)
+    pass
+
+
+def _wrapped(value: int, is_unsigned: bool = False) -> int:
+    return UInt64(value % 2**64) if is_unsigned else Int64((value + 2**63) % 2**64 - 2**63)
 
 
 def _define(name: str) -> None:
-    operation = getattr(operator, f"__{name}__")
+    operation, is_shift = getattr(int, f"__{name}__"), name.endswith("shift")
 
     def apply(left: Any, right: Any) -> Any:
         if not (isinstance(left, int) and isinstance(right, int)):
             return NotImplemented
-        if name.endswith("shift"):
-            is_unsigned, right = isinstance(left, UInt64), int(right) % 64
-        else:
-            is_unsigned = isinstance(left, UInt64) and isinstance(right, UInt64)
-        return (UInt64 if is_unsigned else Int64)(operation(int(left), int(right)))
+        is_unsigned = type(left) is UInt64 and (is_shift or type(right) is UInt64)
+        return _wrapped(operation(left, int(right) % 64 if is_shift else right), is_unsigned)
 
     for kind in Int64, UInt64:
         setattr(kind, f"__{name}__", apply)
@@ -79,7 +77,7 @@ class _Globals(dict[str, Any]):
         self._module = module
 
     def __missing__(self, name: str) -> Any:
-        return _stand_in(self._module[name])
+        return self.setdefault(name, _stand_in(self._module[name]))
 
 
 class _Module:
@@ -95,9 +93,11 @@ def _each(convert: Callable[[Any], Any], values: tuple[Any, ...]) -> Any:
 
 
 def _stand_in(value: Any) -> Any:
+    if isinstance(value, (Int64, Memory)):
+        return value
     if type(value) is int or isinstance(value, np.integer):
-        return UInt64(value) if isinstance(value, np.uint64) else Int64(value)
-    if isinstance(value, np.ndarray | np.void):
+        return _wrapped(int(value), isinstance(value, np.uint64))
+    if isinstance(value, (np.ndarray, np.void)):
         return Memory(value)
     if isinstance(value, np.generic):
         return value.item()
@@ -107,7 +107,7 @@ def _stand_in(value: Any) -> Any:
         return _Module(value)
     if isinstance(value, type) and issubclass(value, np.integer):
         return lambda number: _stand_in(np.uint64(int(number) % 2**64).astype(value))
-    if isinstance(value, Memory) or not callable(value):
+    if not callable(value):
         return value
     return _inside(value.py_func) if hasattr(value, "py_func") else getattr(value, "twin", value)
 

@@ -59,14 +59,14 @@ for _name in (*BINARY, "eq", "lt", "gt"):
     setattr(PlainVector, f"__r{_name}__", lambda right, left, apply=_apply: apply(left, right))
 
 
-def _row(rows: Any, index: int, lanes: int) -> Any:
+def row_of(rows: Any, index: int, lanes: int) -> Any:
     """Like the machine, it reads on past the end of a slice, into the array that holds it."""
     first = rows.reshape(-1).view(f"u{rows.itemsize}")
     return np.lib.stride_tricks.as_strided(first, [(index + 1) * lanes])[-lanes:]
 
 
 def _plain_store(rows: Any, index: int, value: Any) -> None:
-    row = _row(rows, index, len(value.lanes) if isinstance(value, PlainVector) else LANES)
+    row = row_of(rows, index, len(value.lanes) if isinstance(value, PlainVector) else LANES)
     row[:] = _lanes(value, row.dtype)
 
 
@@ -138,7 +138,7 @@ def address(context: Any, builder: Any, kind: Any, array: Any, item: Any, index:
 def loader(lanes: int) -> Callable[[Any, int], Vector]:
     """It sees a contiguous array as rows of so many items, and never checks the index."""
 
-    @has_twin(lambda rows, index: PlainVector(_row(rows, index, lanes).copy()))
+    @has_twin(lambda rows, index: PlainVector(row_of(rows, index, lanes).copy()))
     @intrinsic
     def load(context: Any, rows: Any, index: Any) -> Any:
         _ = _define_operators  # Named here, so that the cache of kernels sees it change.

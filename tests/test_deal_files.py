@@ -14,7 +14,7 @@ from ulam import cards
 from ulam.deals.board_format import write_board
 from ulam.deals.json_format import write_json
 from ulam.deals.layout import deal
-from ulam.deals.reader import read_deals
+from ulam.deals.reader import read_entries
 from ulam.deals.shuffle import Dealer
 from ulam.rules.schema import Rules
 
@@ -24,7 +24,7 @@ LINE = json.dumps(ulam.deal(KLONDIKE).deal)
 
 
 def read(rules, text):
-    return list(read_deals(rules, io.StringIO(text, newline=None), "f.txt"))
+    return [each.position for each in read_entries(rules, io.StringIO(text, newline=None), "f.txt")]
 
 
 def outline(position):

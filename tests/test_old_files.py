@@ -11,9 +11,10 @@ import pytest
 
 import ulam
 from ulam.players.roster import REVISION
+from ulam.storage import migrations
 
 HERE = Path(__file__).parent
-NOT_EXTENDED = "player rare rainbow chameleon pysol golf-comparison".split()
+NOT_EXTENDED = "player rare rainbow chameleon pysol position golf-comparison".split()
 BANK_OPTIONS = {
     "klondike.jsonl": ("--grade", "easy", "--grade", "medium"),
     "golf.csv": ("--seed", 7),
@@ -77,6 +78,14 @@ def test_runs_of_two_revisions_are_never_merged(tmp_path):
     ulam.odds(**asked, first=51, save=(new := tmp_path / "new.db"))
     with pytest.raises(ulam.UlamError, match="another revision of the players"):
         ulam.merge(tmp_path / "both.db", [old, new])
+
+
+def test_a_bank_of_a_changed_game_goes_on_under_its_own_rules(command, monkeypatch):
+    monkeypatch.setitem(migrations._RULES_CHANGED_IN_0_3, "captive-queens", ("stock.passes",))
+    options = "bank", "captive-queens", "--save", "bank", "--workers", 1, "--count"
+    command(*options, 1, "--set", "stock.passes=4")
+    assert "keeps those it began with" in command(*options, 3).err
+    assert [row["rules"]["stock"]["passes"] for row in rows_in(Path("bank").read_text())] == [4] * 3
 
 
 def rows_in(text):

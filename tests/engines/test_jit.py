@@ -1,5 +1,6 @@
 import ast
 import inspect
+import json
 import os
 import time
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import numba
 import numpy as np
 import pytest
+from helpers import run
 from numba.core import caching, codegen, compiler, cpu, dispatcher, serialize
 from numba.core.runtime import rtsys
 
@@ -86,6 +88,26 @@ def test_a_part_called_from_python_does_what_it_does_in_a_kernel(cache):
     for index in range(len(words)):
         assert stirred(ours[0], words, index) == compiled(theirs, words, index)
         assert ours == theirs
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    "words",
+    [
+        "odds captive-queens --deals 100",
+        "odds klondike --of no-move --deals 300",
+        "odds klondike --of cards --player greedy --deals 1",
+        "solve tri-peaks --seconds 999",
+        "solve klondike --seconds 999",
+        "solve free-cell --seconds 999 --set deck.ranks=4 --set tableau.piles=4 "
+        "--set tableau.depth=4",
+    ],
+)
+def test_the_interpreter_gives_the_compiled_answer(command, words):
+    asked, keys = [*words.split(), "--json"], ("hits", "distribution", "moves", "states")
+    plain = run(*asked, env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
+    ours, theirs = json.loads(plain.stdout), json.loads(command(*asked).out)
+    assert [*map(ours.get, keys)] == [*map(theirs.get, keys)]
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,9 @@ class Arrangements:
 
     @property
     def identity(self) -> str:
-        return f"position {hashlib.sha256(repr(self.position).encode()).hexdigest()[:24]}"
+        """Saved runs hold it, so a field that Position has gained counts only where it is used."""
+        text = repr(self.position).replace(" parked=0,", "")
+        return f"position {hashlib.sha256(text.encode()).hexdigest()[:24]}"
 
     def __call__(self, number: int) -> Position:
         if self.indexes is not None:

@@ -126,11 +126,6 @@ def hide_covered_places(position: Position) -> None:
             position.hidden[place.name] = 1
 
 
-def hide_all_but_tops(position: Position) -> None:
-    tableau = [(name, position.piles[name]) for name in position.shape.names[Kind.TABLEAU]]
-    position.hidden = {name: len(pile) - 1 for name, pile in tableau if len(pile) > 1}
-
-
 def hide_as_dealt(rules: Rules, position: Position) -> None:
     limits = zip(position.shape.names[Kind.TABLEAU], face_down_of(rules), strict=True)
     counts = {name: min(most, len(position.piles[name]) - 1) for name, most in limits}

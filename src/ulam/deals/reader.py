@@ -47,10 +47,6 @@ def from_data(rules: Rules, data: Any) -> Position:
     return _from_data(rules, data).position
 
 
-def read_deals(rules: Rules, file: TextIO, source: str) -> Iterator[Position]:
-    return (entry.position for entry in read_entries(rules, file, source))
-
-
 def read_entries(rules: Rules, file: TextIO, source: str) -> Iterator[Entry]:
     """Errors name the source, and the line or card."""
     with _naming(source):

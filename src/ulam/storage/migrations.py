@@ -81,6 +81,21 @@ def _run_from_2(db: sqlite3.Connection) -> None:
         why = "this game's numbered deals have been corrected"
     revision = 1 if saved["player"] in PLAYERS else None
     schema.write_run(db, {"revision": revision, "superseded": why})
+    if "answer" not in saved:
+        schema.write_run(db, {"answer": _notes_of_0_1(saved, schema.read_cell(db, "")[1])})
+
+
+def _notes_of_0_1(saved: Mapping[str, Any], tally: Tally) -> dict[str, Any]:
+    """The first release noted nothing of its answer."""
+    player, is_function = saved["player"], "parameters" in saved["rules"]
+    has_choices = not is_function and Question(from_data(saved["rules"])).has_choices
+    is_solved = has_choices and saved["question"] == "win" and not player
+    return {
+        "method": "solve" if is_solved else "simulate",
+        "kind": "score" if is_function and tally.counts.keys() - {0, 1} else "chance",
+        "player": player if player in (None, *PLAYERS) else "own",
+        "has_choices": has_choices,
+    }
 
 
 def _is_dealt_anew(stored: Mapping[str, Any], numbering: str) -> bool:

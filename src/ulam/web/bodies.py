@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, StrictFloat, StrictInt
 
 from ulam import api, inputs
+from ulam.engines.question import QUESTIONS
 from ulam.errors import UlamError, clip
 from ulam.players.roster import PLAYERS
 from ulam.rules.catalogue import Game, built_in
@@ -13,7 +14,6 @@ from ulam.web import limits
 
 Number = StrictInt | StrictFloat | str
 Moves = Annotated[list[dict[str, Any]], Field(max_length=limits.MOVES)]
-QUESTIONS = ("win", "no-move", "passes", "cards", "score")
 
 
 class GameBody(BaseModel):

@@ -152,17 +152,9 @@ def _question_of(saved: dict[str, Any]) -> Question | None:
 def _blank_of(
     saved: dict[str, Any], question: Question | None, ledger: SavedLedger, seconds: float
 ) -> Answer:
-    """A file of the first release has no notes."""
     rules, of = saved["rules"], saved["question"]
     plain = None if "parameters" in rules else Question(load(rules), of)
-    has_choices = bool(plain and plain.has_choices)
-    guessed: dict[str, Any] = {
-        "method": "solve" if has_choices and of == "win" and not saved["player"] else "simulate",
-        "kind": "chance" if plain or ledger.tally.counts.keys() <= {0, 1} else "score",
-        "player": saved["player"] and (saved["player"] if question else "own"),
-        "has_choices": has_choices,
-    }
-    notes = guessed | {k: v for k, v in saved.get("answer", {}).items() if k in _NOTED}
+    notes = {key: value for key, value in saved["answer"].items() if key in _NOTED}
     return Answer(
         game=rules["name"],
         title=getattr(question and question.game, "title", ""),

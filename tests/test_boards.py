@@ -6,6 +6,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 import pytest
+from catalogue import every_game, over_the_catalogue
 from helpers import wander
 
 import ulam
@@ -14,12 +15,13 @@ from ulam.deals.board_format import write_board
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.questions.solve.solving import find_position
-from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
 
 BOARDS = Path(__file__).parent / "boards"
-GAMES = [rules for rules in map(ulam.load, ulam.games()) if isinstance(rules, Rules)]
-WITH_PILES = [rules for rules in GAMES if any(shape_of(rules).depths)]
+
+
+def with_piles(games):
+    return [rules for rules in games() if any(shape_of(rules).depths)]
 
 
 def board(name):
@@ -68,8 +70,8 @@ def in_rows(rules, position, gap, marks):
     """As on screen. `gap` stands where a pile has no card, and "" closes the row up."""
     columns = [
         [
-            f"<{code(card)}>" if marks and height < position.hidden.get(name, 0) else code(card)
-            for height, card in enumerate(position.piles[name])
+            f"<{code(card)}>" if marks and is_down else code(card)
+            for card, is_down in position.with_faces(name)
         ]
         for name in position.shape.names["T"]
     ]
@@ -95,22 +97,24 @@ def check_rows(rules, numbers):
                     assert find_position(rules, f"Rows:\n{text}") == in_columns
 
 
-def test_a_deal_typed_in_rows_is_the_same_deal_or_is_refused():
-    for rules in WITH_PILES:
+@over_the_catalogue
+def test_a_deal_typed_in_rows_is_the_same_deal_or_is_refused(games):
+    for rules in with_piles(games):
         check_rows(rules, [1])
 
 
 @pytest.mark.slow
 def test_so_are_200_deals_of_each_family():
-    for family in sorted({rules.family for rules in WITH_PILES}):
-        games = [rules for rules in WITH_PILES if rules.family == family]
+    for family in sorted({rules.family for rules in with_piles(every_game)}):
+        games = [rules for rules in with_piles(every_game) if rules.family == family]
         for index, rules in enumerate(games):
             check_rows(rules, range(2 + index, 202, len(games)))
 
 
-def test_a_game_under_way_typed_in_rows_is_never_another_position():
+@over_the_catalogue
+def test_a_game_under_way_typed_in_rows_is_never_another_position(games):
     rng = random.Random(3)
-    for rules in WITH_PILES:
+    for rules in with_piles(games):
         start = wander(rules, deal(rules, Dealer(), 2), rng, rng.choice([3, 30]))
         in_columns = find_position(rules, write_board(rules, start))
         text = in_rows(rules, start, "--", True)
@@ -122,8 +126,9 @@ def test_a_game_under_way_typed_in_rows_is_never_another_position():
                 continue
 
 
-def test_the_drawing_of_any_deal_reads_back():
-    for rules in GAMES:
+@over_the_catalogue
+def test_the_drawing_of_any_deal_reads_back(games):
+    for rules in games():
         for dealt in (ulam.deal(rules, 1), ulam.deal(rules, 2)):
             read = ulam.play(rules, str(dealt)).deal
             read.pop("reshuffle assumed", None)  # A drawing doesn't show the seed.

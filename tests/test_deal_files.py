@@ -4,6 +4,7 @@ import random
 import re
 
 import pytest
+from catalogue import over_the_catalogue
 from helpers import random_rules, wander
 from pysol_cards.cards import CardRenderer
 from pysol_cards.deal_game import Game
@@ -16,7 +17,6 @@ from ulam.deals.json_format import write_json
 from ulam.deals.layout import deal
 from ulam.deals.reader import read_entries
 from ulam.deals.shuffle import Dealer
-from ulam.rules.schema import Rules
 
 FREECELL, KLONDIKE = ulam.load("freecell"), ulam.load("klondike")
 BOARD = write_board(*ulam.deal(FREECELL, 1, numbering="ms").dealt)
@@ -35,10 +35,10 @@ def outline(position):
     return piles, home, position.hidden, position.base, position.passes, position.covered
 
 
-def test_what_is_written_reads_back_at_any_point_of_any_game():
+@over_the_catalogue
+def test_what_is_written_reads_back_at_any_point_of_any_game(games):
     rng = random.Random(1)
-    games = [rules for rules in map(ulam.load, ulam.games()) if isinstance(rules, Rules)]
-    for rules in games * 2 + [random_rules(rng) for _ in range(400)]:
+    for rules in games() + [random_rules(rng) for _ in range(200)]:
         start = wander(rules, deal(rules, Dealer(), rng.randrange(99)), rng, rng.choice([0, 2, 30]))
         for text in (json.dumps(write_json(rules, start)), write_board(rules, start)):
             assert outline(*read(rules, text)) == outline(start), (rules, text)

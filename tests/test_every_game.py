@@ -5,6 +5,7 @@ import random
 import re
 
 import pytest
+from catalogue import over_the_catalogue
 from helpers import wander
 
 import ulam
@@ -18,9 +19,6 @@ from ulam.deals.unknown import completed, unknown_places, unnamed_cards
 from ulam.questions.solve.solving import find_position
 from ulam.referee.line import Line
 from ulam.report.play_text import steps_of
-from ulam.rules.schema import Rules
-
-GAMES = [rules for rules in map(ulam.load, ulam.games()) if isinstance(rules, Rules)]
 
 
 def random_line(rules, start, rng, steps):
@@ -31,9 +29,10 @@ def random_line(rules, start, rng, steps):
     return line
 
 
-def test_moves_read_back_from_words_and_from_json():
+@over_the_catalogue
+def test_moves_read_back_from_words_and_from_json(games):
     rng = random.Random(1)
-    for rules in GAMES:
+    for rules in games():
         dealt = ulam.deal(rules, rng.randrange(1, 99))
         start = dealt.dealt[1]
         line = random_line(rules, start, rng, 12)
@@ -48,7 +47,12 @@ def test_moves_read_back_from_words_and_from_json():
 def as_seen(position, rng):
     """With the face-down cards unknown or, where there are none, two cards of the layout."""
     seen = position.copy()
-    places = [(name, i) for name, down in position.face_down().items() for i in range(down)]
+    places = [
+        (name, height)
+        for name, down in position.face_down().items()
+        for height in range(down)
+        if height not in position.shape.piles[name].face_up_between
+    ]
     if not places:
         names = position.shape.names["T"] + position.shape.names["P"]
         places = [(name, 0) for name in names if position.piles[name]]
@@ -59,9 +63,10 @@ def as_seen(position, rng):
 
 
 @pytest.mark.parametrize("steps", [0, 8])
-def test_unknown_cards_read_back_and_solve_points_to_advise(steps):
+@over_the_catalogue
+def test_unknown_cards_read_back_and_solve_points_to_advise(games, steps):
     rng = random.Random(steps)
-    for rules in GAMES:
+    for rules in games():
         whole = wander(rules, deal(rules, Dealer(), rng.randrange(99)), rng, steps)
         seen, places = as_seen(whole, rng)
         for text in (json.dumps(write_json(rules, seen)), write_board(rules, seen)):
@@ -75,8 +80,9 @@ def test_unknown_cards_read_back_and_solve_points_to_advise(steps):
                 ulam.solve(rules, text)
 
 
-def test_unknown_cards_in_a_deck_order():
-    for rules in GAMES:
+@over_the_catalogue
+def test_unknown_cards_in_a_deck_order(games):
+    for rules in games():
         pack = deal(rules, Dealer(), 1).shape.pack
         deck = [*map(code, Dealer().deck(pack, 1))]
         start = find_position(rules, " ".join(deck))
@@ -90,12 +96,13 @@ def test_unknown_cards_in_a_deck_order():
             assert completed(found, unnamed_cards(found)).piles == start.piles, rules.name
 
 
-def test_a_position_that_no_deck_completes_is_refused():
+@over_the_catalogue
+def test_a_position_that_no_deck_completes_is_refused(games):
     rng = random.Random(2)
-    for rules in GAMES:
+    for rules in games():
         seen, places = as_seen(deal(rules, Dealer(), 1), rng)
-        name = places[-1][0]
-        if seen.shape.piles[name].kind != "P":
+        name = places[-1][0] if places else ""
+        if name and seen.shape.piles[name].kind != "P":
             seen.piles[name].insert(0, UNKNOWN)
             with pytest.raises(ulam.UlamError, match=r"no deck completes it|but .* has"):
                 find_position(rules, write_board(rules, seen))

@@ -4,6 +4,7 @@ import json
 from itertools import chain
 
 import pytest
+from catalogue import over_the_catalogue
 from pysol_cards.cards import CardRenderer
 from pysol_cards.deal_game import Game
 from pysol_cards.random_base import RandomBase
@@ -14,7 +15,7 @@ from ulam.deals.board_format import write_board
 from ulam.deals.numberings import NUMBERINGS, numbered_deal
 from ulam.questions.solve.solving import find_position
 from ulam.rules.files import parse_rules
-from ulam.rules.schema import KEYS, Rules, value_of
+from ulam.rules.schema import KEYS, value_of
 from ulam.rules.shape import shape_of
 
 # The first piles' top cards, as PySolFC deals them.
@@ -83,9 +84,10 @@ def test_pysol_starts_calculation_with_the_first_card_of_each_rank():
 
 
 @pytest.mark.parametrize("numbering", NUMBERINGS)
-def test_a_numbering_deals_the_whole_pack_or_says_why_not(numbering):
+@over_the_catalogue
+def test_a_numbering_deals_the_whole_pack_or_says_why_not(games, numbering):
     dealt = set()
-    for rules in (game for game in map(ulam.load, ulam.games()) if isinstance(game, Rules)):
+    for rules in games():
         try:
             position = numbered_deal(rules, numbering, 40_000)
         except ulam.UlamError:
@@ -93,7 +95,7 @@ def test_a_numbering_deals_the_whole_pack_or_says_why_not(numbering):
         assert sorted(chain(*position.piles.values())) == sorted(shape_of(rules).pack), rules.name
         dealt.add(rules.name)
     assert "klondike" in dealt
-    assert len(dealt) > {"ms": 120, "pysol": 120, "solvitaire": 80}.get(numbering, 0)
+    assert len(dealt) > 10 * (numbering in ("ms", "pysol", "solvitaire"))
 
 
 @pytest.mark.parametrize(

@@ -1,26 +1,15 @@
 import tomllib
 
 import pytest
+from catalogue import sample
 from hypothesis import given
 from hypothesis import strategies as st
 
 import ulam
-from ulam.report.rules_text import listing
-from ulam.rules.files import from_data, to_toml
-from ulam.rules.schema import KEYS, Rules, describe_key
+from ulam.rules.files import from_data
+from ulam.rules.schema import KEYS, describe_key
 
 CLEAN = 'version = 1\nname = "x"\n[tableau]\npiles = 8\nbuild = "same-suit"\n[cells]\ncount = 4\n'
-
-
-@pytest.mark.parametrize("name", ulam.games())
-def test_each_game_is_described_and_survives_its_own_file(name):
-    game = ulam.load(name)
-    assert game.name == name
-    assert game.about
-    assert len(ulam.describe(game)) > 1
-    if isinstance(game, Rules):
-        assert from_data(tomllib.loads(to_toml(game))) == game
-        assert ulam.load(game.to_dict()) == game
 
 
 @pytest.mark.parametrize("typed", ["FreeCell", "free cell", "FREE-CELL", " free_cell "])
@@ -44,20 +33,6 @@ def test_names_in_any_case(typed):
 )
 def test_names_that_people_type(typed, name):
     assert ulam.load(typed).name == name
-
-
-def test_every_title_and_alias_finds_its_own_game():
-    for each in listing():
-        assert each["family"]
-        for typed in (each["title"], *each["aliases"]):
-            assert ulam.load(typed).name == each["name"]
-
-
-def test_the_list_of_games_is_grouped_by_family(command):
-    groups = [group.splitlines() for group in command("games").out.strip().split("\n\n")]
-    listed = {line.split()[0]: family for family, *lines in groups for line in lines}
-    assert listed == {each["name"]: each["family"] for each in listing()}
-    assert groups[0][0] == "Klondike"
 
 
 @pytest.mark.parametrize(
@@ -113,7 +88,9 @@ def values_for(key):
     return st.tuples(st.just(key), st.integers(-1, 14) | st.sampled_from(words) | st.none())
 
 
-@given(st.sampled_from(ulam.games()), st.lists(st.one_of(map(values_for, KEYS)), max_size=3))
+@given(
+    st.sampled_from([*sample(), "clock"]), st.lists(st.one_of(map(values_for, KEYS)), max_size=3)
+)
 def test_any_change_is_refused_or_can_be_dealt(name, changes):
     try:
         game = ulam.load(name, dict(changes))

@@ -3,10 +3,10 @@
 import random
 
 import pytest
+from catalogue import with_own_layouts
 from family_rules import FAMILIES, random_family_rules
 from helpers import rearranged, wander
 
-import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.players.effort import Aims
@@ -25,8 +25,8 @@ def games_of(family):
     """The catalogue's games of a family, and some random small ones."""
     rng = random.Random(11)
     small = [random_family_rules(family, rng) for _ in range(8)]
-    every = map(ulam.load, ulam.games())
-    return small + [r for r in every if type(getattr(r, "layout", None)) is type(small[0].layout)]
+    layout = type(small[0].layout)
+    return small + [rules for rules in with_own_layouts() if type(rules.layout) is layout]
 
 
 def until_news(rules, start, moves):

@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from catalogue import over_the_catalogue
 from helpers import random_later_rules, random_rules, rearranged, wander, wins
 
 import ulam
@@ -10,7 +11,6 @@ from ulam.players.effort import Aims
 from ulam.players.roster import PLAYERS, play_game
 from ulam.players.view import unseen
 from ulam.referee.roster import referee_for
-from ulam.rules.schema import Rules
 
 
 def play(rules, start, player, seed, number):
@@ -54,9 +54,10 @@ def test_rearranging_the_hidden_cards_changes_no_move(game, changes, player):
 
 
 @pytest.mark.parametrize("player", ["random", "greedy"])
-def test_simple_players_play_every_game_with_piles_by_the_rules(player):
-    for rules in map(ulam.load, ulam.games()):
-        if isinstance(rules, Rules) and rules.tableau.piles and not rules.layout:
+@over_the_catalogue
+def test_simple_players_play_every_game_with_piles_by_the_rules(games, player):
+    for rules in games():
+        if rules.tableau.piles and not rules.layout:
             start = deal(rules, Dealer(), 1)
             won, _, line = play(rules, start, player, 0, 1)
             assert wins(rules, start, line().moves) == won

@@ -3,6 +3,7 @@
 from urllib.parse import urlencode
 
 import pytest
+from catalogue import with_own_layouts
 
 import ulam
 from ulam.cards import code
@@ -69,11 +70,12 @@ def a_win(game, changes):
     return number, Line(rules, start), steps.steps_for(rules, start, moves)
 
 
-def test_these_games_are_of_every_family():
-    def families(names):
-        return {getattr(ulam.load(name), "family", None) for name in names} - {None}
+def test_these_games_have_every_layout():
+    def layouts(games):
+        return {type(rules.layout) for rules in games}
 
-    assert families(ONE_OF_EACH_FAMILY) == families(ulam.games())
+    played = [ulam.load(game, changes) for game, changes in ONE_OF_EACH_FAMILY.items()]
+    assert layouts(with_own_layouts()) <= layouts(played)
 
 
 @pytest.mark.parametrize(

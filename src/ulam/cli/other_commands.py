@@ -1,6 +1,5 @@
 """The catalogue, and the web page."""
 
-import textwrap
 from typing import Annotated
 
 import typer
@@ -10,53 +9,47 @@ from ulam.cli import options
 from ulam.cli.options import option, switch
 from ulam.cli.terminal import show, show_json
 from ulam.errors import UlamError
-from ulam.report.rules_text import by_family, listing, summary
+from ulam.report.games_text import catalogue_text, game_text, matches_text
 from ulam.rules.files import to_toml
+from ulam.rules.groups.raising import in_groups
+from ulam.rules.labels import listing
 from ulam.rules.schema import Rules
 from ulam.rules.settings import parse_assignments
 
 
 def games(
     game: Annotated[str | None, typer.Argument(metavar="[GAME]", help="One game.")] = None,
+    find: Annotated[
+        str | None, option("--find", "WORDS", "Search names, aliases, families and descriptions.")
+    ] = None,
     changes: options.Set = None,
     toml: Annotated[bool, switch("--toml", "Print a rules file to edit.")] = False,
+    groups: Annotated[bool, switch("--groups", "Print it as groups of piles.")] = False,
     as_json: options.Json = False,
 ) -> None:
-    """List the games, or print one game's rules."""
+    """List or search the games, or print one game's rules."""
     if game is None:
-        if toml or changes:
-            raise UlamError("--toml and --set need a game, as in: ulam games klondike --toml")
+        if toml or groups or changes:
+            raise UlamError("--toml, --groups and --set need a game, as in: ulam games golf --toml")
         if as_json:
-            show_json(listing())
+            show_json(listing(find or ""))
         else:
-            show(_catalogue())
+            show(catalogue_text() if find is None else matches_text(find))
         return
+    if find is not None:
+        raise UlamError("--find takes no game. Put several words in quotes.")
     found = api.load(game, parse_assignments(changes))
-    if toml:
+    if toml or groups:
         if not isinstance(found, Rules):
             raise UlamError(f"{found.name} is a Python function, so it has no rules file")
-        show(to_toml(found).rstrip())
-    elif as_json:
+        found = in_groups(found) if groups else found
+    if as_json and not toml:
         pysol = {"pysol": found.pysol} if isinstance(found, Rules) and found.pysol else {}
         show_json(found.to_dict() | pysol)
+    elif isinstance(found, Rules) and (toml or groups):
+        show(to_toml(found).rstrip())
     else:
-        about = summary(found) if isinstance(found, Rules) else ""
-        show(found.name + f": {about}" * bool(about))
-        topics = api.describe(found)
-        if isinstance(found, Rules) and found.aliases:
-            topics["Also called"] = ", ".join(found.aliases) + "."
-        for topic, text in topics.items():
-            show(
-                textwrap.fill(text, 88, initial_indent=f"  {topic:<12}", subsequent_indent=" " * 14)
-            )
-
-
-def _catalogue() -> str:
-    width = max(map(len, api.games()))
-    return "\n\n".join(
-        "\n".join([family, *(f"  {each['name']:<{width}}  {each['about']}" for each in members)])
-        for family, members in by_family().items()
-    )
+        show(game_text(found))
 
 
 def serve(

@@ -138,16 +138,14 @@ def _unwrapped(lines: Iterable[Line]) -> list[Line]:
 def _read_labelled(board: _Board, given: str, text: str) -> None:
     if not (meaning := board_lines.meaning_of(given)):
         raise unknown("label", given, LABELS)
-    (label, number), sketch, words = meaning, board.sketch, words_in(text)
-    name, earlier = f"{label} {number}" if number else label, {*board.labels}
-    earlier |= set() if number else {each.rstrip(" 0123456789") for each in board.labels}
-    if earlier & {label, name} and given != "foundation":
-        raise UlamError(f"a second line of {name}")
-    board.labels.add(name)
-    if number:
-        piles = sketch.others.setdefault(_KINDS[label], [])
-        piles += [[] for _ in range(number - len(piles))]
-        piles[number - 1] = [slot for slot in map(slot_of, words) if slot.card]
+    (label, numbers), sketch, words = meaning, board.sketch, words_in(text)
+    names, earlier = [f"{label} {n}" for n in numbers] or [label], {*board.labels}
+    earlier |= set() if numbers else {each.rstrip(" 0123456789") for each in board.labels}
+    if (again := earlier & {label, *names}) and given != "foundation":
+        raise UlamError(f"a second line of {min(again)}")
+    board.labels.update(names)
+    if numbers:
+        _read_numbered(board, label, numbers, [*map(slot_of, words)])
     elif label in ("columns", "rows", "tableau"):
         if words:
             raise UlamError(f"{given.title()}: stands on a line of its own, above the cards")
@@ -177,6 +175,22 @@ def _read_labelled(board: _Board, given: str, text: str) -> None:
         is_spaced = label in ("cells", "reserve")
         slots = board_lines.spaced_cards(text) if is_spaced else map(_home_slot, words)
         sketch.others[_KINDS[label]] = [[slot] if slot.card else [] for slot in slots]
+
+
+def _read_numbered(board: _Board, label: str, numbers: range, slots: list[Slot]) -> None:
+    """One pile, or several with a card or a mark for each."""
+    if len(numbers) > 1 and len(slots) != len(numbers):
+        raise UlamError(f"{len(slots)} cards for {len(numbers)} piles. Write - for an empty one.")
+    for index, number in enumerate(numbers):
+        pile = [
+            slot for slot in (slots[index : index + 1] if len(numbers) > 1 else slots) if slot.card
+        ]
+        if label == "columns":
+            board.lines.append(CardLine(0, pile, number, "column"))
+        else:
+            piles = board.sketch.others.setdefault(_KINDS[label], [])
+            piles += [[] for _ in range(number - len(piles))]
+            piles[number - 1] = pile
 
 
 def _home_slot(word: str) -> Slot:

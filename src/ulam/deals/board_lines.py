@@ -18,9 +18,14 @@ LABELS = {
     **{label: label for label in ("waste", "reserve", "hole", "rows", "tableau")},
     **{label: label for label in ("pass", "covered", "dealing", "parked")},
 }
-_ONE_PILE = re.compile("(waste|reserve|hole|cell|freecell)([1-9][0-9]{0,2})")
+_SOME_PILES = re.compile(
+    "(waste|reserve|hole|cell|freecell)([1-9][0-9]{0,2})()"
+    "|(waste|reserve|hole|cell|freecell|column)s([1-9][0-9]{0,2})-([1-9][0-9]{0,2})"
+)
 _BARE_LABEL = re.compile(
-    r"\W*(foundations|hole|free ?cells|cells|talon|stock|waste|reserve|base rank|pass)\b=?", re.I
+    r"\W*((?:waste|reserve|hole|cell) [0-9]+(?=\s)|[a-z]+s [0-9]+-[0-9]+(?=\s)"
+    r"|foundations|hole|free ?cells|cells|talon|stock|waste|reserve|base rank|pass)\b=?",
+    re.I,
 )
 _NUMBERED = re.compile(
     r"[^\w♠-♧]*(?:(?P<word>col|column|pile|stack|tableau|t|row|p|foundation|f)[ .#]*)?"
@@ -87,16 +92,21 @@ def split_label(line: str) -> tuple[str, str] | None:
         label = re.sub(r"[\s,;|\"']", "", label).lower()
         return (label, rest) if label else None
     bare = _BARE_LABEL.match(line)
-    if bare and not re.search("[a-z]{4}", line[bare.end() :], re.I):
+    if (
+        bare
+        and meaning_of(bare[1].replace(" ", "").lower())
+        and not re.search("[a-z]{4}", line[bare.end() :], re.I)
+    ):
         return bare[1].replace(" ", "").lower(), line[bare.end() :]
     return None
 
 
-def meaning_of(label: str) -> tuple[str, int] | None:
-    """What a label stands for, and the number of its pile if it has one, as `reserve2` does."""
-    if one := _ONE_PILE.fullmatch(label):
-        return LABELS[one[1] + "s"], int(one[2])
-    return (LABELS[label], 0) if label in LABELS else None
+def meaning_of(label: str) -> tuple[str, range] | None:
+    """What a label stands for, and the numbers of its piles, as in `reserve2` or `columns4-6`."""
+    if some := _SOME_PILES.fullmatch(label):
+        word, first, last = (part for part in some.groups() if part is not None)
+        return LABELS[word + "s"], range(int(first), int(last or first) + 1)
+    return (LABELS[label], range(0)) if label in LABELS else None
 
 
 def is_title(line: str) -> bool:

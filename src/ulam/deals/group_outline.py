@@ -68,19 +68,18 @@ def is_opening(table: PileTable, position: Position) -> bool:
 
 def hide(table: PileTable, position: Position, marks: Mapping[str, Sequence[bool]]) -> None:
     """Turn down the marked cards, and the unknown ones with those beneath them."""
-    is_unmarked = len({mark for pile in marks.values() for mark in pile}) <= 1
-    is_as_dealt = all(
+    seen = {(name[0], mark) for name, pile in marks.items() for mark in pile}
+    stock = len(position.piles.get(Kind.STOCK, ()))
+    is_as_dealt = stock == (table.stock.size if table.stock else 0) and all(
         len(position.piles[name]) == rule.dealing.size
         for name, rule in table.piles.items()
         if name[0] not in HOME_KINDS
     )
-    stock = len(position.piles.get(Kind.STOCK, ()))
-    if is_unmarked and is_as_dealt and stock == (table.stock.size if table.stock else 0):
-        groups.hide(table, position, table.piles)  # A new deal in one letter case, or in symbols.
-        return
     for name, rule in table.piles.items():
         pile, flags = position.piles[name], marks.get(name)
-        if flags is None or (is_unmarked and rule.dealing.down_while_covered):
+        # A new deal may be typed in one letter case, or in suit symbols.
+        is_unmarked = not {(name[0], True), (name[0], False)} <= seen
+        if flags is None or (is_unmarked and (is_as_dealt or rule.dealing.down_while_covered)):
             groups.hide(table, position, [name])
         elif rule.dealing.down_while_covered and any(map(position.piles.get, rule.covered_by)):
             if pile and (any(flags) or UNKNOWN in pile):

@@ -1,6 +1,7 @@
 """Deal a game whose piles are in groups. Deal numbers rest on this."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from ulam.cards import JOKER, Card, rank
 from ulam.deals.position import Position
@@ -107,11 +108,12 @@ class _Hand:
         return [place for place in order if place != (name, height)]
 
     def _home(self, card: Card, name: str) -> str:
-        """In place of a foundation, the one that this card starts."""
+        """In place of a foundation, the one that this card starts and that plays the same."""
         if self.table.piles[name].kind != Kind.FOUNDATION:
             return name
-        build = self.table.piles[name].taking.build
-        alike = (n for n in self.table.homes_for(card) if self.table.piles[n].taking.build == build)
+        own, rules = self.table.piles[name].taking, self.table.piles
+        homes = self.table.homes_for(card)
+        alike = (n for n in homes if replace(rules[n].taking, starts=own.starts) == own)
         return next((n for n in alike if not self.piles[n] and self._fits(card, n)), name)
 
     def _fits(self, card: Card, name: str) -> bool:

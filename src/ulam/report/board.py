@@ -4,15 +4,17 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from ulam.cards import Card, pretty, rank_name
+from ulam.cards import pretty, rank_name
 from ulam.deals.outline import most_passes
-from ulam.deals.position import Position
+from ulam.deals.position import Position, has_a_base
 from ulam.rules.schema import Rules
-from ulam.rules.table import Kind
+from ulam.rules.shape import has_piles, table_of
+from ulam.rules.table import HOME_KINDS, Kind, Shows
 
 _WIDTH = 80
 _PLACE_WIDTH = 6
 _EMPTY = "·"
+_TITLES = {Kind.FOUNDATION: "Foundations", Kind.CELL: "Cells"}
 
 
 def card_row(title: str, words: Iterable[str]) -> str:
@@ -23,25 +25,22 @@ def card_row(title: str, words: Iterable[str]) -> str:
 def draw(rules: Rules, position: Position) -> str:
     """Face-down cards are in brackets. The stock reads in the order in which it is turned."""
     piles, rows = position.piles, []
-    for title, letter in (("Foundations", "F"), ("Hole", "H"), ("Cells", "C"), ("Reserve", "R")):
-        if found := position.of_kind(letter):
-            stacked = letter == "R" and rules.reserve.stacked
-            if stacked or (letter == "C" and rules.cells.waiving):
-                rows.append(card_row(title, _spelt(found[0], (len(found[0]) - 1) * stacked)))
-            else:
-                rows += _tops(title, position, position.shape.names[letter])
-    if rules.foundations.base == "dealt":
+    for kind in (Kind.FOUNDATION, Kind.HOLE, Kind.CELL, Kind.RESERVE):
+        rows += _of_kind(rules, position, kind)
+    if has_a_base(rules, position):
         rows.append(card_row("Base rank", [rank_name(position.base)]))
-    if position.shape.stock:
+    if position.shape.stock or piles.get(Kind.STOCK):
         rows.append(card_row("Stock", map(pretty, reversed(piles["S"]))))
-    if piles.get("W"):
-        rows.append(card_row("Waste", map(pretty, piles["W"])))
+    if any(position.of_kind(Kind.WASTE)):
+        rows += _of_kind(rules, position, Kind.WASTE)
     if position.passes > 1 and (most := most_passes(rules)):
         rows.append(card_row("Pass", [f"{position.passes}" + f" of {most}" * (most > 1)]))
     if position.shape.rows:
         rows += ["", *_places(position)]
+    if stepped := _stepped(position, Kind.TABLEAU):
+        return "\n".join([*rows, "", *stepped]).lstrip("\n")
     columns = [
-        [str(number), *_spelt(piles[name], position.hidden.get(name, 0))]
+        [str(number), *_spelt(position, name)]
         for number, name in enumerate(position.shape.names[Kind.TABLEAU], 1)
     ]
     per_row = _WIDTH // 6 if len(columns) <= _WIDTH // 6 else 10
@@ -50,16 +49,59 @@ def draw(rules: Rules, position: Position) -> str:
     return "\n".join(rows).lstrip("\n")
 
 
+def _of_kind(rules: Rules, position: Position, kind: Kind) -> list[str]:
+    """A line for each pile, unless one card says all that matters of each."""
+    names, title = position.shape.names[kind], _TITLES.get(kind, kind.name.title())
+    if stepped := _stepped(position, kind):
+        return ["", *stepped, ""]
+    if not any(_is_deep(rules, position, name) for name in names):
+        return [*_tops(title, position, names)]
+    if len(names) == 1 and kind != Kind.FOUNDATION:
+        return [card_row(title, _spelt(position, names[0]))]
+    return [card_row(f"{kind.name.title()} {name[1:]} ", _spelt(position, name)) for name in names]
+
+
+def _is_deep(rules: Rules, position: Position, name: str) -> bool:
+    """Do cards beneath its top matter? At home, they do if they were dealt or may be gathered."""
+    if len(position.piles[name]) < 2 or name[0] not in HOME_KINDS:
+        return len(position.piles[name]) > 1
+    if not has_piles(rules):
+        return False
+    table = table_of(rules)
+    is_one_of_many = name[0] == Kind.HOLE and name != Kind.HOLE
+    return is_one_of_many or name in table.dealt_from or table.piles[name].dealing.size > 1
+
+
 def _tops(title: str, position: Position, names: tuple[str, ...]) -> Iterator[str]:
     """Foundations that lie in several rows are drawn so."""
-    table, piles = position.shape.piles, position.piles
+    table = position.shape.piles
     for _, row in groupby(names, lambda name: table[name].y * (table[name].kind == "F")):
-        yield card_row(title, (pretty(piles[name][-1]) if piles[name] else _EMPTY for name in row))
+        yield card_row(title, ((_spelt(position, name) or [_EMPTY])[-1] for name in row))
         title = ""
 
 
-def _spelt(pile: list[Card], face_down: int) -> list[str]:
-    return [f"[{pretty(card)}]" if i < face_down else pretty(card) for i, card in enumerate(pile)]
+def _spelt(position: Position, name: str) -> list[str]:
+    faces = position.with_faces(name)
+    if position.shape.piles[name].shows == Shows.TOP_CARD:
+        faces = [(card, height < len(faces)) for height, (card, _) in enumerate(faces, 1)]
+    return [f"[{pretty(card)}]" if is_down else pretty(card) for card, is_down in faces]
+
+
+def _stepped(position: Position, kind: Kind) -> list[str]:
+    """Single cards that cover each other are drawn as they lie, a row of piles to a line."""
+    piles = [position.shape.piles[name] for name in position.shape.names[kind]]
+    if not any(pile.covered_by for pile in piles) or max(map(len, position.of_kind(kind))) > 1:
+        return []
+    left, lines = min(pile.x for pile in piles), []
+    for _, group in groupby(piles, lambda pile: pile.y):
+        row, noun = list(group), "Column" if kind == Kind.TABLEAU else kind.name.title()
+        first, last = row[0].name[1:], row[-1].name[1:]
+        line = f"{noun}s {first}-{last} " if len(row) > 1 else f"{noun} {first} "
+        for pile in row:
+            shown = (_spelt(position, pile.name) or [_EMPTY])[-1]
+            line = line.ljust(15 + round(_PLACE_WIDTH * (pile.x - left))) + _aligned(shown) + " "
+        lines.append(line.rstrip())
+    return lines
 
 
 def _places(position: Position) -> Iterator[str]:
@@ -69,7 +111,7 @@ def _places(position: Position) -> Iterator[str]:
         row = list(group)
         line = f"{row[0].name:<4}"
         for place in row:
-            shown = _spelt(position.piles[place.name], position.hidden.get(place.name, 0))
+            shown = _spelt(position, place.name)
             line = line.ljust(4 + round(_PLACE_WIDTH * place.x)) + _aligned((shown or [_EMPTY])[-1])
         yield line.rstrip()
 

@@ -4,6 +4,7 @@ import math
 from decimal import Context, Decimal
 from fractions import Fraction
 
+from ulam.rules.groups.phrases import counted as counted
 from ulam.stats.intervals import Interval
 
 EXACT_DIGITS = 5
@@ -109,8 +110,3 @@ def duration(seconds: float) -> str:
     if seconds < 0.9995:
         return f"{1000 * seconds:.2g} ms" if seconds < 0.01 else f"{1000 * seconds:.0f} ms"
     return f"{seconds:,.1f} s"
-
-
-def counted(count: int, noun: str) -> str:
-    plural = noun + ("es" if noun.endswith("s") else "s")
-    return f"{count:,} {noun if count == 1 else plural}"

@@ -1,25 +1,17 @@
 """A game's rules in words."""
 
-from typing import Any
-
 from ulam import cards
 from ulam.report.digits import counted
 from ulam.report.odds_text import setting
-from ulam.rules.catalogue import Changes, Game, GameLike, games, load
+from ulam.rules.card_sets import parse_cards
+from ulam.rules.catalogue import Changes, GameLike, load
 from ulam.rules.function import GameFunction
+from ulam.rules.groups.phrases import SUITS_FIT, cards_words, each_of
 from ulam.rules.plain_shape import face_down_of
 from ulam.rules.schema import Rules
+from ulam.rules.sections import Deck
 from ulam.rules.shape import shape_of
 
-_MOST_PLAYED = "Klondike", "Spider", "FreeCell", "Pairing", "Golf", "Yukon", "Forty Thieves"
-_WITHOUT_CHOICES = "Captive", "Counting"
-_BUILD = {
-    "red-black": "in alternating colours",
-    "same-suit": "in suit",
-    "any-suit": "in any suit",
-    "same-colour": "in the same colour",
-    "other-suit": "in any suit but the same",
-}
 _DEAL = {
     "plain": "",
     "kings-sink": "Cards of the highest rank sink to the bottom of their piles.",
@@ -52,48 +44,10 @@ _SPACES = {
 }
 
 
-def summary(game: Game) -> str:
-    """One line. A function's is the first sentence of its docstring."""
-    about = " ".join(game.about.split())
-    return about.partition(". ")[0].rstrip(".") + "." if isinstance(game, GameFunction) else about
-
-
-def labels(game: Game) -> dict[str, Any]:
-    """A game as a list of games shows it."""
-    if isinstance(game, Rules):
-        title, aliases, family = game.title, game.aliases, game.family
-    else:
-        title, aliases, family = "", (), "Counting"
-    return {
-        "name": game.name,
-        "about": summary(game),
-        "title": title or game.name.replace("-", " ").title().replace(" Or ", " or "),
-        "aliases": list(aliases),
-        "family": family,
-    } | ({"pysol": game.pysol} if isinstance(game, Rules) and game.pysol else {})
-
-
-def listing() -> list[dict[str, Any]]:
-    return [labels(load(name)) for name in games()]
-
-
-def by_family() -> dict[str, list[dict[str, Any]]]:
-    """The listing in groups, the most played families first."""
-    families: dict[str, list[dict[str, Any]]] = {family: [] for family in _MOST_PLAYED}
-    for each in listing():
-        families.setdefault(each["family"], []).append(each)
-    last = {family: families.pop(family) for family in _WITHOUT_CHOICES}
-    return {family: members for family, members in (families | last).items() if members}
-
-
 def describe(game: GameLike, set: Changes = None) -> dict[str, str]:
     """The rules in words, by topic."""
     found = load(game, set)
-    deck = found.deck
-    size = f"{counted(deck.suits, 'suit')} of {counted(deck.ranks, 'rank')}"
-    topics = {
-        "Deck": f"{deck.size:,} cards: {f'{deck.copies} decks, each ' * (deck.copies > 1)}{size}."
-    }
+    topics = {"Deck": _deck(found.deck)}
     if isinstance(found, GameFunction):
         parameters = ", ".join(f"{key}={setting(v)}" for key, v in found.parameters.items())
         topics |= {"Play": " ".join(found.about.split()), "Parameters": parameters}
@@ -111,6 +65,17 @@ def describe(game: GameLike, set: Changes = None) -> dict[str, str]:
     return {topic: text for topic, text in topics.items() if text}
 
 
+def _deck(deck: Deck) -> str:
+    size = f"{counted(deck.suits, 'suit')} of {counted(deck.ranks, 'rank')}"
+    size = f"{deck.copies} decks, each " * (deck.copies > 1) + size
+    if deck.without:
+        whole = cards.pack(deck.suits, deck.ranks)
+        left_out = cards_words(parse_cards(deck.without, whole), whole)
+        size += f", with no card that is {left_out.replace('any ', 'a ')}"
+    jokers = f", and {counted(deck.jokers, 'joker')}" * bool(deck.jokers)
+    return f"{deck.size:,} cards: {size}{jokers}."
+
+
 def _tableau(rules: Rules) -> str:
     tableau = rules.tableau
     if not tableau.piles:
@@ -119,7 +84,7 @@ def _tableau(rules: Rules) -> str:
     sentences = [
         _layout(rules),
         _DEAL[tableau.deal],
-        f"Build {tableau.direction.replace('-', ' ')} {_BUILD[tableau.build]}."
+        f"Build {tableau.direction.replace('-', ' ')} {SUITS_FIT[tableau.build]}."
         if builds
         else "Nothing is built on them.",
         _corner(rules) * builds,
@@ -139,15 +104,11 @@ def _corner(rules: Rules) -> str:
 
 
 def _layout(rules: Rules) -> str:
-    def each(counts: tuple[int, ...], noun: str) -> str:
-        listed = f"{', '.join(map(str, counts))} {noun}s"
-        return counted(counts[0], noun) if len({*counts}) == 1 else listed
-
     tableau = rules.tableau
     faces = "only the top ones face up" if tableau.hidden else "all face up"
     if tableau.face_down:
-        faces = f"with {each(face_down_of(rules), 'card')} face down"
-    sizes = f" of {each(shape_of(rules).depths, 'card')}" * (tableau.deal != "kings-start-piles")
+        faces = f"with {each_of(face_down_of(rules), 'card')} face down"
+    sizes = f" of {each_of(shape_of(rules).depths, 'card')}" * (tableau.deal != "kings-start-piles")
     return f"{counted(tableau.piles, 'pile')}{sizes}, {faces}."
 
 

@@ -10,10 +10,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from ulam.errors import UlamError, clip, unknown
-from ulam.rules import classics
 from ulam.rules.checks import check
 from ulam.rules.files import from_data, read_rules
 from ulam.rules.function import Function, GameFunction, game, read_game, split_python_path
+from ulam.rules.labels import CLASSICS, FOLDER, listing, names, spelling
 from ulam.rules.schema import Rules
 from ulam.rules.settings import changed, slug
 
@@ -21,52 +21,42 @@ Game = Rules | GameFunction
 GameLike = Game | str | os.PathLike[str] | Mapping[str, Any] | Function
 Changes = Mapping[str, Any] | None
 
-_FOLDER = Path(__file__).parent / "games"
-_CLASSICS = {each.name: each for each in vars(classics).values() if isinstance(each, GameFunction)}
-_NUMBER_WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "forty": "40", "&": "and"}
-
-
-def _spelling(name: str) -> str:
-    """What is left of a name however it is typed: `Spider (one suit)` is `spider1suit`."""
-    words = [_NUMBER_WORDS.get(word, word) for word in re.findall(r"\w+|&", slug(name))]
-    return "".join(words).removesuffix("s")
-
 
 @cache
 def _names() -> dict[str, str]:
     """Built-in names by their letters alone, so that `FreeCell` finds `free-cell`."""
-    names = sorted([*(path.stem for path in _FOLDER.glob("*.toml")), *_CLASSICS])
-    return {name.replace("-", ""): name for name in names}
+    return {name.replace("-", ""): name for name in names()}
 
 
 @cache
 def _other_names() -> dict[str, str]:
-    """Every title and alias. This reads all the files, so it waits until a name is not found."""
-    files = [_read_built_in(name) for name in games() if name not in _CLASSICS]
-    aliases = {each: rules.name for rules in files for each in (rules.title, *rules.aliases)}
-    return {_spelling(each): name for each, name in (aliases | {n: n for n in games()}).items()}
+    """Every title and alias. This opens all the files, so it waits until a name is not found."""
+    aliases = {other: g["name"] for g in listing() for other in (*g["aliases"], g["title"])}
+    return {spelling(each): name for each, name in (aliases | {n: n for n in names()}).items()}
 
 
-def games() -> list[str]:
-    """The names of the built-in games."""
-    return list(_names().values())
+def games(find: str = "") -> list[str]:
+    """The names of the built-in games, or of those that these words match, the best first."""
+    if not isinstance(find, str):
+        raise UlamError(f"games are found by words, not {clip(find)}")
+    return [each["name"] for each in listing(find)] if find else list(names())
 
 
 def built_in(name: str) -> Game:
     bare = re.sub("-(solitaire|patience)$", "", slug(name))
     found = (
         _names().get(re.sub("[-.]", "", slug(name)))
-        or _other_names().get(_spelling(name))
-        or _other_names().get(_spelling(bare))
+        or _other_names().get(spelling(name))
+        or _other_names().get(spelling(bare))
     )
     if found is None:
-        raise unknown("game", slug(name), games(), "`ulam games` lists the built-in ones.")
-    return _CLASSICS.get(found) or _read_built_in(found)
+        raise unknown("game", slug(name), games(), "`ulam games --find WORDS` searches them.")
+    return CLASSICS.get(found) or _read_built_in(found)
 
 
 @cache
 def _read_built_in(name: str) -> Rules:
-    return read_rules(_FOLDER / f"{name}.toml")
+    return read_rules(FOLDER / f"{name}.toml")
 
 
 def load(game: GameLike, set: Changes = None) -> Game:
@@ -102,7 +92,7 @@ def _find(given: GameLike) -> Game:
 
 def _with_its_labels(rules: Rules) -> Rules:
     """`to_dict` leaves out the title, aliases and family, which a built-in game gets back."""
-    is_built_in = rules.name in games() and rules.name not in _CLASSICS
+    is_built_in = rules.name in names() and rules.name not in CLASSICS
     if not is_built_in or rules.title or rules.aliases or rules.family:
         return rules
     own = _read_built_in(rules.name)

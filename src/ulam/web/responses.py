@@ -39,6 +39,7 @@ class Game(BaseModel):
     title: str
     aliases: list[str]
     family: str
+    pysol: int | None = None
 
 
 class Refused(BaseModel):

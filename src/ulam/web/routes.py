@@ -1,15 +1,15 @@
 """The JSON API."""
 
 from contextlib import aclosing
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Query, Request
 from starlette.responses import Response
 
 from ulam import api
 from ulam.questions.play_results import Deal, Hint, Verification
 from ulam.questions.solve.table import Table
-from ulam.report.rules_text import listing
+from ulam.rules.labels import listing
 from ulam.web import work
 from ulam.web.bodies import DealBody, OddsBody, PlayBody, SolveBody, VerifyBody
 from ulam.web.guards import reply
@@ -29,9 +29,9 @@ async def answer(request: Request, task: Work, body: Any) -> Response:
 
 
 @router.get("/games", response_model=list[Game])
-def games() -> Response:
-    """The built-in games, as `ulam games --json` lists them."""
-    return reply(listing())
+def games(find: Annotated[str, Query(max_length=200)] = "") -> Response:
+    """The built-in games, as `ulam games --json` lists them, or those that some words match."""
+    return reply(listing(find))
 
 
 @router.post("/odds", response_model=model_of(api.Answer))

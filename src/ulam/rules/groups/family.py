@@ -10,6 +10,7 @@ from ulam.rules.groups.lowering import lower
 from ulam.rules.groups.names import names_by_group
 from ulam.rules.groups.placing import spots_of
 from ulam.rules.groups.table import PileRule, PileTable
+from ulam.rules.groups.words import words_for
 from ulam.rules.sections import CommonRules
 from ulam.rules.table import Gives, Kind, Pile, Place, Shape, Shows, Takes
 
@@ -45,8 +46,11 @@ class Groups(Family, frozen=True):
             dealt=dealt if table.deals_in_turn else _tops_first(table, dealt),
         )
 
+    def words(self, rules: CommonRules) -> dict[str, str]:
+        return words_for(self.groups, self.table(rules), self.shape(rules).piles)
+
     def placed(self, piles: dict[str, Pile], rules: CommonRules) -> dict[str, Pile]:
-        spots = spots_of(self.groups, rules.stock.at if Kind.STOCK in piles else None)
+        spots = spots_of(self.groups, piles, rules.stock.at)
         return {name: replace(piles[name], x=spots[name][0], y=spots[name][1]) for name in piles}
 
     def _shows(self) -> dict[str, Shows]:

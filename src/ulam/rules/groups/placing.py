@@ -1,47 +1,127 @@
 """Where the piles of groups lie on the table."""
 
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from ulam.errors import UlamError, clip
 from ulam.rules.groups.keys import Group
 from ulam.rules.groups.names import names_by_group
-from ulam.rules.table import Kind
+from ulam.rules.groups.table import Names
+from ulam.rules.table import HOME_KINDS, Kind, Pile, Shows
 
 Spot = tuple[float, float]
+Block = dict[str, Spot]  # Piles that are placed together, from their own corner.
 _WIDEST_ROW = 13
+_NARROWEST_TABLE = 7
+_GAP = 0.5  # Between blocks, where there is room.
 _FARTHEST = 40
-_ROW_OF_KIND = {"waste": 0, "cell": 1, "hole": 2, "foundation": 2, "reserve": 3, "tableau": 4}
 
 
-def spots_of(groups: Sequence[Group], stock_at: str | None) -> dict[str, Spot]:
-    """Groups that don't say where they lie fill rows below those that do, with the tableau last.
-
-    `stock_at` is None in a game with no stock.
-    """
+def spots_of(groups: Sequence[Group], piles: Mapping[str, Pile], stock_at: str) -> dict[str, Spot]:
+    """Groups that don't say where they lie are arranged below those that do."""
     names, spots = names_by_group(groups), dict[str, Spot]()
-    if stock_at:
+    if stock_at and Kind.STOCK in piles:
         spots[Kind.STOCK] = _spot("stock.at", stock_at)
     for group in groups:
-        if group.at:
+        if group.at and group.count:
             spots |= zip(names[group.name], _as_given(group), strict=True)
-    free = sorted((each for each in groups if not each.at), key=lambda g: _ROW_OF_KIND[g.kind])
-    columns = sum(group.across or group.count for group in free if group.kind == "tableau")
-    width = max(columns if columns <= _WIDEST_ROW else 10, 8, *(each.across for each in free))
-    x, y, rows = 0, max((y + 1 for _, y in spots.values()), default=0), 1
-    if stock_at == "":
-        spots[Kind.STOCK], x = (0, y), 1
-    is_spread = False
-    for group in filter(lambda each: each.count, free):
-        across = min(group.across or width, group.count)
-        starts_columns = group.kind == "tableau" and not is_spread
-        if x and (x + across > width + 2 or starts_columns):
-            x, y, rows = 0, y + rows, 1
-        is_spread |= starts_columns
-        for index, name in enumerate(names[group.name]):
-            spots[name] = x + index % across, y + index // across
-        x, rows = x + across, max(rows, -(-group.count // across))
-    return spots
+    free = {name: pile for name, pile in piles.items() if name not in spots}
+    own_rows = [(names[group.name], group.across) for group in groups if group.across]
+    below = max((y + 1 for _, y in spots.values()), default=0)
+    return spots | _moved(_arranged(free, own_rows), 0, below)
+
+
+def _arranged(piles: dict[str, Pile], own_rows: list[tuple[Names, int]]) -> Block:
+    """The stock and the homes on top, then the cells and reserves, and the spread piles last."""
+    stepped = _stepped(piles)
+    left = {name: pile for name, pile in piles.items() if name not in stepped}
+
+    def take(kinds: Iterable[str], width: int, is_spread: bool | None = None) -> list[Block]:
+        found = []
+        for kind in kinds:
+            own = [name for name, pile in left.items() if pile.kind == kind]
+            own = [n for n in own if is_spread in (None, left[n].shows == Shows.SPREAD)]
+            for names, across in own_rows:
+                if names and {*names} <= {*own}:
+                    found.append(_grid(names, across))
+                    own = [name for name in own if name not in names]
+            if own:
+                found.append(_grid(own, math.ceil(len(own) / math.ceil(len(own) / width))))
+        for name in (name for block in found for name in block):
+            del left[name]
+        return found
+
+    aside = Kind.RESERVE, Kind.CELL
+    main = take((*aside, Kind.WASTE), _WIDEST_ROW, is_spread=True) + take(Kind.TABLEAU, _WIDEST_ROW)
+    main = [stepped] * bool(stepped) + main
+    width = min(max(sum(map(_width, main)), _NARROWEST_TABLE), _WIDEST_ROW)
+    room = min(math.ceil(width) + 3, _WIDEST_ROW)
+    dealer = take((Kind.STOCK, Kind.WASTE), room)
+    dealer = [_side_by_side(dealer, 0)] if dealer else []
+    others, homes = take(aside[::-1], room), take(HOME_KINDS, room)
+    rows = _in_rows(dealer + others + homes, room)
+    if len(rows) > 1:
+        rows = _in_rows(dealer + homes, room) + _in_rows(others, room)
+    tops, rows = len(rows), rows + _in_rows(main, _WIDEST_ROW + 2)
+    width = max((sum(map(_width, row)) for row in rows), default=0)
+    spots, y = Block(), 0.0
+    for index, row in enumerate(rows):
+        spare = width - sum(map(_width, row))
+        has_room = index >= tops or spare >= _GAP * (len(row) - 1)
+        line = _side_by_side(row, _GAP * has_room)
+        if index == 0 < tops and len(row) > 1:  # The last block goes to the right edge.
+            line |= _moved(row[-1], width - _width(row[-1]), 0)
+        is_lone_dealer = row == dealer
+        spots |= _moved(line, 0 if is_lone_dealer else (width - _width(line)) / 2, y)
+        y += max(down for _, down in line.values()) + 1
+    return _moved(spots, -min((x for x, _ in spots.values()), default=0), 0)
+
+
+def _stepped(piles: dict[str, Pile]) -> Block:
+    """Piles that cover each other by ones and twos, as in a pyramid, overlap by half a card."""
+    covered = {name: pile.covered_by for name, pile in piles.items() if pile.covered_by}
+    members = {*covered}.union(*covered.values())
+    if not members <= piles.keys() - {Kind.STOCK} or any(len(c) > 2 for c in covered.values()):
+        return {}
+    levels = {name: 0 for name in piles if name in members and name not in covered}
+    xs = {name: float(index) for index, name in enumerate(levels)}
+    while row := [n for n in covered if n not in xs and all(c in xs for c in covered[n])]:
+        edge, level = -math.inf, max(levels.values()) + 1
+        middles = {n: sum(xs[cover] for cover in covered[n]) / len(covered[n]) for n in row}
+        for name in sorted(row, key=middles.__getitem__):
+            xs[name] = edge = max(middles[name], edge + 1)
+            levels[name] = level
+    top = max(levels.values(), default=0)
+    return {name: (xs[name], (top - levels[name]) / 2) for name in xs}
+
+
+def _grid(names: Sequence[str], across: int) -> Block:
+    return {name: (index % across, index // across) for index, name in enumerate(names)}
+
+
+def _width(block: Block) -> float:
+    return max(x for x, _ in block.values()) + 1
+
+
+def _moved(block: Block, right: float, down: float) -> Block:
+    return {name: (x + right, y + down) for name, (x, y) in block.items()}
+
+
+def _side_by_side(blocks: list[Block], gap: float) -> Block:
+    line = Block()
+    for block in blocks:
+        line |= _moved(block, _width(line) + gap if line else 0, 0)
+    return line
+
+
+def _in_rows(blocks: list[Block], width: float) -> list[list[Block]]:
+    rows: list[list[Block]] = []
+    for block in blocks:
+        if not rows or sum(map(_width, rows[-1])) + _width(block) > width:
+            rows.append([])
+        rows[-1].append(block)
+    return rows
 
 
 def _as_given(group: Group) -> list[Spot]:

@@ -16,7 +16,7 @@ from ulam.rules.groups.shorthand import GIVES, SECTIONS, needs_groups
 from ulam.rules.groups.table import PileRule, PileTable
 from ulam.rules.schema import Rules, describe_key
 from ulam.rules.sections import Cells, Foundations, Hole, Reserve, Tableau
-from ulam.rules.shape import table_of
+from ulam.rules.shape import groups_in, has_piles, table_of
 from ulam.rules.table import Kind
 
 _BLANK = {section: getattr(Rules(), section) for section in SECTIONS}
@@ -25,6 +25,15 @@ _TOP_ONLY = {"gives": "top", "runs": "built"}
 
 def without_shorthand(rules: Rules) -> Rules:
     return replace(rules, **_BLANK)
+
+
+def in_groups(rules: Rules) -> Rules:
+    """The same game, with its piles written as groups."""
+    if not has_piles(rules):
+        raise UlamError(f"{rules.name} has a layout of its own, which groups of piles can't say")
+    if rules.tableau.deal == "kings-start-piles":
+        raise UlamError("groups of piles can't say tableau.deal = kings-start-piles")
+    return with_shorthand(replace(rules, piles=groups_in(rules).groups))
 
 
 def with_shorthand(rules: Rules) -> Rules:

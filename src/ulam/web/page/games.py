@@ -14,11 +14,11 @@ from ulam.deals.shuffle import Dealer
 from ulam.errors import UlamError
 from ulam.players.roster import PLAYERS
 from ulam.referee.notation import pile_words
-from ulam.report.rules_text import by_family, labels
 from ulam.rules.catalogue import Game, built_in
 from ulam.rules.checks import keys_of
 from ulam.rules.families.pairing import Pairing
 from ulam.rules.known_odds import KnownOdds, known_odds
+from ulam.rules.labels import by_family, labels, names
 from ulam.rules.schema import KEYS, Rules, describe_key, value_of
 from ulam.rules.shape import is_captive, shape_of
 from ulam.rules.table import HOME_KINDS, Kind, Pile, Shows, Takes
@@ -42,7 +42,7 @@ def gallery() -> list[dict[str, Any]]:
     known, families = known_odds(), []
     for family, games in by_family().items():
         tiles = [
-            each | _tile(built_in(each["name"]), known.get(each["name"]))
+            {**each, "odds": _odds_words(known[each["name"]]) if each["name"] in known else None}
             for each in sorted(games, key=lambda each: not each["title"].startswith(family))
         ]
         families.append({"family": family, "games": tiles})
@@ -60,15 +60,20 @@ def _odds_words(known: KnownOdds) -> str:
     return f"{100 * chance:.{2 if chance < 0.99 else 3}g}% can be won"
 
 
-def _tile(game: Game, known: KnownOdds | None) -> dict[str, Any]:
-    """Its picture has each pile's x and y, whether it is spread, and its cards down and up."""
-    picture = []
+def pictures(games: list[str]) -> dict[str, list[list[float]]]:
+    return {name: _picture(name) for name in games if name in names()}
+
+
+@cache
+def _picture(name: str) -> list[list[float]]:
+    """Each pile's x and y, whether it is spread, and its cards down and up."""
+    game, picture = built_in(name), []
     if isinstance(game, Rules):
         dealt = piles_of(_first_deal(game))
         for pile in _piles(game):
             size, down = len(dealt[pile.name]["cards"]), dealt[pile.name]["down"]
             picture.append([pile.x, pile.y, pile.shows == Shows.SPREAD, down, size - down])
-    return {"picture": picture, "odds": known and _odds_words(known)}
+    return picture
 
 
 def _first_deal(rules: Rules) -> Position:

@@ -4,9 +4,9 @@ import json
 import tomllib
 from collections.abc import AsyncIterator
 from contextlib import aclosing
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Query, Request
 from starlette.responses import Response, StreamingResponse
 
 from ulam import api, cards
@@ -27,12 +27,19 @@ from ulam.web.page.words import plain
 from ulam.web.routes import answer
 from ulam.web.task import Work
 
+_MOST_PICTURES = 40  # In one request.
+
 router = APIRouter(prefix="/page", include_in_schema=False)
 
 
 @router.get("/gallery")
 def gallery() -> Response:
     return reply(games.gallery())
+
+
+@router.get("/pictures")
+def pictures(game: Annotated[list[str], Query(max_length=_MOST_PICTURES)]) -> Response:
+    return reply(games.pictures(game))
 
 
 @router.post("/rules")

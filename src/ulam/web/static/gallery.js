@@ -12,6 +12,7 @@ const DECK = [
   [1.7, 0, false, 0, 1],
   [2.1, 0, false, 0, 1],
 ];
+const BATCH = 20;
 const channel = new Channel($("found"));
 /** @type {{ node: HTMLElement, text: string }[]} */
 const tiles = [];
@@ -77,23 +78,30 @@ function picture(piles) {
   );
 }
 
-// Only the pictures that come near the screen are drawn.
-/** @type {Map<Element, Sketch[]>} */
-const undrawn = new Map();
+// Only the pictures that come near the screen are fetched and drawn.
 const watcher = new IntersectionObserver(
   (entries) => {
-    for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
-      target.replaceChildren(picture(undrawn.get(target) ?? DECK));
-      watcher.unobserve(target);
-    }
+    const frames = entries.filter((entry) => entry.isIntersecting).map(({ target }) => target);
+    for (let start = 0; start < frames.length; start += BATCH) draw(frames.slice(start, start + BATCH));
   },
   { rootMargin: "400px" },
 );
 
+/** A picture that fails to come is tried again when it next nears the screen. @param {Element[]} frames */
+async function draw(frames) {
+  const names = frames.map((frame) => frame.getAttribute("data-game") ?? "");
+  /** @type {Record<string, Sketch[]> | null} */
+  const pictures = await ask(`pictures?${new URLSearchParams(names.map((name) => ["game", name]))}`).catch(() => null);
+  if (!pictures) return;
+  frames.forEach((frame, i) => {
+    frame.replaceChildren(picture(pictures[names[i]]?.length ? pictures[names[i]] : DECK));
+    watcher.unobserve(frame);
+  });
+}
+
 /** @param {Tile} game */
 function tile(game) {
-  const frame = element("div", { class: "picture" });
-  if (game.picture.length) undrawn.set(frame, game.picture);
+  const frame = element("div", { class: "picture", "data-game": game.name });
   watcher.observe(frame);
   const words = [
     element("h3", {}, game.title),

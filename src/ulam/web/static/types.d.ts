@@ -60,7 +60,6 @@ interface Description extends Labels {
 
 type Sketch = [x: number, y: number, isSpread: boolean, down: number, up: number];
 interface Tile extends Labels {
-  picture: Sketch[];
   odds: string | null;
 }
 

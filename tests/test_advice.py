@@ -1,4 +1,5 @@
 import json
+import math
 import random
 from pathlib import Path
 
@@ -11,11 +12,13 @@ from ulam.cards import code
 from ulam.deals.json_format import write_json
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
+from ulam.players.chances import SAMPLES_PER_GAME, Trials
 from ulam.players.view import as_seen
 from ulam.questions.advise.advising import Counsel
 from ulam.questions.advise.companion import Companion
 from ulam.referee.line import Line
 from ulam.referee.notation import read_move
+from ulam.referee.roster import referee_for
 
 slow = pytest.mark.slow
 TINY = {"deck.suits": 2, "deck.ranks": 5, "tableau.piles": 3, "stock.passes": 1, "stock.draw": 1}
@@ -66,17 +69,16 @@ def test_with_few_arrangements_the_chances_are_those_of_best_play():
     assert sum(gaps) / len(gaps) < 0.02
 
 
-@pytest.mark.parametrize("game", ["klondike", "klondike-vegas"])
-def test_advice_asked_afresh_at_each_move_ends_the_game(game):
-    rules, won = ulam.load(game, {"deck.ranks": 6, "tableau.piles": 4}), 0
-    for number in range(1, 4):
-        line = Line(rules, deal(rules, Dealer(), number))
-        while (advice := Counsel(rules, samples=4).advise(line.position)).best:
-            move = advice.moves[0]
-            line.turn() if "S" in move[1:3] else line.play(move)
-            assert len(line.moves) < 200
-        won += advice.won
-    assert won
+def test_the_chance_is_above_the_planners_and_true_games_correct_it():
+    rules = ulam.load("klondike")
+    seen = as_seen(deal(rules, Dealer(), 1))
+    trials = Trials(rules, seen, [(referee_for(rules).stock_move(seen),)], 1, 0)
+    trials.run(SAMPLES_PER_GAME, math.inf)
+    option = trials.options[0]
+    assert len(trials.games) == 1
+    assert trials.chance(option, 0.05).probability > option.wins / len(option.ends) + 0.05
+    trials.games = [True] + [False] * 9999
+    assert trials.chance(option, 0.05).interval[1] < 0.01
 
 
 def test_the_companion_follows_a_game_that_it_is_told_card_by_card():

@@ -16,10 +16,10 @@ from ulam.deals.arrangements import arrangements_of
 from ulam.deals.board_format import write_board
 from ulam.deals.json_format import write_json
 from ulam.deals.layout import deal
+from ulam.deals.outline import may_reshuffle
 from ulam.deals.reachable import forms_chains
 from ulam.deals.shuffle import Dealer
 from ulam.deals.unknown import unknown_places
-from ulam.players.view import knows_all
 from ulam.questions.solve.solving import find_position
 
 BOARDS = Path(__file__).with_name("boards")
@@ -132,7 +132,7 @@ def test_an_assumed_seed_stays_so_through_play_and_files():
 
 def test_montanas_reshuffles_are_not_known_to_a_player():
     rules = ulam.load("montana")
-    assert not knows_all(rules, deal(rules, Dealer(), 1))
+    assert may_reshuffle(rules, deal(rules, Dealer(), 1))
 
 
 def test_the_most_cards_keep_pyramids_verdict():

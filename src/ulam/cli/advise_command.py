@@ -13,11 +13,11 @@ from ulam.cli.options import option, switch
 from ulam.cli.terminal import show, show_result, watched
 from ulam.deals.suits import in_written_suits
 from ulam.errors import UlamError, clip
-from ulam.players.view import as_seen
-from ulam.questions.advise.advising import Advice, Counsel, pile_words
+from ulam.players.view import as_told
+from ulam.questions.advise.advising import Advice, Counsel
 from ulam.questions.advise.companion import Companion, cards_in
 from ulam.questions.solve.solving import find_position, rules_of
-from ulam.referee.notation import read_move
+from ulam.referee.notation import pile_words, read_move
 from ulam.report.board import draw
 from ulam.rules.settings import parse_assignments
 
@@ -40,7 +40,7 @@ def advise(
     changes: options.Set = None,
     number: options.Number = None,
     numbering: options.Numbering = None,
-    seconds: Annotated[str | None, option("--seconds", "S", "Think for so long.")] = None,
+    seconds: Annotated[str | None, option("--seconds", "S", "Weigh the moves for so long.")] = None,
     samples: Annotated[
         str | None, option("--samples", "N", "Try so many arrangements. The advice then repeats.")
     ] = None,
@@ -99,7 +99,7 @@ def _obey(game: Companion, advice: Advice | None, typed: str, as_json: bool) -> 
     if word in ("help", "?"):
         print(HELP, file=sys.stderr)
     elif word == "show":
-        table = in_written_suits(game.position, draw(rules, as_seen(game.position)))
+        table = in_written_suits(game.position, draw(rules, as_told(rules, game.position)))
         print(table, file=sys.stderr) if as_json else show(table)
     elif word == "undo":
         game.undo()

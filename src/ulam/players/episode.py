@@ -32,8 +32,10 @@ class Episode(NamedTuple):
     dice: Array
 
     @classmethod
-    def at(cls, encoding: Encoding, rules: Rules, start: Position) -> "Episode":
-        plans, root = encoding.encode(rules, start, unseen(rules, start))
+    def at(
+        cls, encoding: Encoding, rules: Rules, start: Position, knows_stock: bool = False
+    ) -> "Episode":
+        plans, root = encoding.encode(rules, start, unseen(rules, start, knows_stock))
         path = np.empty((MAX_GAME, 2), np.int64)
         return cls(plans, np.array([root] * 3), path, np.zeros(1, np.int64))
 

@@ -2,7 +2,6 @@
 
 import math
 import sys
-import time
 from collections.abc import Iterator
 
 import numpy as np
@@ -32,10 +31,17 @@ class Expert:
     """`seed` and `number` set its dice. With `for_cards` it plays for the score, not the win."""
 
     def __init__(
-        self, rules: Rules, start: Position, effort: int, for_cards: bool, seed: int, number: int
+        self,
+        rules: Rules,
+        start: Position,
+        effort: int,
+        for_cards: bool,
+        seed: int,
+        number: int,
+        knows_stock: bool = False,
     ) -> None:
         self.rules, self.effort, self._dice = rules, effort, (seed, number)
-        self.encoding = expert_encoding(rules, start)
+        self.encoding, self.knows_stock = expert_encoding(rules, start), knows_stock
         self.kernels, self.probes = route_kernels(self.encoding), self.encoding.probes()
         self.start_at(start)
         nodes = min(SMALLEST_TREE << (effort // 4).bit_length(), LARGEST_TREE)
@@ -49,17 +55,12 @@ class Expert:
 
     def start_at(self, start: Position) -> None:
         """The first start, or any position that can follow from it or from a guess at it."""
-        self.start, self.episode = start, Episode.at(self.encoding, self.rules, start)
+        self.start, self.episode = (
+            start,
+            Episode.at(self.encoding, self.rules, start, self.knows_stock),
+        )
         self.sampled = self.episode.copy()
         self.status = Status(*self.kernels.start_game(self.episode, *self._dice))
-
-    def warm_up(self) -> None:
-        """Load or compile the kernels."""
-        stay = np.zeros(1, ROUTE)
-        stay["is_last"] = True
-        self.kernels.find_routes(self.episode, self.sampled, self.tree, stay.copy(), 0)
-        self.roll_out(stay, 1, 1)
-        list(self.lines_of(stay))
 
     def play(self, stop: Stop = never) -> Played | None:
         """The whole game, or None if it is stopped."""
@@ -112,13 +113,12 @@ class Expert:
         count = self.kernels.find_routes(self.episode, self.sampled, self.tree, routes, breadth)
         return routes[:count]
 
-    def ranked(self, routes: Array, work: int, stop: Stop, seconds: float = math.inf) -> Array:
-        """Best first. Each round has an equal share of both limits, and half as many routes."""
+    def ranked(self, routes: Array, work: int, stop: Stop) -> Array:
+        """Best first. Each round has an equal share of the work, and half as many routes."""
         rounds = (len(routes) - 1).bit_length()
         live = len(routes)
         while live > 1:
-            end = time.perf_counter() + seconds / rounds
-            self.roll_out(routes[:live], EVERY, work // rounds, stop, end)
+            self.roll_out(routes[:live], EVERY, work // rounds, stop)
             routes[:live] = self.in_order(routes[:live])
             live = (live + 1) // 2
         return routes
@@ -129,13 +129,7 @@ class Expert:
         return routes[np.lexsort((routes["length"], -merit))]
 
     def roll_out(
-        self,
-        routes: Array,
-        games: int,
-        work: int,
-        stop: Stop = never,
-        deadline: float = math.inf,
-        resamples: bool = True,
+        self, routes: Array, games: int, work: int, stop: Stop = never, resamples: bool = True
     ) -> None:
         """Add rollouts to the routes' sums: at least one each, and up to any limit."""
         arrays = self.episode, self.sampled, self.tree, self.probes, routes
@@ -144,5 +138,5 @@ class Expert:
             left = last - int(routes["games"][0])
             self.kernels.roll_out_routes(*arrays, left, min(max(work, 1), SLICE), resamples)
             work -= int(self.planner["work"])
-            if work <= 0 or routes["games"][0] == last or stop() or time.perf_counter() > deadline:
+            if work <= 0 or routes["games"][0] == last or stop():
                 return

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ulam.cards import UNKNOWN, Card
-from ulam.deals.outline import may_reshuffle
 from ulam.deals.position import Position
+from ulam.deals.unknown import unknown_places
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 
@@ -38,17 +38,12 @@ class Played(NamedTuple):
         return cls(referee.is_won(end), referee.cards_home(end), lambda: line)
 
 
-def unseen(rules: Rules, position: Position) -> dict[str, int]:
+def unseen(rules: Rules, position: Position, knows_stock: bool = False) -> dict[str, int]:
     """How many cards at the bottom of each pile are unknown. One pass shows the stock's order."""
     counts = position.face_down()
-    if rules.stock.passes == "unlimited" or position.passes > 1:
+    if knows_stock or rules.stock.passes == "unlimited" or position.passes > 1:
         counts.pop("S", None)
     return counts
-
-
-def knows_all(rules: Rules, position: Position) -> bool:
-    """Is no card unseen, and no reshuffle still to come?"""
-    return not (may_reshuffle(rules, position) or unseen(rules, position))
 
 
 def as_seen(position: Position) -> Position:
@@ -58,4 +53,15 @@ def as_seen(position: Position) -> Position:
         if name != "S" or position.passes == 1:
             seen.piles[name][:count] = [UNKNOWN] * count
     seen.reshuffle_seed = 0
+    return seen
+
+
+def as_told(rules: Rules, position: Position) -> Position:
+    """As seen, but with the stock's cards wherever it must be the player who named them.
+
+    A position that names every card is a dealer's, unless an endless stock is all that it hides.
+    """
+    seen = as_seen(position)
+    if "S" in seen.piles and (unknown_places(position) or not unseen(rules, position)):
+        seen.piles["S"] = position.piles["S"].copy()
     return seen

@@ -170,6 +170,14 @@ def _play(line: Line, written: Written) -> None:
         line.play(move)
 
 
+def _may_be(written: tuple[Card, ...], turned: tuple[Card, ...]) -> bool:
+    """Turned cards may be listed in either order, with `??` for any that the writer didn't see."""
+    return len(written) == len(turned) and any(
+        all(card in (UNKNOWN, true) for card, true in zip(written, order, strict=True))
+        for order in (turned, turned[::-1])
+    )
+
+
 def _spelt_out(line: Line, written: Written) -> Move:
     """With the cards and the foundation that the position implies."""
     position, referee = line.position, line.referee
@@ -178,12 +186,15 @@ def _spelt_out(line: Line, written: Written) -> Move:
         if not position.piles.get(name):
             is_there = name in position.piles
             raise IllegalMove(f"{name} is empty" if is_there else f"this game has no pile {name}")
-    pile, tap = position.piles[source], referee.stock_move(position)
+    pile, tap = (
+        position.piles[source],
+        referee.forced_move(position) or referee.stock_move(position),
+    )
     if partner:
         tops = pile[-1], position.piles[partner][-1]
         moved = tops if moved in (None, tops[::-1]) else moved
-    elif tap and (tap.source, tap.target) == (source, target) and moved in (None, tap.cards[::-1]):
-        moved = tap.cards  # Turned cards may be listed in either order.
+    elif tap and tap[1:3] == (source, target) and (not moved or _may_be(moved, tap.cards)):
+        moved = tap.cards
     if moved is None:
         columns = referee.names[Kind.TABLEAU]
         host = position.piles[target] if source in columns and target in columns else None

@@ -11,13 +11,10 @@ _ROUTE_SHOWN = 4
 
 
 def advice_text(advice: Advice) -> str:
-    if advice.won:
-        return "The game is won."
-    if not advice.options:
-        return "No move is left."
+    lines = [ending] if (ending := ending_text(advice)) else []
     if advice.best is None:
-        return "The game is lost: no line shows a card or brings one home."
-    lines = [f"Best move: {move_text(advice.best)}"]
+        return ending
+    lines.append(f"Best move: {move_text(advice.best)}")
     if then := [move_text(move) for move in advice.route[1:]]:
         more = f"; and {len(then) - _ROUTE_SHOWN} more" * (len(then) > _ROUTE_SHOWN)
         lines.append(f"Then: {'; '.join(then[:_ROUTE_SHOWN])}{more}")
@@ -28,6 +25,18 @@ def advice_text(advice: Advice) -> str:
     if left_out := len(advice.options) - len(shown):
         lines.append(f"     and {counted(left_out, 'more move')}")
     return "\n".join([*lines, *_notes(advice)])
+
+
+def ending_text(advice: Advice) -> str:
+    """Empty while the game may yet be won by following the advice."""
+    if advice.won:
+        return "The game is won."
+    if not advice.options:
+        return "No move is left. The game is lost."
+    if advice.best:
+        return "The game is lost, though more cards can go home." * advice.lost
+    state = "lost" if advice.lost else "stuck, unless a longer search finds a win"
+    return f"The game is {state}: no line was found that shows a card or brings one home."
 
 
 def move_text(move: dict[str, Any]) -> str:

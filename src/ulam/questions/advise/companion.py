@@ -10,7 +10,7 @@ from ulam.deals.unknown import turned_up, unknown_places, with_card
 from ulam.errors import UlamError, clip
 from ulam.questions.advise.advising import Advice, Counsel
 from ulam.referee.line import Line
-from ulam.referee.moves import REDEAL, Move
+from ulam.referee.moves import REDEAL
 from ulam.referee.notation import Written, play_written, read_move, read_moves
 from ulam.rules.table import Kind, Place
 
@@ -24,24 +24,19 @@ class Companion:
         self.counsel, self.position = counsel, start
         self.awaited = turned_up(start)  # The cards to be named, in the order in which they came.
         self.was_reshuffled = False
-        self._route: tuple[Move, ...] = ()
         self._earlier: list[tuple[Position, list[Place]]] = []
 
     def advise(self) -> Advice:
-        advice = self.counsel.advise(self.position, self._route)
-        self._route = advice.moves
-        return advice
+        return self.counsel.advise(self.position)
 
     def play(self, moves: list[Written], named: list[Card]) -> None:
         """Some moves, and any of the cards that they turn up."""
         line = Line(self.counsel.rules, self.position)
         for move in moves:
             play_written(line, move)
-        made = line.moves[:1]
         line.play_forced()
         awaited = _newly_shown(self.position, line)
         self._step(*self._named(line.position, awaited, named))
-        self._route = self._route[1:] if made == [*self._route[:1]] and len(moves) == 1 else ()
         self.was_reshuffled = REDEAL in line.moves and self.position.shape.reshuffles
 
     def name(self, named: list[Card]) -> None:
@@ -49,20 +44,19 @@ class Companion:
 
     def replace(self, position: Position) -> None:
         self._step(position, turned_up(position))
-        self._route, self.was_reshuffled = (), False
+        self.was_reshuffled = False
 
     def undo(self) -> None:
         if not self._earlier:
             raise UlamError("there is no move to undo")
         self.position, self.awaited = self._earlier.pop()
-        self._route, self.was_reshuffled = (), False
+        self.was_reshuffled = False
 
     def read(self, text: str) -> list[Written]:
         """As in a solution, or by the names of two piles, or three for a pair: `T2 T5`, `W F`."""
         if names := self.piles_in(text):
             partner = names[1] if len(names) == 3 else ""
-            move = read_move({"from": names[0], "with": partner, "to": names[-1]})
-            return [move._replace(strict=False)]
+            return [read_move({"from": names[0], "with": partner, "to": names[-1]})]
         try:
             return read_moves(text)
         except UlamError:

@@ -17,6 +17,7 @@ This holds for any search that gives the same line for the same position.
 from collections import deque
 from collections.abc import Callable, Hashable
 from itertools import pairwise
+from typing import Any
 
 from ulam.deals.position import Position
 from ulam.referee.base import Referee
@@ -25,13 +26,13 @@ from ulam.rules.table import HOME_KINDS, Gives, Kind, Takes
 
 Solve = Callable[[Position], list[Move] | None]  # None if the search gave up.
 Path = list[tuple[Move, Hashable]]  # Each move, and the key of the position after it.
-_OUT = None  # In place of a key: the next stage, or the win.
+OUT = None  # In place of a key: the next stage, or the win.
 
 
 def leading_move(referee: Referee, start: Position, line: list[Move], solve: Solve) -> Move:
     """`line` is what `solve` gives for the start. If a search gives up, its first move must do."""
     stage, root = stage_of(referee, start), _key(referee, start)
-    positions: dict[Hashable, Position] = {}
+    positions = {root: start}
 
     def path_of(position: Position, moves: list[Move]) -> Path:
         path = Path()
@@ -39,25 +40,33 @@ def leading_move(referee: Referee, start: Position, line: list[Move], solve: Sol
             position = position.copy()
             referee.apply(position, move)
             if referee.is_won(position) or stage_of(referee, position) != stage:
-                return [*path, (move, _OUT)]
+                return [*path, (move, OUT)]
             path.append((move, _key(referee, position)))
             positions.setdefault(path[-1][1], position)
         raise AssertionError("a solution ends in a win")
 
-    paths: dict[Hashable, Path] = {root: path_of(start, line)}
+    def path_from(key: Hashable) -> Path | None:
+        moves = line if key == root else solve(positions[key])
+        return None if moves is None else path_of(positions[key], moves)
+
+    return way_out(root, path_from) or line[0]
+
+
+def way_out(root: Hashable, path_from: Callable[[Any], Path | None]) -> Move | None:
+    """Each key's path ends OUT. None if some key that is asked about has no path."""
+    paths: dict[Hashable, Path | None] = {}
     reach = 1
     while True:
-        found, waiting = {root: paths[root][:reach]}, [root]
+        found, waiting = dict[Hashable, Path](), [root]
         while waiting:
-            for _, key in found[waiting.pop()]:
-                if key is _OUT or key in found:
-                    continue
-                if key not in paths:
-                    if (moves := solve(positions[key])) is None:
-                        return line[0]
-                    paths[key] = path_of(positions[key], moves)
-                found[key] = paths[key][:reach]
-                waiting.append(key)
+            if (key := waiting.pop()) is OUT or key in found:
+                continue
+            if key not in paths:
+                paths[key] = path_from(key)
+            if (path := paths[key]) is None:
+                return None
+            found[key] = path[:reach]
+            waiting += [after for _, after in found[key]]
         leaps = [(key, after) for key, path in found.items() for _, after in path]
         if len(_ways_out(leaps)) > len(found):
             return _first_step_out(root, found)
@@ -69,7 +78,7 @@ def _ways_out(links: list[tuple[Hashable, Hashable]]) -> dict[Hashable, int]:
     sources: dict[Hashable, list[Hashable]] = {}
     for key, after in links:
         sources.setdefault(after, []).append(key)
-    distance: dict[Hashable, int] = {_OUT: 0}
+    distance: dict[Hashable, int] = {OUT: 0}
     waiting = deque(distance)
     while waiting:
         after = waiting.popleft()

@@ -7,6 +7,7 @@ from ulam.deals.json_format import write_json
 from ulam.deals.position import Position
 from ulam.deals.suits import move_data, written_card, written_piles
 from ulam.deals.unknown import turned_up, unnamed_cards
+from ulam.errors import IllegalMove
 from ulam.questions.play_results import MoveData, Table
 from ulam.questions.solve.solving import DealLike, find_position, rules_of
 from ulam.referee.line import Line
@@ -24,7 +25,13 @@ def play(
     rules = rules_of(game, set)
     line = Line(rules, find_position(rules, deal))
     for move in read_moves(moves):
-        play_written(line, move)
+        try:
+            play_written(line, move)
+        except IllegalMove:  # The moves that the last one forces may be left out.
+            if not line.referee.forced_move(line.position):
+                raise
+            line.play_forced()
+            play_written(line, move)
     line.play_forced()
     return table_of(rules, line.position, line.moves)
 

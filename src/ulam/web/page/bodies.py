@@ -33,10 +33,6 @@ class TableBody(GameBody):
         return lines
 
 
-class AdviceBody(TableBody):
-    route: list[str] = Field([], max_length=limits.MOVES)
-
-
 class PileBody(BaseModel):
     cards: list[str] = Field(max_length=limits.CARDS)
     down: int = Field(ge=0, le=limits.CARDS)

@@ -22,7 +22,7 @@ from ulam.web.bodies import DealBody, GameBody, OddsBody
 from ulam.web.guards import reply
 from ulam.web.limits import Refusal
 from ulam.web.page import frames, games, work
-from ulam.web.page.bodies import AdviceBody, CompareBody, PositionBody, TableBody, TextBody
+from ulam.web.page.bodies import CompareBody, PositionBody, TableBody, TextBody
 from ulam.web.page.words import plain
 from ulam.web.routes import answer
 from ulam.web.task import Work
@@ -96,7 +96,7 @@ async def example(body: DealBody, request: Request) -> Response:
 
 
 @router.post("/advice")
-async def advice(body: AdviceBody, request: Request) -> Response:
+async def advice(body: TableBody, request: Request) -> Response:
     return await answer(request, work.advice, body)
 
 

@@ -16,7 +16,7 @@ from ulam.web.bodies import DealBody, OddsBody
 from ulam.web.page import steps
 from ulam.web.page.advice import advice_page
 from ulam.web.page.answers import answer_page, comparison_page
-from ulam.web.page.bodies import AdviceBody, CompareBody, TableBody
+from ulam.web.page.bodies import CompareBody, TableBody
 from ulam.web.page.words import step_words
 from ulam.web.task import Task
 from ulam.web.work import odds_call
@@ -40,8 +40,8 @@ def example(body: DealBody, _: Task) -> dict[str, Any]:
     return {"number": api.deal(**body.arguments(), workers=1).number}
 
 
-def advice(body: AdviceBody, _: Task) -> dict[str, Any]:
-    return advice_page(body.lines()[-1], body.route)
+def advice(body: TableBody, _: Task) -> dict[str, Any]:
+    return advice_page(body.lines()[-1])
 
 
 def _solved(line: Line, seconds: float) -> Solution:

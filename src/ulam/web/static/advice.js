@@ -9,12 +9,6 @@ import { ask, Channel } from "./server.js";
 /** @typedef {{ step: string, words: string, probability: number, chance: string, range: string }} Option */
 
 const channel = new Channel($("advice-says"));
-/** @type {{ from: number, steps: string[] }} The game as the last advice meant it to go on. */
-let plan = { from: 0, steps: [] };
-
-/** What is left of the plan, if the player has kept to it. @param {string[]} made */
-const routeAfter = (made) =>
-  made.length > plan.from && made.every((step, i) => step === plan.steps[i]) ? plan.steps.slice(made.length) : [];
 
 /** @param {Option} option */
 function row({ step, words, probability, chance, range }) {
@@ -38,32 +32,25 @@ function advise({ asked, moves }) {
   channel.run(async (signal) => {
     if (!moves.length) throw new Error(asked ? "First name the card that has turned up." : "There is no move to make.");
     $("advice-says").textContent = "Thinking…";
-    const made = link.moves.slice(0, link.at);
-    /** @type {{ options: Option[], route: string[], note: string }} */
-    const { options, route, note } = await ask("advice", { ...tableBody(made), route: routeAfter(made) }, signal);
-    plan = { from: made.length, steps: [...made, ...route] };
+    /** @type {{ options: Option[], note: string }} */
+    const { options, note } = await ask("advice", tableBody(link.moves.slice(0, link.at)), signal);
     $("advice-says").textContent = note;
     $("options").replaceChildren(...options.map(row));
-    showStep(route[0]);
+    showStep(options[0]?.step);
   });
 }
 
-function dropAdvice() {
+export function clearAdvice() {
   channel.cancel();
   if ($("options").contains(document.activeElement)) $("advise").focus({ preventScroll: true });
   $("options").replaceChildren();
   $("advice-says").textContent = "";
 }
 
-export function clearAdvice() {
-  plan = { from: 0, steps: [] };
-  dropAdvice();
-}
-
 wire({ advise: () => inTurn(advise) });
 input("always").addEventListener("change", () => input("always").checked && inTurn(advise));
 
 onNews(({ frame, trouble }) => {
-  if (!trouble) dropAdvice();
+  if (!trouble) clearAdvice();
   if (frame?.moves.length && input("always").checked) advise(frame);
 });

@@ -78,7 +78,10 @@ def difference(saved: Identity, ours: Identity, functions: Mapping[str, Function
         if key in functions:
             if isinstance(held, str) and is_earlier_fingerprint(held, functions[key]):
                 continue
-            return f"it holds a run with another {words}{_CODE_CHANGED * (held is not None)}"
+            why = "" if held is None else _CODE_CHANGED
+            if str(held).startswith("sha256 "):
+                why += ", or ulam 0.2.0 saved it under another version of Python"
+            return f"it holds a run with another {words}{why}"
         shown = f" ({'none' if held is None else held})" * (len(str(held)) < 60)
         return f"it holds a run with another {words}{shown}"
     return None

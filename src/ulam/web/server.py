@@ -30,8 +30,8 @@ _TYPES = {
 
 
 def create_app(host: str = "127.0.0.1") -> FastAPI:
-    for suffix, kind in _TYPES.items():
-        mimetypes.add_type(kind, suffix)
+    for suffix, media_type in _TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     # FastAPI's own documentation pages would load scripts from the network.
     app = FastAPI(title="ulam", version=__version__, docs_url=None, redoc_url=None)
     app.state.jobs = Jobs()

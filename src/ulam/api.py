@@ -1,6 +1,8 @@
 """The public functions, with results that know how to print themselves."""
 
 from ulam.cards import is_red, rank, suit
+from ulam.cards import name_of as name
+from ulam.cards import named as card
 from ulam.errors import IllegalMove, UlamError
 from ulam.questions.advise.advising import advise
 from ulam.questions.bank.bank import bank
@@ -27,6 +29,7 @@ __all__ = [
     "UlamError",
     "advise",
     "bank",
+    "card",
     "compare",
     "deal",
     "describe",
@@ -36,6 +39,7 @@ __all__ = [
     "is_red",
     "load",
     "merge",
+    "name",
     "odds",
     "play",
     "plot",

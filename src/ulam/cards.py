@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from numbers import Integral
 
 from ulam.errors import UlamError, clip
 
@@ -33,7 +34,7 @@ def suit(card: Card) -> int:
 
 
 def is_red(card: Card) -> bool:
-    return (card & 3) == 1 or (card & 3) == 2
+    return bool((card + 1) & 2)  # Not NumPy's bool, whose sum is its `or`.
 
 
 @cache
@@ -99,3 +100,17 @@ def parse(text: str) -> Card:
     if found := find(text):
         return found
     raise UlamError(f"unknown card {clip(text)}")
+
+
+def named(name: str) -> Card:
+    """The card with a name such as `AS`, `10h` or `Q♦`."""
+    if not isinstance(name, str) or (found := parse(name)) == UNKNOWN:
+        raise UlamError(f"a card's name is a text such as 'AS', not {clip(name)}")
+    return found
+
+
+def name_of(card: Card) -> str:
+    """A card's name, such as `AS` or `TH`."""
+    if not isinstance(card, Integral) or (rank(card) < ACE and card != JOKER):
+        raise UlamError(f"{clip(card)} is not a card")
+    return code(int(card))

@@ -1,7 +1,8 @@
-"""Functions that only Numba can compile: those written for NumPy, and those with no source.
+"""Functions written for NumPy, which Numba compiles.
 
-Numba's whole numbers wrap and its loops can't be stopped, so guards are added to both. A deal
-that trips one goes to plain Python.
+Only the part on which Numba and NumPy agree is taken: arrays of 64-bit whole numbers or of truth
+values, and the calls listed here. Numba's whole numbers wrap and its loops can't be stopped, so
+guards are added to both. A deal that trips one goes to plain Python.
 """
 
 import inspect
@@ -17,21 +18,34 @@ from numba.extending import overload, register_jitable
 
 from ulam import cards
 from ulam.functions import tags
+from ulam.functions.compiler.things import Unsupported
 from ulam.functions.plain import LARGEST, Plain
-from ulam.functions.source import is_library, outer_names, reach, steps
+from ulam.functions.source import is_library, outer_names
 from ulam.functions.watch import DEAL, STOP
 from ulam.jit import Array
-from ulam.rules.function import Function, GameFunction
+from ulam.rules.function import Function, GameFunction, origin
 
 MOST_TURNS = 1 << 27  # Of the loops in one call.
+_EXACT_CALLS = """
+    abs absolute all any append arange argmax argmin array array_equal bincount bool clip
+    concatenate copy count count_nonzero cumsum diff enumerate extend fill flatnonzero flatten flip
+    float full index insert int isin len list max maximum mean min minimum nonzero ones pop prod
+    range ravel remove reshape reverse roll searchsorted slice sort sorted sum unique where zeros
+    zeros_like zip
+""".split()
+_RESULTS = {
+    numba.types.Boolean: tags.BOOL,
+    numba.types.Integer: tags.INT,
+    numba.types.Float: tags.FLOAT,
+}
 
 # These stay plain functions in Python, and compile wherever a game calls them, as `ulam.rank` too.
 for _helper in (cards.rank, cards.suit, cards.is_red):
     register_jitable(_helper)
 
 
-def _guard(fits: Function) -> Function:
-    """A call that raises unless `fits` holds, where both its arguments are whole numbers."""
+def _guard(fits: Function, kind: type = numba.types.Integer) -> Function:
+    """A call that raises unless `fits` holds, where both its arguments are of this kind."""
     test = numba.njit(fits)
 
     def guard(a: Any, b: Any) -> None: ...
@@ -42,21 +56,21 @@ def _guard(fits: Function) -> Function:
 
     @overload(guard, strict=False)
     def choose(a: Any, b: Any) -> Function:
-        is_whole = isinstance(a, numba.types.Integer) and isinstance(b, numba.types.Integer)
-        return check if is_whole else lambda a, b: None
+        return check if isinstance(a, kind) and isinstance(b, kind) else lambda a, b: None
 
     return guard
 
 
 _SUM = _guard(lambda a, b: -LARGEST < a < LARGEST and -LARGEST < b < LARGEST)
-_GUARDS = {
-    operator.add: _SUM,
-    operator.sub: _SUM,
-    operator.mul: _guard(lambda a, b: abs(float(a) * b) < LARGEST),
-    operator.pow: _guard(lambda a, b: b >= 0 and abs(float(a)) ** b < LARGEST),
-    operator.lshift: _guard(lambda a, b: 0 <= b < 63 and abs(a) < LARGEST >> b),
-    operator.rshift: _guard(lambda a, b: 0 <= b < 64),
-}
+_GUARDS = [
+    (operator.add, _SUM),
+    (operator.add, _guard(lambda a, b: not (a and b), numba.types.Boolean)),  # NumPy's is True.
+    (operator.sub, _SUM),
+    (operator.mul, _guard(lambda a, b: abs(float(a) * b) < LARGEST)),
+    (operator.pow, _guard(lambda a, b: b >= 0 and abs(float(a)) ** b < LARGEST)),
+    (operator.lshift, _guard(lambda a, b: 0 <= b < 63 and abs(a) < LARGEST >> b)),
+    (operator.rshift, _guard(lambda a, b: 0 <= b < 64)),
+]
 
 
 @register_jitable
@@ -94,8 +108,8 @@ class _AddGuards(compiler_machinery.FunctionPass):
             for statement in block.body:
                 value = getattr(statement, "value", None)
                 if isinstance(value, ir.Expr) and value.op in ("binop", "inplace_binop"):
-                    guard = _GUARDS.get(value.fn if value.op == "binop" else value.immutable_fn)
-                    if guard:
+                    step = value.fn if value.op == "binop" else value.immutable_fn
+                    for guard in (guard for each, guard in _GUARDS if each is step):
                         body += call(guard, [value.lhs, value.rhs], scope.redefine("$none", loc))
                 body.append(statement)
             block.body = body
@@ -112,32 +126,35 @@ class _Guarded(compiler.CompilerBase):
 
 
 class ArrayLoop:
-    """Raises whatever Numba raises, if it can't compile the function."""
+    """Raises Unsupported."""
 
     def __init__(self, plain: Plain) -> None:
-        play = _compiled(plain.function, {})
-        self._arguments = tuple(plain.arguments.values())
-        # An array is quicker, and means the same to a function that only indexes it.
-        as_list = not (plain.takes_array or _only_indexes(plain.function))
-        prepare = numba.njit((lambda deck: list(deck)) if as_list else (lambda deck: deck))
+        copies: dict[Function, Any] = {}
+        play, self._arguments = _compiled(plain.function, copies), tuple(plain.arguments.values())
 
         @numba.njit(nogil=True)
         def loop(decks, found, results, first, watch, arguments, tag):  # type: ignore[no-untyped-def]
             for i in range(len(decks)):
                 if found[i] != tags.NONE and not watch[STOP]:
                     watch[DEAL] = first + i
-                    results[i], found[i] = play(prepare(decks[i]), *arguments), tag
+                    results[i], found[i] = play(decks[i].copy(), *arguments), tag
 
         self._loop = loop
-        with warnings.catch_warnings(action="ignore", category=numba.NumbaWarning):
-            deck = numba.types.int64[::1]
-            given = numba.types.List(deck.dtype) if as_list else deck
-            play.compile((given, *map(numba.typeof, self._arguments)))
+        try:
+            with warnings.catch_warnings(action="ignore", category=numba.NumbaWarning):
+                play.compile((numba.types.int64[::1], *map(numba.typeof, self._arguments)))
             returned = type(numba.types.unliteral(play.nopython_signatures[0].return_type))
-            kinds = numba.types.Boolean, numba.types.Integer, numba.types.Float
-            self._tag = (tags.BOOL, tags.INT, tags.FLOAT)[kinds.index(returned)]
-            nothing = np.zeros(0, np.int64)
-            self.run(nothing.reshape(0, 0), np.zeros(0, np.int8), nothing, 0, np.zeros(2, np.int64))
+            self._tag = _RESULTS[returned]
+        except Exception:  # Numba raises many kinds, and each means the same here.
+            raise _refusal(plain.function, "This use of NumPy") from None
+        for function, copy in copies.items():
+            for compiled in copy.overloads.values():
+                if what := next(
+                    filter(None, map(_inexact, compiled.type_annotation.typemap.values())), ""
+                ):
+                    raise _refusal(function, what)
+        nothing = np.zeros(0, np.int64)
+        self.run(nothing.reshape(0, 0), np.zeros(0, np.int8), nothing, 0, np.zeros(2, np.int64))
 
     def run(self, decks: Array, found: Array, words: Array, first: int, watch: Array) -> None:
         results = words.view(np.float64) if self._tag == tags.FLOAT else words
@@ -147,16 +164,29 @@ class ArrayLoop:
             return
 
 
-def _only_indexes(function: Function) -> bool:
-    """Does it neither slice a list, nor call a method that arrays lack or mean otherwise?"""
-    values, names = reach(function)
-    codes = [
-        v.__code__ for v in values if v is function or (inspect.isfunction(v) and not is_library(v))
-    ]
-    slices = any(
-        "SLICE" in name or "slice(" in text for code in codes for name, text in steps(code)
-    )
-    return not slices and not names & set(dir(list))
+def _refusal(function: Function, what: str) -> Unsupported:
+    refusal = Unsupported(what, "Use lists in place of arrays.")
+    refusal.where = f"{origin(function)}: "
+    return refusal
+
+
+def _inexact(kind: Any) -> str:
+    """The name of one of Numba's types, if its results may not be Python's."""
+    known = numba.types
+    if isinstance(kind, known.Function | known.BoundFunction):
+        key = kind.typing_key
+        name = key.rpartition(".")[2] if isinstance(key, str) else getattr(key, "__name__", "")
+        is_own = getattr(key, "__module__", "") in (__name__, cards.__name__)
+        return "" if is_own or name in _EXACT_CALLS else f"`{name or key}` with NumPy"
+    if isinstance(kind, known.Set | known.DictType):
+        return "A set or a dictionary with NumPy"
+    if isinstance(kind, known.Array | known.List | known.UniTuple) and isinstance(
+        kind.dtype, known.Float
+    ):
+        return "A series of floats with NumPy"
+    number = kind.dtype if isinstance(kind, known.Array) else known.unliteral(kind)
+    is_narrow = isinstance(number, known.Number) and number not in (known.int64, known.float64)
+    return f"NumPy's `{number}`" if is_narrow else ""
 
 
 def _compiled(function: Function, done: dict[Function, Any]) -> Any:

@@ -18,7 +18,9 @@ _REASONS = {
     tags.OTHER: "this step has no compiled form for these values. Use whole numbers, lists, "
     "sets or dictionaries there.",
     tags.TOO_LARGE: "a whole number needs more than 64 bits. Use floats, or cap it with min().",
-    tags.CHANGES_GLOBAL: "it changes data from outside the function. Change a copy instead.",
+    tags.CHANGES_FROZEN: "it changes data from outside the function, or a list that `groupby` has "
+    "read. Change a copy instead.",
+    tags.SET_ORDER: "it depends on the order of a set. Put `sorted(...)` round the set.",
     tags.NO_ROOM: "one deal builds over 64 MB of lists. Reuse a list in place of making new ones.",
 }
 

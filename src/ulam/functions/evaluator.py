@@ -1,6 +1,7 @@
 """Run a user's function on a range of deals: compiled where that gives what Python gives."""
 
 import logging
+import random
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -15,7 +16,8 @@ from ulam.functions import tags
 from ulam.functions.compiled import CompiledLoop
 from ulam.functions.compiler.things import Unsupported
 from ulam.functions.kinds import kind_of
-from ulam.functions.plain import LARGEST, Deal, Plain, Result, TooLong, line_limit
+from ulam.functions.patterned import patterned
+from ulam.functions.plain import DIFFERS, LARGEST, Deal, Plain, Result, TooLong, line_limit
 from ulam.functions.watch import DEAL, STOP, Stopped
 from ulam.jit import Array
 from ulam.rules.catalogue import Game
@@ -24,7 +26,10 @@ from ulam.rules.function import Function, origin
 FIRST_CHECKS = 100  # Deals on which the two ways are compared before the run,
 RESULTS_CHECKED = 50  # with the first deal to give each of so many results
 TRIAL_SECONDS = 0.5  # among the deals that compiled code plays in one block, or in this time.
-CHECK_EVERY = 1 << 15  # After that, one deal in so many is compared.
+CHECK_EVERY = 1 << 15  # After that, one deal in so many is compared,
+EXACT_CHECK_EVERY = (
+    4099  # or in so many, if all orders are played. A prime follows no pattern of theirs.
+)
 NOTABLE_SHARE = 0.02  # Of the deals, left to plain Python.
 _log = logging.getLogger("ulam")
 
@@ -49,7 +54,15 @@ class Evaluator:
         self._labels: dict[int, str] = {}  # By the word that compiled code gives for each.
         self._has_said = False
         self._loop = None if source else self._compile()
-        self.kind = kind_of(self.plain.function, self._try_out())
+        self._checked: set[tuple[int, int]] = set()  # Results, by their tags and words.
+        dealer, dice = Dealer(dealer.seed, dealer.riffles), random.Random(0)
+        _, decks = next(deck_blocks(dealer, self.plain.pack, 1, CHECK_EVERY))
+        self.kind = kind_of(self.plain.function, self._try_out(decks, "deal {}"))
+        if self._loop:
+            unusual = [patterned(self.plain.pack, dice) for _ in range(FIRST_CHECKS)]
+            self._try_out(
+                np.array(unusual, decks.dtype).reshape(-1, decks.shape[1]), "a sorted deck"
+            )
 
     @property
     def is_compiled(self) -> bool:
@@ -83,11 +96,17 @@ class Evaluator:
             loop.run(decks, found, words, first, watch)
             if watch[STOP]:
                 raise Stopped
-            for row in range(-first % CHECK_EVERY, len(decks), CHECK_EVERY):
+            rows = [*range(-first % CHECK_EVERY, len(decks), CHECK_EVERY)]
+            if self.plain.dealer.every_order:  # The answer will be called exact.
+                rows += self._with_new_results(found, words)
+                rows += range(-first % EXACT_CHECK_EVERY, len(decks), EXACT_CHECK_EVERY)
+            for row in rows:
                 if found[row] != asked[row]:
                     result = self.plain.one(first + row, decks[row].tolist())
                     if not self._agrees(found[row], words[row], result):
-                        self._give_up(first + row, f" Deals before {first:,} were compiled.")
+                        if self.plain.dealer.every_order:
+                            raise self.plain.failure(DIFFERS, first + row, decks[row].tolist())
+                        self._give_up(f"deal {first + row}. Deals before {first:,} were compiled")
                         found[:] = asked
         if not found.all():
             rows = np.flatnonzero(found == tags.FAILED).tolist()
@@ -95,6 +114,14 @@ class Evaluator:
             self._interpret(deals, found, words, first, watch)
             if isinstance(loop, CompiledLoop) and len(rows) > len(decks) * NOTABLE_SHARE:
                 self._say_once(f"on some deals. {loop.why_it_failed()}")
+
+    def _with_new_results(self, found: Array, words: Array) -> list[int]:
+        """The first row to give each result that has not been checked yet."""
+        rows = np.unique(words + found, return_index=True)[1][:RESULTS_CHECKED].tolist()
+        new = {(found[row], words[row]): row for row in rows}
+        new = {result: row for result, row in new.items() if result not in self._checked}
+        self._checked.update(new)
+        return [*new.values()]
 
     def _say_once(self, why: str) -> None:
         if not self._has_said:
@@ -184,30 +211,23 @@ class Evaluator:
         try:
             if not plain.takes_array:
                 return CompiledLoop(plain)
-            why = f"{origin(plain.function)}: Numba can't compile it. Use lists in place of arrays."
-        except Unsupported as refusal:
-            why = str(refusal)
-        if not (plain.rules or self.is_random):
+            if self.is_random:
+                raise Unsupported("NumPy with random numbers", "Use lists and the module `random`.")
             from ulam.functions.arrays import ArrayLoop
 
-            with suppress(Exception):  # Numba raises many kinds, and each means the same here.
-                return ArrayLoop(plain)
-        _log.warning("%s runs slowly, as plain Python. %s", plain.name, why)
-        return None
+            return ArrayLoop(plain)
+        except Unsupported as refusal:
+            _log.warning("%s runs slowly, as plain Python. %s", plain.name, refusal)
+            return None
 
-    def _give_up(self, number: int, more: str = "") -> None:
+    def _give_up(self, where: str) -> None:
         self._loop = None
         _log.warning(
-            "%s runs slowly, as plain Python, because its compiled form differs on deal %d.%s",
-            self.plain.name,
-            number,
-            more,
+            "%s runs slowly, as plain Python, because %s on %s.", self.plain.name, DIFFERS, where
         )
 
-    def _try_out(self) -> list[Result]:
+    def _try_out(self, decks: Array, called: str) -> list[Result]:
         """Some results. Errors and endless loops are passed over: the run may never meet them."""
-        dealer = Dealer(self.plain.dealer.seed, self.plain.dealer.riffles)
-        _, decks = next(deck_blocks(dealer, self.plain.pack, 1, CHECK_EVERY))
         found, words = np.zeros(len(decks), np.int8), np.zeros(len(decks), np.int64)
         if self._loop:
             watch = np.zeros(2, np.int64)
@@ -215,7 +235,7 @@ class Evaluator:
             timer.start()
             self._loop.run(decks, found, words, 1, watch)
             timer.cancel()
-        firsts = np.unique(words + found, return_index=True)[1][:RESULTS_CHECKED].tolist()
+        firsts = self._with_new_results(found, words)
         results: list[Result] = []
         with self.plain.seeded() as seed, suppress(TooLong), line_limit():
             for row in dict.fromkeys([*firsts, *range(min(FIRST_CHECKS, len(decks)))]):
@@ -225,7 +245,7 @@ class Evaluator:
                 except UlamError:
                     is_same = not found[row]
                 if self._loop and not is_same:
-                    self._give_up(row + 1)
+                    self._give_up(called.format(row + 1))
         return results
 
 

@@ -17,7 +17,8 @@ from ulam.errors import UlamError
 from ulam.functions.compiled import program_for, why_it_failed
 from ulam.functions.compiler.things import Unsupported
 from ulam.functions.hands import hands_of
-from ulam.functions.plain import Plain, Result, TooLong, line_limit
+from ulam.functions.patterned import patterned
+from ulam.functions.plain import DIFFERS, Plain, Result, TooLong, line_limit
 from ulam.functions.runtime import counting, dealing
 from ulam.functions.runtime.counting import COUNT
 from ulam.functions.runtime.dealing import SUITS, UNDEALT, WALK, WIDTH
@@ -25,7 +26,8 @@ from ulam.functions.watch import STOP, stopping_when_stuck
 from ulam.jit import Array
 
 PROBES, PROBES_AT_ONCE = 2000, 100
-CHECKED_PROBES = 100
+CHECKED_RUNS = 500  # Plain Python plays the first so many cases, and each with a new result,
+CHECKED_PROBES = 200  # and then so many more that are picked at random.
 RUNS_AT_ONCE = 10_000
 STUCK_SECONDS = 1  # On one case.
 TOO_MANY = "what it reads of the cards has too many cases"
@@ -98,8 +100,7 @@ class LazyCount:
             self._memory[WALK][dealing.PROBE] = 1
             for _ in range(CHECKED_PROBES):
                 self._walk(1, watch)
-                if self._memory[WALK][dealing.SIGNAL] == dealing.NO_SIGNAL:
-                    self._checked_case()
+                self._check_case()
         assert sum(totals.values()) == 1
         return totals
 
@@ -115,11 +116,14 @@ class LazyCount:
             elif state == counting.NEW_CASE:
                 slot, result = memory[COUNT][[counting.CASE, counting.RESULT]].tolist()
                 if result not in self._cases:
-                    self._checked_case()
+                    self._check_case()
                 slots[slot] = result, self._chance()
             if 2 * len(slots) > counting.CASES:
                 raise UlamError(TOO_MANY)
-            state = self._walk(RUNS_AT_ONCE, watch)
+            is_checked = self.runs < CHECKED_RUNS
+            state = self._walk(1 if is_checked else RUNS_AT_ONCE, watch)
+            if is_checked and state != counting.FINISHED:
+                self._check_case()
         totals: dict[Case, Fraction] = defaultdict(Fraction)
         for slot, (result, chance) in slots.items():
             totals[self._cases[result]] += chance * int(memory[counting.TIMES][slot])
@@ -148,12 +152,14 @@ class LazyCount:
         )
         return Fraction(prod(above), prod(below))
 
-    def _checked_case(self) -> None:
+    def _check_case(self) -> None:
         """Plain Python says what a result is, and must say the same whenever it comes up."""
+        if self._memory[WALK][dealing.SIGNAL] != dealing.NO_SIGNAL:
+            return
         deck = self._deck()
         case = self._case(deck)
         if self._cases.setdefault(int(self._memory[COUNT][counting.RESULT]), case) != case:
-            raise self._asked.failure("its compiled form differs", 0, deck)
+            raise self._asked.failure(DIFFERS, 0, deck)
 
     def _case(self, deck: list[Card]) -> Case:
         if self._given:
@@ -165,8 +171,8 @@ class LazyCount:
         return Case(value, self._by.one(0, deck) if self._by and value is not None else None)
 
     def _deck(self) -> list[Card]:
-        """Any deck that fits what has been dealt."""
-        memory, left = self._memory, self._dice.sample(self._pack, len(self._pack))
+        """Any deck that fits what has been dealt. A pattern may show up a card left unread."""
+        memory, left = self._memory, patterned(self._pack, self._dice)
         groups = np.where(memory[dealing.APART], range(2 * WIDTH), memory[dealing.CLASS]).tolist()
         wanted = memory[dealing.DEALT][: 2 * len(left)].reshape(-1, 2).tolist()
         deck = [0] * len(left)

@@ -28,6 +28,7 @@ Deal = Sequence[Card] | Position
 LARGEST = 2**62  # A whole number from here on counts as a float.
 MAX_LABEL = 1000
 TRIAL_LINES = 300_000
+DIFFERS = "its compiled form differs"
 
 
 class TooLong(BaseException):

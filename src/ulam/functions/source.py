@@ -18,6 +18,7 @@ from typing import Any
 from ulam.rules.function import Function, GameFunction
 
 Definition = ast.FunctionDef | ast.Lambda
+_COMPREHENSIONS = ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp
 _INSTALLED = sysconfig.get_path("purelib"), sysconfig.get_path("platlib")
 _CHANCE = ("random", "_random", "secrets", "uuid", "time", "numpy.random", "scipy.stats")
 
@@ -92,6 +93,22 @@ def _parsed(text: str) -> tuple[dict[int, list[Definition]], list[CodeType]]:
             first = (getattr(node, "decorator_list", None) or [node])[0]
             nodes.setdefault(first.lineno, []).append(node)
     return nodes, list(codes_in(module))
+
+
+def body_of(node: Definition) -> list[ast.stmt]:
+    if isinstance(node, ast.Lambda):
+        return [ast.copy_location(ast.Return(node.body), node.body)]
+    return node.body
+
+
+def own_nodes(nodes: list[Any]) -> Iterator[ast.AST]:
+    """All that belongs to a function's own scope."""
+    for node in nodes:
+        yield node
+        if isinstance(node, _COMPREHENSIONS):
+            yield from (each.target for each in ast.walk(node) if isinstance(each, ast.NamedExpr))
+        elif not isinstance(node, Definition):
+            yield from own_nodes(list(ast.iter_child_nodes(node)))
 
 
 def home_of(value: Any) -> str:

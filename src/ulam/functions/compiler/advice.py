@@ -14,6 +14,7 @@ LISTED = "Make it a list: use square brackets, or list(...)."
 NAMED_PARAMETERS = "Give the function named parameters, and pass each one."
 PLAIN_ARGUMENTS = "Pass it only numbers, lists and the like, not generators or functions."
 PLAIN_DATA = "Use numbers, strings, tuples, lists, sets and dictionaries in its place."
+SELF_CONTAINED = "Let it read only its arguments and constants, or make a list of it first."
 TOP_LEVEL = "Move the inner one to the top level of the file."
 _BY_HOME = {
     "fractions": "Use whole numbers, as in `3 * a == b`, or floats.",
@@ -40,9 +41,13 @@ def about(target: Any) -> Unsupported:
     """A function, class or other object that compiled code has no form of."""
     name = getattr(target, "__name__", None)
     if hasattr(target, "cache_info"):
-        return Unsupported(f"the cache of `{name}`", "Keep its results in a dictionary instead.")
+        return Unsupported(
+            f"the cache of `{name}`", "Take it off, or keep results in a dictionary."
+        )
     if inspect.isfunction(target) and not is_library(target):
         return Unsupported(f"`{name}` as a value", BY_NAME)
+    if hasattr(target, "py_func"):
+        return Unsupported(f"Numba's form of `{name}`", "Take its decorator off.")
     if type(target) is int:
         return Unsupported("a whole number beyond 64 bits", "Use a float, such as 1e30.")
     if name is None and is_library(target) and isinstance(target, tuple | list | dict | set):

@@ -6,6 +6,7 @@ import functools
 import inspect
 import operator
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FunctionType
@@ -16,7 +17,7 @@ from llvmlite import ir
 from ulam.functions import tags
 from ulam.functions.compiler import advice
 from ulam.functions.compiler.emitter import NOTHING, PAIR, Emitter
-from ulam.functions.compiler.heap import Heap, NotData
+from ulam.functions.compiler.heap import Heap, NotData, is_record, tags_with
 from ulam.functions.compiler.things import (
     WORD,
     Closure,
@@ -32,14 +33,14 @@ from ulam.functions.compiler.things import (
     Thing,
     Unsupported,
     Value,
-    body_of,
     calls_itself,
     holds_a_recursion,
     is_generator,
     names_bound,
+    yields,
 )
 from ulam.functions.runtime import catalogue, containers, machine, numbers, rows
-from ulam.functions.source import definition, home_of, is_library, outer_names
+from ulam.functions.source import body_of, definition, home_of, is_library, outer_names
 from ulam.rules.function import Function, GameFunction
 
 MAX_DEPTH = 400
@@ -59,9 +60,13 @@ class Calls(Emitter, ABC):
     @abstractmethod
     def run(self, body: list[ast.stmt]) -> None: ...
     @abstractmethod
+    def run_in_this_block(self, body: list[ast.stmt]) -> None: ...
+    @abstractmethod
     def data(self, thing: Thing) -> Value: ...
     @abstractmethod
     def truth(self, thing: Thing) -> Any: ...
+    @abstractmethod
+    def stream_of(self, thing: Thing) -> Stream: ...
 
     @contextmanager
     def inside(self, frame: Frame) -> Iterator[None]:
@@ -85,6 +90,7 @@ class Calls(Emitter, ABC):
             case Partial(inner, given):
                 return self.call(inner, arguments, given | keywords)
             case Method(owner, name):
+                self.require_tag(self.load(owner), tags_with(name))
                 return self._call_any(catalogue.METHODS[name], [owner, *arguments], keywords, name)
             case Known(target):
                 return self._call_known(target, arguments, keywords)
@@ -113,7 +119,9 @@ class Calls(Emitter, ABC):
             given = {name: self.constant(value) for name, value in target.keywords.items()}
             first = [*map(self.constant, target.args)]
             return self._call_known(target.func, first + arguments, given | keywords)
-        if target is range and 1 <= len(arguments) <= 3:
+        if target is next or target is reversed:  # A range is a sequence, but no iterator.
+            arguments = [self.data(each) if isinstance(each, Range) else each for each in arguments]
+        if target is range and 1 <= len(arguments) <= 3 and not keywords:
             zero, one = Value.of(tags.INT, 0), Value.of(tags.INT, 1)
             bounds = [zero, *arguments, one] if len(arguments) == 1 else [*arguments, one][:3]
             start, stop, step = (self.typed(self.data(each), tags.INT) for each in bounds)
@@ -124,10 +132,10 @@ class Calls(Emitter, ABC):
             return Partial(Known(containers.get_item), {"key": self.held(self.data(arguments[0]))})
         if found := catalogue.functions_for(target):
             return self._call_any(found, arguments, keywords, target.__name__)
-        if inspect.isclass(target) and getattr(target, "__bases__", ()) == (tuple,):
-            fields = getattr(target, "_fields", ())
+        if is_record(target):
+            fields = target._fields
             given = dict(zip(fields, arguments, strict=False)) | keywords
-            if len(given) == len(fields) > 0:
+            if given.keys() == set(fields) and len(arguments) + len(keywords) == len(fields):
                 parts = Parts([given[name] for name in fields])
                 return self.runtime(rows.record, self.constant(fields), parts)
         return self.call(self._closure(target), arguments, keywords)
@@ -144,7 +152,7 @@ class Calls(Emitter, ABC):
         raise Unsupported(f"`{name}` with these arguments", advice.BY_HAND)
 
     def _closure(self, target: Any) -> Closure:
-        function = _unwrapped(target)
+        function = target.function if isinstance(target, GameFunction) else target
         if not isinstance(function, FunctionType):
             raise advice.about(target)
         function = self._replaced.get(function, function)
@@ -166,11 +174,15 @@ class Calls(Emitter, ABC):
     def _call(self, closure: Closure, bound: dict[str, Thing]) -> Thing:
         node, kinds = closure.node, _kinds(closure)
         for name, thing in bound.items():
-            if name in kinds or self.is_data(thing):
+            note = _notes(closure).get(name)
+            if note == "Pure":
+                self._require_pure(thing)
+            if note == "Items":
+                bound[name] = self.stream_of(thing)
+            elif name in kinds or self.is_data(thing):
                 bound[name] = self.typed(self.data(thing), kinds.get(name))
         if is_generator(node):
-            start = self.held(Value.of(tags.INT, 0))
-            return Stream(body_of(node), self._scope_for(closure, bound), start)
+            return self._start(closure, bound)
         values = [thing for thing in bound.values() if isinstance(thing, Value)]
         if len(values) == len(bound) and (not closure.outer.stores or calls_itself(node)):
             return self._call_apart(closure, list(bound), values)
@@ -186,10 +198,46 @@ class Calls(Emitter, ABC):
         self.jump(end, end)
         return self.load(result)
 
+    def _start(self, closure: Closure, bound: dict[str, Thing]) -> Stream:
+        body, scope = body_of(closure.node), self._scope_for(closure, bound)
+        early = [*map(yields, body)].index(True) if scope.is_runtime else 0
+        with self.inside(Frame(scope, lambda _: None)):
+            self.run_in_this_block(body[:early])
+        return Stream(body[early:], scope, self.held(Value.of(tags.INT, 0)))
+
+    def _require_pure(self, thing: Thing) -> None:
+        """It must give the same whenever it is run, and change nothing.
+
+        So it may read no variable of the user's, and the data that it holds is frozen. Constants
+        are frozen already. The caller checks that it draws no random number.
+        """
+        match thing:
+            case Value() | Slot() | Parts():
+                self.runtime(containers.freeze, thing)
+            case Method(owner):
+                self._require_pure(owner)
+            case Partial(_, given):
+                for each in given.values():
+                    self._require_pure(each)
+            case Closure(node, outer, given):
+                _require_self_contained(body_of(node), names_bound(node), outer)
+                for each in given.values():
+                    self._require_pure(each)
+            case Stream(body, scope):
+                if not scope.is_runtime and scope.outer:
+                    _require_self_contained(body, scope.stores, scope.outer)
+                for name, each in scope.things.items():
+                    if name in scope.given:
+                        self._require_pure(each)
+
     def _call_apart(self, closure: Closure, names: list[str], values: list[Value]) -> Value:
         is_recursive, depth = closure in self._open, WORD(machine.DEPTH)
         function = self._written.get(closure) or self._write(closure, names)
         if is_recursive:
+            if any(
+                holds_a_recursion(each.node) for each in self._open[self._open.index(closure) :]
+            ):
+                raise Unsupported("one function that calls itself inside another", advice.TOP_LEVEL)
             before = self.read(machine.STATUS, depth)
             self.require(self.compare("<", before, WORD(MAX_DEPTH)))
             self.write(machine.STATUS, depth, self.builder.add(before, WORD(1)))
@@ -240,9 +288,8 @@ class Calls(Emitter, ABC):
 
     def _scope_for(self, closure: Closure, bound: dict[str, Thing]) -> Scope:
         kinds, is_shared = _kinds(closure), holds_a_recursion(closure.node)
-        if is_shared and calls_itself(closure.node):
-            raise Unsupported("one function that calls itself inside another", advice.TOP_LEVEL)
-        scope = closure.outer.inner(names_bound(closure.node).copy(), is_shared)
+        scope = self.open_scope(closure.outer, names_bound(closure.node).copy(), is_shared)
+        scope.given = set(bound)
         for name, thing in bound.items():
             is_fixed = not isinstance(thing, Value) or thing.kind == tags.NONE
             if is_fixed and scope.stores[name] == 1:
@@ -251,6 +298,21 @@ class Calls(Emitter, ABC):
                 slot = scope.things[name] = self.slot(kinds.get(name), is_shared)
                 self.store(slot, self.data(thing))
         return scope
+
+    def open_scope(self, outer: Scope, stores: Counter[str], is_shared: bool = False) -> Scope:
+        scope = Scope(outer.file, outer.is_runtime, outer.constants, outer, stores, {}, is_shared)
+        if not scope.is_runtime:
+            scope.entry, rest = self.builder.block, self.block()
+            self.jump(rest, rest)
+        return scope
+
+    def variable(self, scope: Scope, name: str, kind: int | None = None) -> Slot:
+        """A user's variable has no value each time its scope begins."""
+        slot = scope.things[name] = self.slot(kind, scope.is_shared)
+        if scope.entry:
+            with self.builder.goto_block(scope.entry):
+                self.store(slot, Value.of(tags.FAILED))
+        return slot
 
     def is_data(self, thing: Thing) -> bool:
         return isinstance(thing, Value | Slot | Parts)
@@ -265,29 +327,29 @@ class Calls(Emitter, ABC):
         return self.runtime(numbers.whole if kind == tags.INT else numbers.real, value)
 
 
-def _unwrapped(target: Any) -> Any:
-    """The function behind `ulam.game`, Numba's `njit`, or a cache that it can do without."""
-    if isinstance(target, GameFunction):
-        return target.function
-    if hasattr(target, "cache_info"):
-        node = definition(target.__wrapped__)
-        return target if node is None or calls_itself(node) else target.__wrapped__
-    return getattr(target, "py_func", target)
+def _require_self_contained(body: list[ast.stmt], own: Counter[str], outer: Scope) -> None:
+    for node in (each for top in body for each in ast.walk(top)):
+        if isinstance(node, ast.Name) and node.id not in own and outer.owner_of(node.id):
+            raise Unsupported(
+                f"a key, factory or generator that reads `{node.id}` here", advice.SELF_CONTAINED
+            )
 
 
 @functools.lru_cache(maxsize=1024)
-def _annotated(node: ast.FunctionDef) -> dict[str, int]:
+def _annotations(node: ast.FunctionDef) -> dict[str, str]:
     parameters = [*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs]
     notes = {each.arg: each.annotation for each in parameters} | {"return": node.returns}
-    return {k: KINDS[n.id] for k, n in notes.items() if isinstance(n, ast.Name) and n.id in KINDS}
+    return {name: note.id for name, note in notes.items() if isinstance(note, ast.Name)}
+
+
+def _notes(closure: Closure) -> dict[str, str]:
+    """The runtime's annotations are binding. A user's are not."""
+    is_own = closure.outer.is_runtime and isinstance(closure.node, ast.FunctionDef)
+    return _annotations(closure.node) if is_own else {}
 
 
 def _kinds(closure: Closure) -> dict[str, int]:
-    """The runtime's annotations are binding. A user's are not."""
-    node = closure.node
-    return (
-        _annotated(node) if closure.outer.is_runtime and isinstance(node, ast.FunctionDef) else {}
-    )
+    return {name: KINDS[note] for name, note in _notes(closure).items() if note in KINDS}
 
 
 def _bind(closure: Closure, arguments: list[Thing], keywords: dict[str, Thing]) -> dict[str, Thing]:
@@ -297,6 +359,7 @@ def _bind(closure: Closure, arguments: list[Thing], keywords: dict[str, Thing]) 
     names = ordered + [each.arg for each in signature.kwonlyargs]
     given = dict(zip(ordered, arguments, strict=False))
     fits = not given.keys() & keywords.keys() and (signature.vararg or len(given) == len(arguments))
+    fits = fits and not any(each.arg in keywords for each in signature.posonlyargs)
     given = closure.defaults | given | keywords
     if not fits or signature.kwarg or given.keys() != set(names):
         raise Unsupported("a call with these arguments", advice.NAMED_PARAMETERS)

@@ -9,7 +9,8 @@ from typing import Any
 from llvmlite import ir
 
 from ulam.functions import tags, watch
-from ulam.functions.compiler.things import WORD, Slot, Value
+from ulam.functions.compiler import advice
+from ulam.functions.compiler.things import WORD, Slot, Unsupported, Value
 from ulam.functions.runtime import machine
 from ulam.functions.runtime.machine import Words
 
@@ -109,6 +110,11 @@ class Emitter:
         self.builder.cbranch(condition, rest, self.failure()).set_weights([2000, 1])
         self.builder.position_at_end(rest)
 
+    def require_tag(self, value: Value, bits: int) -> None:
+        self.require(
+            self.is_set(self.builder.and_(self.builder.shl(WORD(1), value.tag), WORD(bits)))
+        )
+
     def is_set(self, word: Any) -> Any:
         if isinstance(word, ir.CastInstr) and word.operands[0].type == BIT:
             return word.operands[0]
@@ -130,7 +136,7 @@ class Emitter:
         return self.offsets[words]
 
     def _in_context(self, words: Words, index: Any) -> Any:
-        start = self.builder.gep(self.unit.function.args[0], [WORD(self.offset_of(words))], True)
+        start = self.builder.gep(self.builder.function.args[0], [WORD(self.offset_of(words))], True)
         return self.builder.gep(start, [index], True)
 
     def read(self, words: Words, index: Any) -> Any:
@@ -153,6 +159,8 @@ class Emitter:
     def _places(self, slot: Slot) -> list[Any]:
         if isinstance(slot.place, Words):
             return [self._in_context(slot.place, WORD(i)) for i in range(2)]
+        if slot.place[0].function is not self.builder.function:
+            raise Unsupported("this inner function that calls itself", advice.TOP_LEVEL)
         return list(slot.place)
 
     def load(self, slot: Slot) -> Value:
@@ -236,7 +244,11 @@ class Emitter:
                 return Value.of(tags.INT, builder.ctpop(words[0]))
             case "llvm":
                 shape = ir.FunctionType(REAL, [REAL] * len(values))
-                function = self.module.declare_intrinsic(f"llvm.{text}", [REAL], shape)
+                if text == "pow":  # LLVM's own is rewritten, in ways that round differently.
+                    function = self.module.declare_intrinsic(text, [], shape)
+                    function.attributes.add("nobuiltin")
+                else:
+                    function = self.module.declare_intrinsic(f"llvm.{text}", [REAL], shape)
                 return self._float(builder.call(function, [*map(self._real, values)]))
             case "to_float":
                 return self._float(builder.sitofp(words[0], REAL))

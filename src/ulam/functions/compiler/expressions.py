@@ -4,16 +4,19 @@ import ast
 import inspect
 from abc import abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import reduce
 from typing import Any
 
 from llvmlite import ir
 
+from ulam import cards
+from ulam.errors import UlamError
 from ulam.functions import tags
 from ulam.functions.compiler import advice
 from ulam.functions.compiler.calls import Calls
 from ulam.functions.compiler.emitter import BIT, NOTHING, WHOLE
+from ulam.functions.compiler.heap import tags_with
 from ulam.functions.compiler.things import (
     WORD,
     Closure,
@@ -28,7 +31,7 @@ from ulam.functions.compiler.things import (
     Value,
     stores_in,
 )
-from ulam.functions.runtime import catalogue, comparing, containers, mappings, rows, text
+from ulam.functions.runtime import catalogue, comparing, containers, mappings, rows, sets, text
 from ulam.functions.runtime.machine import Words
 from ulam.functions.source import Definition
 
@@ -36,8 +39,6 @@ from ulam.functions.source import Definition
 class Expressions(Calls):
     @abstractmethod
     def assign(self, target: ast.expr, thing: Thing) -> None: ...
-    @abstractmethod
-    def stream_of(self, thing: Thing) -> Stream: ...
 
     @contextmanager
     def at(self, node: Any) -> Iterator[None]:
@@ -66,7 +67,7 @@ class Expressions(Calls):
             case Parts(items):
                 return self._row(tags.TUPLE, [*map(self.data, items)])
             case Range():
-                return Value.of(tags.VIEW, self.runtime(containers.to_list, thing).word)
+                return Value.of(tags.RANGE, self.runtime(containers.to_list, thing).word)
             case Method(owner, name):
                 return self.runtime(rows.attribute, owner, self.constant(name))
             case Known(target):
@@ -142,7 +143,7 @@ class Expressions(Calls):
             case ast.List(items):
                 return self._list(items)
             case ast.Set(items):
-                return self.runtime(mappings.to_set, self._list(items))
+                return self.runtime(sets.from_display, self._list(items))
             case ast.Dict(keys, values) if all(keys):
                 pairs = [ast.Tuple([k, v]) for k, v in zip(keys, values, strict=True) if k]
                 listed = self._list([ast.copy_location(pair, node) for pair in pairs])
@@ -152,7 +153,7 @@ class Expressions(Calls):
             case ast.ListComp(item, loops):
                 return self.runtime(containers.to_list, self._generator(node, item, loops))
             case ast.SetComp(item, loops):
-                return self.runtime(mappings.to_set, self._generator(node, item, loops))
+                return self.runtime(sets.to_set, self._generator(node, item, loops))
             case ast.DictComp(key, item, loops):
                 pair = ast.copy_location(ast.Tuple([key, item]), node)
                 return self.runtime(mappings.from_pairs, self._generator(node, pair, loops))
@@ -169,9 +170,11 @@ class Expressions(Calls):
             if name not in scope.constants:
                 raise Unsupported(f"the unknown name `{name}`", "Check its spelling.")
             return self.constant(scope.constants[name])
-        if name not in owner.things:
-            owner.things[name] = self.slot(None, owner.is_shared)
-        thing = owner.things[name]
+        if name in owner.ended:
+            raise Unsupported(
+                f"`{name}`, outside the block that makes it,", "Make it before the block."
+            )
+        thing = owner.things[name] if name in owner.things else self.variable(owner, name)
         if not isinstance(thing, Slot):
             return thing
         value = self.load(thing)
@@ -185,7 +188,8 @@ class Expressions(Calls):
                 raise advice.about(owner.target)
             return self.constant(getattr(owner.target, name))
         if name in catalogue.METHODS:
-            return Method(self.held(self.data(owner)), name)
+            self.require_tag(value := self.data(owner), tags_with(name) | (1 << tags.RECORD))
+            return Method(self.held(value), name)
         return self.runtime(rows.attribute, owner, self.constant(name))
 
     def item(self, owner: Thing, key: Value) -> Value:
@@ -234,9 +238,14 @@ class Expressions(Calls):
     def _links(self, node: ast.Compare) -> Iterator[Value]:
         left = self.evaluate(node.left)
         for operator, other in zip(node.ops, node.comparators, strict=True):
-            if isinstance(operator, ast.In | ast.NotIn) and isinstance(other, ast.List | ast.Set):
-                other = ast.copy_location(ast.Tuple(other.elts), other)
-            right = self.evaluate(other)
+            is_search = isinstance(operator, ast.In | ast.NotIn) and other is node.comparators[-1]
+            if is_search and isinstance(other, ast.List | ast.Set):  # It need not be built.
+                right = self.evaluate(ast.copy_location(ast.Tuple(other.elts), other))
+                if isinstance(other, ast.Set):
+                    for key in (left, *(right.items if isinstance(right, Parts) else [right])):
+                        self.runtime(comparing.require_hashable, self.data(key))
+            else:
+                right = self.evaluate(other)
             yield self.as_bool(self.related(operator, left, right))
             left = right
 
@@ -268,6 +277,10 @@ class Expressions(Calls):
             callee = self.evaluate(node.func)
         if isinstance(callee, Known) and (name := getattr(callee.target, "instruction", "")):
             return self._instruction(name, node.args)
+        match callee, node.args:
+            case Known(cards.named), [ast.Constant(str(spelling))] if not node.keywords:
+                with suppress(UlamError):
+                    return self.constant(cards.named(spelling))
         if any(isinstance(each, ast.Starred) for each in node.args) and not node.keywords:
             return self.call_with(callee, Value.of(tags.TUPLE, self._list(node.args).word))
         arguments = [self.evaluate(each) for each in node.args]
@@ -275,8 +288,6 @@ class Expressions(Calls):
         return self.call(callee, arguments, keywords)
 
     def _instruction(self, name: str, nodes: list[ast.expr]) -> Thing:
-        if name == "stream":
-            return self.stream_of(self.evaluate(nodes[0]))
         if name == "is_value":
             return Value.of(tags.BOOL, self.is_data(self.evaluate(nodes[0])))
         if name == "attempt":
@@ -327,6 +338,8 @@ class Expressions(Calls):
             source = ast.copy_location(ast.Name(".0"), node) if loop is loops[0] else loop.iter
             body = ast.For(loop.target, source, [ast.copy_location(body, node)], [])
         first = self.evaluate(loops[0].iter)
-        scope = self.frame.scope.inner(stores_in([ast.arg(".0"), *(each.target for each in loops)]))
-        scope.things[".0"] = self.held(self.data(first)) if self.is_data(first) else first
+        first = first if isinstance(first, Range) else self.stream_of(first)
+        targets = stores_in([ast.arg(".0"), *(each.target for each in loops)])
+        scope = self.open_scope(self.frame.scope, targets)
+        scope.things[".0"], scope.given = first, {".0"}
         return Stream([ast.copy_location(body, node)], scope, self.held(Value.of(tags.INT, 0)))

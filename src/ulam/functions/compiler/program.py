@@ -14,10 +14,20 @@ from numba.core.compiler_lock import global_compiler_lock
 from ulam.functions import tags
 from ulam.functions.compiler.heap import Heap, NotData
 from ulam.functions.compiler.statements import Statements
-from ulam.functions.compiler.things import WORD, Frame, Known, Partial, Scope, Thing, Value
+from ulam.functions.compiler.things import (
+    WORD,
+    Frame,
+    Known,
+    Partial,
+    Scope,
+    Thing,
+    Unsupported,
+    Value,
+)
 from ulam.functions.fingerprint import fingerprint
 from ulam.functions.runtime import machine, mappings, rows
 from ulam.functions.runtime.machine import Words
+from ulam.functions.source import reach
 from ulam.jit import Array
 from ulam.rules.function import Function, origin
 
@@ -51,7 +61,10 @@ class _Code:
                         keywords[name] = Value.of(tag, read.word)
                     count += 1
                 callees.append(Partial(Known(function), keywords))
-            writer.give_back(writer.data(writer.call(Known(driver), callees, {})))
+            try:
+                writer.give_back(writer.data(writer.call(Known(driver), callees, {})))
+            except RecursionError:
+                raise Unsupported("a generator that calls itself", "Return a list.") from None
         with writer.writing(writer.declare("index", 0)):
             listed = Value.of(tags.INT, writer.read(machine.STATUS, WORD(machine.SETTINGS)))
             writer.give_back(writer.runtime(mappings.index_all, listed))
@@ -68,7 +81,8 @@ class _Code:
     def give_tables(self, heap: Heap) -> "Machine":
         """Give a heap's dictionaries their hash tables, in the memory that is returned."""
         memory = Machine(self, heap.put(list(heap.mappings))[1], 1 << 30 if heap.mappings else 8)
-        memory.run(np.zeros(2, np.int64), self._index)
+        if memory.run(np.zeros(2, np.int64), self._index) < 0:
+            raise Unsupported("a range as a key", "Use a tuple.")
         return memory
 
 
@@ -144,7 +158,8 @@ def _tag_of(argument: Any) -> int | None:
 
 def _key(call: Call) -> Any:
     kinds = [(name, _tag_of(value) or object()) for name, value in call.arguments.items()]
-    return fingerprint(call.function), origin(call.function), *kinds
+    orders = [tuple(each) for each in reach(call.function)[0] if isinstance(each, set | frozenset)]
+    return fingerprint(call.function), origin(call.function), *kinds, *orders
 
 
 @functools.cache

@@ -2,6 +2,7 @@
 
 import ast
 import importlib
+from collections import defaultdict
 from typing import Any
 
 from llvmlite import ir
@@ -23,12 +24,23 @@ from ulam.functions.compiler.things import (
     Unsupported,
     Value,
 )
-from ulam.functions.runtime import catalogue, containers, rows
+from ulam.functions.runtime import arithmetic, containers, rows
 from ulam.functions.runtime.machine import Words
 
 
 class Statements(Expressions):
     def run(self, body: list[ast.stmt]) -> None:
+        """A function or a generator lasts only for its block, which is where it surely exists."""
+        scope = self.frame.scope
+        before = set(scope.things)
+        self.run_in_this_block(body)
+        scope.ended.update(
+            name
+            for name in scope.things.keys() - before
+            if not isinstance(scope.things[name], Slot)
+        )
+
+    def run_in_this_block(self, body: list[ast.stmt]) -> None:
         for node in body:
             with self.at(node):
                 self._run(node)
@@ -99,8 +111,7 @@ class Statements(Expressions):
                 for each, part in zip(targets, self._unpacked(targets, thing), strict=True):
                     self.assign(each.value if isinstance(each, ast.Starred) else each, part)
             case ast.Subscript(owner, ast.Slice() as part):
-                items = self.runtime(containers.to_list, thing)
-                self.runtime(rows.set_slice, self.value(owner), *self.bounds(part), items)
+                self.runtime(containers.set_slice, self.value(owner), *self.bounds(part), thing)
             case ast.Subscript(owner, key):
                 value = self.data(thing)
                 self._set_item(self.evaluate(owner), self.value(key), value)
@@ -109,14 +120,17 @@ class Statements(Expressions):
 
     def _bind_name(self, name: str, thing: Thing, keeps_type: bool = True) -> None:
         scope = self.frame.scope.owner_of(name)
-        assert scope is not None
+        if scope is None:
+            raise Unsupported(
+                f"a change to `{name}`, which outlives the deal,", "Use a local variable."
+            )
         if not self.is_data(thing) and scope.stores[name] == 1 and name not in scope.things:
             scope.things[name] = thing
             return
         value = self.data(thing)
         if name not in scope.things:
             is_typed = scope.is_runtime and keeps_type and value.kind in KINDS.values()
-            scope.things[name] = self.slot(value.kind if is_typed else None, scope.is_shared)
+            self.variable(scope, name, value.kind if is_typed else None)
         slot = scope.things[name]
         assert isinstance(slot, Slot)
         self.store(slot, self.typed(value, slot.kind))
@@ -142,11 +156,16 @@ class Statements(Expressions):
     def _change(self, node: ast.AugAssign) -> None:
         def changed(old: Value) -> Value:
             other = self.evaluate(node.value)
-            value = self.runtime(containers.to_list, other) if isinstance(other, Stream) else other
-            in_place = catalogue.IN_PLACE.get(type(node.op))
-            if in_place and old.kind not in KINDS.values():
-                return self.runtime(in_place, old, self.data(value))
-            return self.operate(node.op, old, self.data(value))
+            if old.kind in KINDS.values():
+                return self.operate(node.op, old, self.data(other))
+            if not isinstance(node.op, ast.Add):
+                return self.runtime(
+                    arithmetic.in_place, old, self.operate(node.op, old, self.data(other))
+                )
+            if not isinstance(other, Stream):
+                return self.runtime(arithmetic.add_to, old, self.data(other))
+            self.runtime(containers.extend, old, other)
+            return old
 
         match node.target:
             case ast.Name(name):
@@ -160,6 +179,7 @@ class Statements(Expressions):
     def _delete(self, target: ast.expr) -> None:
         match target:
             case ast.Name(name):
+                self.value(target)
                 self._bind_name(name, Value.of(tags.FAILED))
             case ast.Subscript(owner, ast.Slice() as part):
                 self.runtime(rows.delete_slice, self.value(owner), *self.bounds(part))
@@ -171,10 +191,13 @@ class Statements(Expressions):
     def _import(self, node: ast.Import | ast.ImportFrom) -> None:
         for each in node.names:
             name = each.asname or each.name.partition(".")[0]
-            if isinstance(node, ast.ImportFrom):
-                found = getattr(importlib.import_module(node.module or ""), each.name)
-            else:
-                found = importlib.import_module(each.name if each.asname else name)
+            try:
+                if isinstance(node, ast.ImportFrom):
+                    found = getattr(importlib.import_module(node.module or ""), each.name)
+                else:
+                    found = importlib.import_module(each.name if each.asname else name)
+            except (ImportError, AttributeError):
+                raise Unsupported(f"the import of `{each.name}`", "Check its spelling.") from None
             self._bind_name(name, self.constant(found))
 
     def _if(self, bit: Any, body: list[ast.stmt], otherwise: list[ast.stmt]) -> None:
@@ -284,7 +307,7 @@ class Statements(Expressions):
             self.run(stream.body)
             on_return(NOTHING)
         self.jump(spent, entry)
-        self._switch(stream, spent, [start, *resumes], 0)
+        self._switch(stream, self.failure(), [start, *resumes], 0)  # An ended `zip` may read on.
         self.builder.position_at_end(received)
         return resumes
 
@@ -296,14 +319,18 @@ class Statements(Expressions):
     def _match(self, node: ast.Match) -> None:
         subject, end = self.value(node.subject), self.block()
         for case in node.cases:
-            otherwise = self.block()
-            self._fit(case.pattern, subject, otherwise)
+            otherwise, caught = self.block(), defaultdict[str, Slot](self.slot)
+            self._fit(case.pattern, subject, otherwise, caught)
+            for name, slot in caught.items():  # Only a whole match binds its names.
+                self._bind_name(name, slot)
             self.branch(self.test(case.guard) if case.guard else BIT(1), self.block(), otherwise)
             self.run(case.body)
             self.jump(end, otherwise)
         self.jump(end, end)
 
-    def _fit(self, pattern: ast.pattern, subject: Value, otherwise: Any) -> None:
+    def _fit(
+        self, pattern: ast.pattern, subject: Value, otherwise: Any, caught: dict[str, Slot]
+    ) -> None:
         bit = BIT(1)
         match pattern:
             case ast.MatchValue(inner):
@@ -312,13 +339,13 @@ class Statements(Expressions):
                 bit = self.related(ast.Is(), subject, self.constant(constant))
             case ast.MatchAs(name=name) | ast.MatchStar(name):
                 if within := getattr(pattern, "pattern", None):
-                    self._fit(within, subject, otherwise)
+                    self._fit(within, subject, otherwise, caught)
                 if name:
-                    self._bind_name(name, subject)
+                    self.store(caught[name], subject)
             case ast.MatchOr(options):
                 fits = self.block()
                 for option in options:
-                    self._fit(option, subject, following := self.block())
+                    self._fit(option, subject, following := self.block(), caught)
                     self.jump(fits, following)
                 self.jump(otherwise, fits)
             case ast.MatchSequence(parts):
@@ -327,7 +354,7 @@ class Statements(Expressions):
                 is_such = self.runtime(containers.is_sequence_of, subject, *sizes)
                 self.branch(self.truth(is_such), self.block(), otherwise)
                 for part, item in zip(parts, self._unpacked(parts, subject), strict=True):
-                    self._fit(part, self.data(item), otherwise)
+                    self._fit(part, self.data(item), otherwise, caught)
             case _:
                 raise advice.about_syntax(pattern)
         self.branch(bit, self.block(), otherwise)

@@ -2,17 +2,16 @@
 
 import ast
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from llvmlite import ir
 
-from ulam.functions.source import Definition
+from ulam.functions.source import Definition, body_of, own_nodes
 
 WORD = ir.IntType(64)
-_COMPREHENSIONS = ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp
 
 
 class Unsupported(Exception):
@@ -109,9 +108,9 @@ class Scope:
     stores: Counter[str] = field(default_factory=Counter)  # How often each local name is bound.
     things: dict[str, Thing] = field(default_factory=dict)
     is_shared: bool = False  # With a nested function that calls itself.
-
-    def inner(self, stores: Counter[str], is_shared: bool = False) -> "Scope":
-        return Scope(self.file, self.is_runtime, self.constants, self, stores, {}, is_shared)
+    given: set[str] = field(default_factory=set)  # Its parameters.
+    entry: Any = None  # The block in which its variables are cleared.
+    ended: set[str] = field(default_factory=set)  # Functions and generators of finished blocks.
 
     def owner_of(self, name: str) -> "Scope | None":
         return self if name in self.stores else self.outer and self.outer.owner_of(name)
@@ -125,22 +124,6 @@ class Frame:
     on_return: Callable[[Thing], None]
     on_yield: Callable[[Thing], None] | None = None
     loops: list[tuple[Any, Any]] = field(default_factory=list)  # For `continue` and `break`.
-
-
-def body_of(node: Definition) -> list[ast.stmt]:
-    if isinstance(node, ast.Lambda):
-        return [ast.copy_location(ast.Return(node.body), node.body)]
-    return node.body
-
-
-def own_nodes(nodes: list[Any]) -> Iterator[ast.AST]:
-    """All that belongs to a function's own scope."""
-    for node in nodes:
-        yield node
-        if isinstance(node, _COMPREHENSIONS):
-            yield from (each.target for each in ast.walk(node) if isinstance(each, ast.NamedExpr))
-        elif not isinstance(node, Definition):
-            yield from own_nodes(list(ast.iter_child_nodes(node)))
 
 
 def stores_in(nodes: list[Any]) -> Counter[str]:
@@ -173,7 +156,12 @@ def holds_a_recursion(node: Definition) -> bool:
 
 @lru_cache(maxsize=1024)
 def is_generator(node: Definition) -> bool:
-    return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in own_nodes(body_of(node)))
+    return any(map(yields, body_of(node)))
+
+
+@lru_cache(maxsize=4096)
+def yields(node: ast.stmt) -> bool:
+    return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in own_nodes([node]))
 
 
 def calls_itself(node: ast.AST) -> bool:

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from ulam import cards
-from ulam.functions.compiler.things import body_of, is_generator
+from ulam.functions.compiler.things import is_generator
 from ulam.functions.hands.expressions import SERIES, Expressions, mapped
 from ulam.functions.hands.forms import (
     Fixed,
@@ -25,10 +25,11 @@ from ulam.functions.hands.forms import (
     is_a,
     places_of,
 )
-from ulam.functions.source import definition, is_library, outer_names
+from ulam.functions.source import body_of, definition, is_library, outer_names
 
 MAX_CALLS = 5000
-_PURE = cards.rank, cards.suit, cards.is_red, abs, int, str, range, divmod, round, math.comb
+_OF_CARDS = cards.rank, cards.suit, cards.is_red, cards.named, cards.name_of
+_PURE = *_OF_CARDS, abs, int, str, range, divmod, round, math.comb
 _FOLDS = len, sum, min, max, sorted, any, all, bool, math.prod
 _LAZY = zip, enumerate, reversed, itertools.pairwise, itertools.permutations, itertools.product
 _SET_TESTS = {"issubset", "issuperset", "isdisjoint"}
@@ -143,7 +144,7 @@ class Calls(Expressions):
         elif name not in _READS:
             raise Unproved
         elif is_a(owner, Kind.KEYED):
-            kind = Kind.RANKED if name == "most_common" else Kind.BAG
+            kind = {"most_common": Kind.RANKED, "keys": Kind.KEYED}.get(name, Kind.BAG)
             return None if name in ("get", "total") else Loose(places_of(owner), kind)
         elif not (name == "count" and is_a(owner, *SERIES)):
             self.pin(owner)

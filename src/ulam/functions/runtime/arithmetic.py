@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ulam.functions.runtime import containers, hidden, mappings
+from ulam.functions.runtime import containers, hidden, sets
+from ulam.functions.runtime.comparing import is_set
 from ulam.functions.runtime.machine import (
     always,
     apart,
@@ -16,14 +17,15 @@ from ulam.functions.runtime.machine import (
     value,
     word,
 )
-from ulam.functions.runtime.numbers import is_number, is_whole, real, whole
-from ulam.functions.runtime.rows import at, changing, length, move, new_row, push_all
+from ulam.functions.runtime.numbers import is_number, is_whole, not_nan, real, whole
+from ulam.functions.runtime.rows import at, changing, length, move, new_row, note_change, push_all
 from ulam.functions.tags import (
     BOOL,
     CARD,
     DEQUE,
     EXTRA,
     FLOAT,
+    HAS_ORDER,
     INDEX,
     INT,
     LIST,
@@ -64,7 +66,7 @@ def add(a: Any, b: Any) -> Any:
 @apart
 def _add(a: Any, b: Any) -> Any:
     if _is_scalar(a):
-        return real(a) + real(b) if _is_real(a, b) else checked("add", whole(a), whole(b))
+        return not_nan(real(a) + real(b)) if _is_real(a, b) else checked("add", whole(a), whole(b))
     if _row_kind(a) != _row_kind(b):
         fail()
     row = new_row(0, length(word(a)) + length(word(b)))
@@ -82,9 +84,9 @@ def subtract(a: Any, b: Any) -> Any:
 
 @apart
 def _subtract(a: Any, b: Any) -> Any:
-    if tag(a) == SET:
-        return mappings.sifted(a, b, False)
-    return real(a) - real(b) if _is_real(a, b) else checked("sub", whole(a), whole(b))
+    if is_set(a):
+        return sets.sifted(a, b, False)
+    return not_nan(real(a) - real(b)) if _is_real(a, b) else checked("sub", whole(a), whole(b))
 
 
 @always
@@ -95,7 +97,7 @@ def multiply(a: Any, b: Any) -> Any:
         return value(_row_kind(a), _repeated(word(a), b))
     if not _is_scalar(b):
         return value(_row_kind(b), _repeated(word(b), a))
-    return real(a) * real(b) if _is_real(a, b) else checked("mul", whole(a), whole(b))
+    return not_nan(real(a) * real(b)) if _is_real(a, b) else checked("mul", whole(a), whole(b))
 
 
 @apart
@@ -122,18 +124,18 @@ def _bits(a: Any, b: Any, bits: int) -> Any:
 
 @always
 def both(a: Any, b: Any) -> Any:
-    return mappings.sifted(a, b, True) if tag(a) == SET else _bits(a, b, whole(a) & whole(b))
+    return sets.shared(a, b) if is_set(a) else _bits(a, b, whole(a) & whole(b))
 
 
 @always
 def either(a: Any, b: Any) -> Any:
-    return mappings.joined(a, b) if tag(a) == SET else _bits(a, b, whole(a) | whole(b))
+    return sets.joined(a, b) if is_set(a) else _bits(a, b, whole(a) | whole(b))
 
 
 @always
 def just_one(a: Any, b: Any) -> Any:
-    if tag(a) == SET:
-        return mappings.joined(mappings.sifted(a, b, False), mappings.sifted(b, a, False))
+    if is_set(a):
+        return sets.joined(sets.sifted(a, b, False), sets.sifted(b, a, False))
     return _bits(a, b, whole(a) ^ whole(b))
 
 
@@ -151,36 +153,14 @@ def _extend(a: Any, b: Any) -> None:
 
 
 @always
-def _in_place(old: Any, new: Any) -> Any:
+def in_place(old: Any, new: Any) -> Any:
     """A list or a set takes the result as its own, so that its other names see it too."""
     if tag(old) != SET and not LIST <= tag(old) <= DEQUE:
         return new
+    row = changing(word(old))
     for part in range(EXTRA):
-        set_field(changing(word(old)), part, field(word(new), part))
-    set_field(word(old), INDEX, 0)
+        set_field(row, part, field(word(new), part))
+    set_field(row, INDEX, 0)
+    set_field(row, HAS_ORDER, 0)
+    note_change(row)
     return old
-
-
-@always
-def subtract_from(a: Any, b: Any) -> Any:
-    return _in_place(a, subtract(a, b))
-
-
-@always
-def multiply_by(a: Any, b: Any) -> Any:
-    return _in_place(a, multiply(a, b))
-
-
-@always
-def keep_both(a: Any, b: Any) -> Any:
-    return _in_place(a, both(a, b))
-
-
-@always
-def keep_either(a: Any, b: Any) -> Any:
-    return _in_place(a, either(a, b))
-
-
-@always
-def keep_just_one(a: Any, b: Any) -> Any:
-    return _in_place(a, just_one(a, b))

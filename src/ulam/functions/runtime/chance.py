@@ -4,49 +4,59 @@ from typing import Any
 
 from ulam.functions.dice import DICE_WORD, STATE_WORDS
 from ulam.functions.runtime.comparing import mixed
-from ulam.functions.runtime.containers import get_item, size, to_list
+from ulam.functions.runtime.containers import get_item, indexed, size, to_list
 from ulam.functions.runtime.folds import bisect_right
 from ulam.functions.runtime.iterators import accumulated
-from ulam.functions.runtime.machine import Words, always, apart, fail, llvm, to_float, to_int
+from ulam.functions.runtime.machine import (
+    DRAWN,
+    Words,
+    always,
+    apart,
+    checked,
+    fail,
+    llvm,
+    to_float,
+    to_int,
+)
 from ulam.functions.runtime.numbers import bit_length, real
 from ulam.functions.runtime.rows import length, list_row, swap
 
-DICE = Words(3)
-SEED, NUMBER, DRAWN = range(3)
+DICE = Words(2)
+SEED, NUMBER = range(2)
 _TWISTER = Words(STATE_WORDS)
 
 
 @always
 def seed_dice(seed: int, number: int) -> None:
-    DICE[SEED], DICE[NUMBER], DICE[DRAWN] = seed, number, 0
+    DICE[SEED], DICE[NUMBER], DRAWN[0] = seed, number, 0
 
 
 @apart
 def _draw() -> int:
     """The Mersenne Twister's next 32 bits."""
-    drawn = DICE[DRAWN]
-    place, DICE[DRAWN] = drawn % STATE_WORDS, drawn + 1
+    drawn = DRAWN[0]
+    place, DRAWN[0] = drawn % STATE_WORDS, drawn + 1
     if drawn < STATE_WORDS:
         y = mixed(mixed(mixed(mixed(DICE[SEED], 0), DICE[NUMBER]), DICE_WORD), place) & 0xFFFFFFFF
     else:
-        y = _TWISTER[place] & 0x80000000 | _TWISTER[(place + 1) % STATE_WORDS] & 0x7FFFFFFF
-        y = _TWISTER[(place + 397) % STATE_WORDS] ^ y >> 1 ^ (y & 1) * 0x9908B0DF
+        y = (_TWISTER[place] & 0x80000000) | (_TWISTER[(place + 1) % STATE_WORDS] & 0x7FFFFFFF)
+        y = _TWISTER[(place + 397) % STATE_WORDS] ^ (y >> 1) ^ ((y & 1) * 0x9908B0DF)
     _TWISTER[place] = y
     y ^= y >> 11
-    y ^= y << 7 & 0x9D2C5680
-    y ^= y << 15 & 0xEFC60000
-    return y ^ y >> 18
+    y ^= (y << 7) & 0x9D2C5680
+    y ^= (y << 15) & 0xEFC60000
+    return y ^ (y >> 18)
 
 
 def fraction() -> float:
     high = _draw() >> 5
-    return to_float(high << 26 | _draw() >> 6) / 9007199254740992.0
+    return to_float((high << 26) | (_draw() >> 6)) / 9007199254740992.0
 
 
 def bits(count: int, /) -> int:
     if not 0 < count <= 32:
         fail()
-    return _draw() >> 32 - count
+    return _draw() >> (32 - count)
 
 
 @apart
@@ -65,11 +75,11 @@ def below(stop: int, /) -> int:
 def within(start: int, stop: int, step: int = 1) -> int:
     if step <= 0:
         fail()
-    return start + step * _below((stop - start + step - 1) // step)
+    return start + step * _below(checked("add", checked("sub", stop, start), step - 1) // step)
 
 
 def between(a: int, b: int) -> int:
-    return a + _below(b - a + 1)
+    return a + _below(checked("sub", b, a) + 1)
 
 
 def uniform(a: Any, b: Any) -> Any:
@@ -87,7 +97,7 @@ def shuffle(x: Any) -> None:
 
 
 def sample(population: Any, k: int) -> Any:
-    pool, picked = to_list(population), []
+    pool, picked = to_list(indexed(population)), []
     count, spare = size(pool), 21
     if not 0 <= k <= count:
         fail()
@@ -106,10 +116,10 @@ def sample(population: Any, k: int) -> Any:
 
 
 def choices(population: Any, weights: Any = None, *, k: int = 1) -> Any:
-    pool = to_list(population)
+    pool = to_list(indexed(population))
     if weights is None:
         return [pool[to_int(fraction() * to_float(size(pool)))] for _ in range(k)]
     sums = to_list(accumulated(weights))
-    if size(sums) != size(pool) or not real(sums[-1]) > 0.0:
+    if size(sums) != size(pool) or not 0.0 < real(sums[-1]) < 1e300:
         fail()
     return [pool[bisect_right(sums, fraction() * sums[-1], 0, size(pool) - 1)] for _ in range(k)]

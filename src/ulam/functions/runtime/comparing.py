@@ -23,19 +23,24 @@ from ulam.functions.runtime.rows import allocate, at, length
 from ulam.functions.tags import (
     CARD,
     COUNTER,
+    DEFAULTDICT,
+    DEQUE,
     DICT,
+    DICT_ITEMS,
+    DICT_KEYS,
     EXTRA,
     FLOAT,
+    FROZENSET,
     INDEX,
     INT,
     ITERATOR,
     MASK,
     NONE,
+    RANGE,
     RECORD,
     SET,
     STR,
     TUPLE,
-    VIEW,
 )
 
 FEW_KEYS = 16  # So many are searched one by one.
@@ -46,7 +51,7 @@ _GOLDEN, _MIX_1, _MIX_2 = (constant - 2**64 for constant in (GOLDEN, MIX_1, MIX_
 def truth(item: Any = False, /) -> bool:
     if is_whole(item):
         return word(item) != 0
-    if STR <= tag(item) <= SET:
+    if STR <= tag(item) < ITERATOR:
         return length(word(item)) != 0
     if tag(item) == FLOAT:
         return real(item) != 0.0
@@ -55,18 +60,35 @@ def truth(item: Any = False, /) -> bool:
 
 @always
 def is_same(a: Any, b: Any) -> bool:
-    """`is`. Whether equal numbers or strings are one object is an accident, so that fails."""
+    """`is`. Whether equal values that can't change are one object is an accident, so that fails."""
     a, b = hidden.shown(a), hidden.shown(b)
-    if tag(a) == tag(b) and (tag(a) == FLOAT or INT <= tag(a) <= TUPLE):
+    if tag(a) == tag(b) and (
+        tag(a) == FLOAT
+        or INT <= tag(a) <= TUPLE
+        or tag(a) in (RANGE, FROZENSET)
+        or DICT_KEYS <= tag(a) <= DICT_ITEMS
+    ):
         fail()
     return tag(a) == tag(b) and word(a) == word(b)
+
+
+@always
+def is_dict(item: Any) -> bool:
+    return DICT <= tag(item) <= DEFAULTDICT
+
+
+@always
+def is_set(item: Any) -> bool:
+    return SET <= tag(item) <= FROZENSET
 
 
 @always
 def _family(item: Any) -> int:
     """Containers of different families are never equal."""
     kind = tag(item)
-    return TUPLE if kind == RECORD else DICT if DICT <= kind < SET else kind
+    if SET <= kind <= DICT_ITEMS:
+        return SET
+    return TUPLE if kind == RECORD else DICT if is_dict(item) else kind
 
 
 @always
@@ -87,9 +109,11 @@ def _equal(a: Any, b: Any) -> bool:
     if _family(a) != _family(b):
         return False
     one, other = word(a), word(b)
+    if tag(a) > DICT_KEYS or tag(b) > DICT_KEYS:
+        fail()
     if tag(a) == NONE or one == other:
         return True
-    if tag(a) == VIEW or tag(a) == ITERATOR or (tag(a) == COUNTER and tag(b) == COUNTER):
+    if tag(a) == COUNTER and tag(b) == COUNTER:
         return _equal_counts(a, b) and _equal_counts(b, a)
     if length(one) != length(other):
         return False
@@ -107,8 +131,6 @@ def _agreeing(one: int, other: int) -> int:
 
 
 def _equal_counts(a: Any, b: Any) -> bool:
-    if tag(a) != COUNTER:
-        fail()
     for index in range(length(word(a))):
         place = find(word(b), at(word(a), index))
         theirs = at(field(word(b), EXTRA), place) if place >= 0 else 0
@@ -125,7 +147,7 @@ def is_within(a: Any, b: Any) -> bool:
         if place < 0:
             return False
         values, theirs = field(word(a), EXTRA), field(word(b), EXTRA)
-        if tag(a) != SET and not _equal(at(values, index), at(theirs, place)):
+        if is_dict(a) and not _equal(at(values, index), at(theirs, place)):
             return False
     return True
 
@@ -161,24 +183,52 @@ def _precedes(a: Any, b: Any, or_equal: bool) -> bool:
     if is_number(a) and is_number(b):
         x, y = exactly_real(a), exactly_real(b)
         return x <= y if or_equal else x < y
-    if _family(a) != _family(b) or not (STR <= tag(a) < VIEW or tag(a) == SET):
-        fail()
     one, other = word(a), word(b)
-    if tag(a) == SET:
+    if SET <= tag(a) <= DICT_KEYS and SET <= tag(b) <= DICT_KEYS:
         return length(one) < length(other) + or_equal and is_within(a, b)
+    if _family(a) != _family(b) or not STR <= tag(a) <= DEQUE:
+        fail()
     count = _agreeing(one, other)
     if count < length(one) and count < length(other):
+        require_total_order(at(one, count))
         return _precedes(at(one, count), at(other, count), or_equal)
     return length(one) < length(other) + or_equal
+
+
+@always
+def require_total_order(item: Any) -> None:
+    """Of two sets neither may be less, and then a sort's result depends on its method."""
+    if _family(item) == SET:
+        fail()
+
+
+@always
+def require_hashable(item: Any) -> None:
+    if TUPLE <= tag(item) <= ITERATOR and tag(item) != FROZENSET:
+        _require_hashable_tuple(item)
+
+
+@apart
+def _require_hashable_tuple(items: Any) -> None:
+    if tag(items) > RECORD:
+        fail()
+    for index in range(length(word(items))):
+        require_hashable(at(word(items), index))
 
 
 @always
 def mixed(key: int, index: int) -> int:
     """The hash of deals/shuffle.py."""
     z = key + (index + 1) * _GOLDEN
-    z = (z ^ (z >> 30 & (1 << 34) - 1)) * _MIX_1
-    z = (z ^ (z >> 27 & (1 << 37) - 1)) * _MIX_2
-    return z ^ (z >> 31 & (1 << 33) - 1)
+    z = (z ^ _shifted(z, 30)) * _MIX_1
+    z = (z ^ _shifted(z, 27)) * _MIX_2
+    return z ^ _shifted(z, 31)
+
+
+@always
+def _shifted(bits: int, count: int) -> int:
+    """To the right, without copying the sign."""
+    return (bits >> count) & ((1 << (64 - count)) - 1)
 
 
 @always
@@ -195,19 +245,20 @@ def _digest(item: Any) -> int:
         return to_int(real(item)) if is_round else word(item)
     if tag(item) <= INT:
         return _GOLDEN if tag(item) == NONE else word(item)
-    if tag(item) > RECORD and tag(item) != SET:
+    if tag(item) > RECORD and tag(item) != FROZENSET:
         fail()
     total = mixed(1, _family(item))
     for index in range(length(word(item))):
         each = at(word(item), index)
         own = word(each) if is_whole(each) else _digest(each)
-        total += mixed(0 if tag(item) == SET else (index + 1) * _MIX_1, own)
+        total += mixed(0 if tag(item) == FROZENSET else (index + 1) * _MIX_1, own)
     return total
 
 
 @apart
 def find(keys: int, key: Any) -> int:
     """A key's place in a set or a dictionary, or -1."""
+    require_hashable(key)
     if not field(keys, INDEX) and length(keys) > FEW_KEYS:
         give_index(keys)
     if length(keys) <= FEW_KEYS and (tag(key) != STR or not field(keys, INDEX)):

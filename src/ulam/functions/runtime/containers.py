@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ulam.functions.runtime import hidden, mappings, text
-from ulam.functions.runtime.comparing import equal, find
+from ulam.functions.runtime import hidden, mappings, rows, sets, text
+from ulam.functions.runtime.comparing import equal, find, is_dict, is_set, require_hashable
 from ulam.functions.runtime.machine import (
     always,
     apart,
@@ -15,6 +15,7 @@ from ulam.functions.runtime.machine import (
     tag,
     value,
     word,
+    word_of,
 )
 from ulam.functions.runtime.numbers import modulo, whole
 from ulam.functions.runtime.rows import (
@@ -26,6 +27,7 @@ from ulam.functions.runtime.rows import (
     lies_at,
     list_row,
     new_row,
+    note_change,
     part,
     push,
     push_all,
@@ -34,24 +36,34 @@ from ulam.functions.runtime.rows import (
 )
 from ulam.functions.tags import (
     CARD,
+    CHANGES,
     DEQUE,
     DICT,
+    DICT_ITEMS,
+    DICT_KEYS,
+    DICT_VALUES,
     EXTRA,
+    FROZEN,
     INDEX,
     INT,
     ITERATOR,
     LENGTH,
     LIST,
+    RANGE,
+    ROOM,
     SET,
+    SET_ORDER,
     STR,
     TUPLE,
-    VIEW,
 )
+
+LATEST, SOURCE, WALKED, CHANGES_SEEN = range(4)  # An iterator's row.
+SPENT = -1  # Its place, once it has ended.
 
 
 @always
 def is_sequence(items: Any) -> bool:
-    return TUPLE <= tag(items) <= VIEW
+    return TUPLE <= tag(items) <= RANGE
 
 
 def is_sequence_of(items: Any, count: int, or_more: bool) -> bool:
@@ -62,7 +74,7 @@ def is_sequence_of(items: Any, count: int, or_more: bool) -> bool:
 
 @always
 def size(items: Any, /) -> int:
-    if not STR <= tag(items) <= SET:
+    if not STR <= tag(items) < ITERATOR:
         fail()
     return length(word(items))
 
@@ -76,7 +88,7 @@ def get_item(items: Any, key: Any) -> Any:
 
 @apart
 def _get_item(items: Any, key: Any) -> Any:
-    if not STR <= tag(items) <= VIEW:
+    if not STR <= tag(items) <= RANGE:
         return mappings.look_up(items, key)
     row = word(items)
     index = index_in(row, hidden.place_in(row, key) if tag(key) >= CARD else whole(key))
@@ -85,26 +97,36 @@ def _get_item(items: Any, key: Any) -> Any:
 
 @always
 def set_item(items: Any, key: Any, item: Any) -> None:
-    if mappings.is_dict(items):
+    if is_dict(items):
         mappings.store(items, key, item)
     else:
         put(list_row(items), index_in(word(items), whole(key)), item)
 
 
-def delete_item(items: Any, key: Any) -> None:
-    pop_at(items, key)
+def set_slice(items: Any, lower: Any, upper: Any, stride: Any, new: Any) -> None:
+    count, listed = size(items), to_list(new)
+    if size(items) != count:  # Pythons differ on which length the bounds then count from.
+        fail()
+    rows.set_slice(items, lower, upper, stride, listed)
+
+
+def delete_item(items: Any, key: Any) -> Any:
+    if is_dict(items):
+        if find(word(items), key) < 0:
+            fail()
+        return pop_or(items, key, None)
+    place = index_in(list_row(items), whole(key))
+    item = at(word(items), place)
+    splice(word(items), place, 1, 0)
+    return item
 
 
 def each(items: Any) -> Iterator[Any]:
-    row, index = word(items) if is_sequence(items) else _walked(items), 0
-    while True:
-        if tag(items) == ITERATOR:
-            index = field(word(items), EXTRA)
-            set_field(word(items), EXTRA, index + 1)
-        if index >= length(row):
-            return
+    is_simple = TUPLE <= tag(items) <= LIST
+    row, index = word(items if is_simple else iterator(items)), 0
+    while index < length(row) if is_simple else advance(row):
         index += 1
-        yield at(row, index - 1)
+        yield at(row, index - 1 if is_simple else LATEST)
 
 
 def each_counted(numbers: Any) -> Iterator[Any]:
@@ -112,25 +134,54 @@ def each_counted(numbers: Any) -> Iterator[Any]:
 
 
 @apart
-def _walked(items: Any) -> int:
-    row = word(items)
-    if tag(items) == STR:
-        return word([value(STR, part(row, index, 1)) for index in range(length(row))])
-    if tag(items) == SET:
-        return mappings.in_set_order(row)
-    if tag(items) == ITERATOR:
-        return word(at(row, 0))
-    if not mappings.is_dict(items):
-        fail()
-    return row
-
-
 def iterator(items: Any, /) -> Any:
     if tag(items) == ITERATOR:
         return items
-    holder = word([value(LIST, word(items) if is_sequence(items) else _walked(items))])
-    set_field(holder, EXTRA, 0)
-    return value(ITERATOR, holder)
+    size(items)
+    walked = value(TUPLE, sets.in_order(word(items))) if is_set(items) else items
+    row = word([None, items, walked, field(word(items), CHANGES)])
+    set_field(row, EXTRA, 0)
+    return value(ITERATOR, row)
+
+
+@apart
+def advance(row: int) -> bool:
+    """Put an iterator's next item at LATEST, if it has one."""
+    source, walked, index = at(row, SOURCE), at(row, WALKED), field(row, EXTRA)
+    if index == SPENT:
+        return False
+    if tag(source) > LIST and field(word(source), CHANGES) != word(at(row, CHANGES_SEEN)):
+        fail()
+    if index >= length(word(walked)):
+        set_field(row, EXTRA, SPENT)
+        return False
+    item = at(word(walked), index)
+    if tag(walked) == STR:
+        item = value(STR, part(word(walked), index, 1))
+    elif tag(walked) >= DICT_VALUES:
+        own = at(field(word(walked), EXTRA), index)
+        item = own if tag(walked) == DICT_VALUES else (item, own)
+    put(row, LATEST, item)
+    set_field(row, EXTRA, index + 1)
+    return True
+
+
+def freeze(items: Any) -> None:
+    """Fail unless this value stays as it is for the rest of the deal."""
+    if LIST <= tag(items) <= SET and field(word(items), ROOM) == FROZEN:
+        return
+    if tag(items) == LIST or tag(items) == RANGE:
+        set_field(word(items), ROOM, FROZEN)
+        items = value(TUPLE, word(items))
+    require_hashable(items)
+
+
+@always
+def indexed(items: Any) -> Any:
+    """What Python takes as a sequence."""
+    if not STR <= tag(items) <= RANGE:
+        fail()
+    return items
 
 
 def to_list(items: Any = (), /) -> Any:
@@ -176,8 +227,10 @@ def unpacked(items: Any, count: int, star: int) -> int:
 
 
 def contains(items: Any, item: Any) -> bool:
-    if DICT <= tag(items) <= SET:
+    if DICT <= tag(items) <= DICT_KEYS:
         return find(word(items), item) >= 0
+    if tag(items) == DICT_ITEMS:
+        require_hashable(item)
     if tag(items) == STR:
         return place_of_text(items, item) >= 0
     return yields(items, item)
@@ -192,9 +245,9 @@ def yields(items: Any, item: Any) -> bool:
 
 @apart
 def place_of_text(string: Any, piece: Any, /) -> int:
-    row = mappings.keys_of(string, STR)
+    row = word_of(string, STR)
     for start in range(length(row) + 1):
-        if lies_at(row, start, mappings.keys_of(piece, STR)):
+        if lies_at(row, start, word_of(piece, STR)):
             return start
     return -1
 
@@ -211,7 +264,7 @@ def count(items: Any, item: Any, /) -> int:
 def index(items: Any, item: Any, start: int = 0, /) -> int:
     if tag(items) == STR and start == 0 and place_of_text(items, item) >= 0:
         return place_of_text(items, item)
-    if is_sequence(items) and start >= 0:
+    if TUPLE <= tag(items) <= DEQUE and start >= 0:
         for place in range(start, length(word(items))):
             if equal(at(word(items), place), item):
                 return place
@@ -224,8 +277,9 @@ def append(items: Any, item: Any, /) -> None:
 
 
 def extend(items: Any, more: Any, /) -> None:
-    if is_value(more):
-        push_all(list_row(items), row_of(more))
+    row = list_row(items)
+    if is_value(more) and is_sequence(more):
+        push_all(row, word(more))
     else:
         for item in more:
             append(items, item)
@@ -245,31 +299,33 @@ def append_left(items: Any, item: Any, /) -> None:
 
 
 def extend_left(items: Any, more: Any, /) -> None:
-    for item in to_list(more):
+    for item in more:
         insert(items, 0, item)
 
 
 @always
 def pop(items: Any, /) -> Any:
     if tag(items) == SET:
-        item = get_item(to_list(items), 0)
-        mappings.discard(items, item)
-        return item
+        return _pop_only(word(items))
     row = list_row(items)
     last = index_in(row, -1)
     set_field(row, LENGTH, last)
     return at(row, last)
 
 
-def pop_at(items: Any, key: Any, /) -> Any:
-    if mappings.is_dict(items):
-        if find(word(items), key) < 0:
-            fail()
-        return pop_or(items, key, None)
-    place = index_in(list_row(items), whole(key))
-    item = at(word(items), place)
-    splice(word(items), place, 1, 0)
+@apart
+def _pop_only(row: int) -> Any:
+    if length(row) != 1:
+        fail(SET_ORDER)
+    item = at(row, 0)
+    mappings.remove_at(row, 0)
     return item
+
+
+def pop_at(items: Any, key: Any, /) -> Any:
+    if tag(items) == DEQUE:
+        fail()
+    return delete_item(items, key)
 
 
 @apart
@@ -281,25 +337,24 @@ def pop_or(mapping: Any, key: Any, default: Any, /) -> Any:
 
 
 def pop_left(items: Any, /) -> Any:
-    return pop_at(items, 0)
+    return delete_item(items, 0)
 
 
 def remove(items: Any, item: Any, /) -> None:
     if tag(items) != SET:
         splice(list_row(items), index(items, item), 1, 0)
     elif contains(items, item):
-        mappings.discard(items, item)
+        sets.discard(items, item)
     else:
         fail()
 
 
 def clear(items: Any, /) -> None:
-    if not LIST <= tag(items) <= SET:
-        fail()
     set_field(changing(word(items)), LENGTH, 0)
+    note_change(word(items))
     if tag(items) >= DICT:
         set_field(word(items), INDEX, 0)
-    if mappings.is_dict(items):
+    if is_dict(items):
         set_field(mappings.values_of(items), LENGTH, 0)
 
 

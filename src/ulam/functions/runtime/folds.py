@@ -1,27 +1,63 @@
 """The functions that take in a whole series: sums, extremes, counts and sorting."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from ulam.functions.runtime import containers, mappings
+from ulam.functions.runtime import containers, hidden, mappings, sets
 from ulam.functions.runtime.arithmetic import add, multiply
-from ulam.functions.runtime.comparing import find, less
+from ulam.functions.runtime.comparing import find, is_dict, is_set, less, require_total_order
 from ulam.functions.runtime.containers import to_list
-from ulam.functions.runtime.machine import always, apart, fail, is_value, tag, word
+from ulam.functions.runtime.machine import (
+    always,
+    apart,
+    fail,
+    field,
+    is_value,
+    llvm,
+    set_field,
+    tag,
+    word,
+    word_of,
+)
 from ulam.functions.runtime.numbers import divide, floor_divide, remainder, whole
 from ulam.functions.runtime.rows import at, changing, flip, length, list_row, part, put
-from ulam.functions.tags import COUNTER, DICT, SET, STR
+from ulam.functions.tags import (
+    BOOL,
+    COUNTER,
+    DICT,
+    FLOAT,
+    FROZEN,
+    INT,
+    ITERATOR,
+    LENGTH,
+    RED,
+    ROOM,
+    SET,
+    STR,
+)
 
 Key = Callable[[Any], Any] | None
 SHORT = 24  # So many items are sorted by insertion.
+# Newer Pythons keep the rounding errors of a sum: from 3.12 for floats, and from 3.14 for ints too.
+CORRECTS_FLOATS = sum([0.5, 2.0**53, -(2.0**53)]) == 0.5
+CORRECTS_INTS = sum([0.5, 2**53, -(2**53)]) == 0.5
 
 
 def total(items: Any, /, start: Any = 0) -> Any:
-    if tag(start) == STR:
+    if tag(start) in (STR, BOOL, RED) or (is_value(items) and is_set(items) and tag(start) != INT):
         fail()
-    for item in items:
+    error = 0.0
+    for item in sets.sortable(items) if is_value(items) else items:
+        if CORRECTS_FLOATS and tag(start) == FLOAT and (CORRECTS_INTS or tag(item) == FLOAT):
+            error += _rounding_error(start, item)
         start = add(start, item)
-    return start
+    return add(start, error) if error != 0.0 and error - error == 0.0 else start
+
+
+@apart
+def _rounding_error(a: float, b: float) -> float:
+    """Of their sum (Neumaier, 1974)."""
+    return (a - (a + b)) + b if llvm("fabs", a) >= llvm("fabs", b) else (b - (a + b)) + a
 
 
 def mean(data: Any) -> Any:
@@ -52,12 +88,16 @@ def all_of(items: Any, /) -> bool:
 
 
 def first(items: Any, /) -> Any:
+    if is_value(items):
+        word_of(items, ITERATOR)
     for item in items:
         return item
     fail()
 
 
 def first_or(items: Any, default: Any, /) -> Any:
+    if is_value(items):
+        word_of(items, ITERATOR)
     for item in items:
         return item
     return default
@@ -81,7 +121,7 @@ def reduced_from(function: Any, items: Any, start: Any, /) -> Any:
 @always
 def _extreme(items: Any, key: Key, is_most: bool, best: Any, may_be_empty: bool) -> Any:
     best_mark, is_first = None, True
-    for item in items:
+    for item in sets.sortable(items) if is_value(items) and key is None else items:
         mark: Any = item if key is None else key(item)
         if is_first or (less(best_mark, mark) if is_most else less(mark, best_mark)):
             best, best_mark, is_first = item, mark, False
@@ -104,7 +144,7 @@ def lesser(a: Any, b: Any, /) -> Any:
 
 
 def least_of(*items: Any, key: Key = None) -> Any:
-    return least(items, key=key)
+    return least(items if len(items) != 1 else fail(), key=key)
 
 
 def most(items: Any, /, *, key: Key = None) -> Any:
@@ -121,17 +161,23 @@ def greater(a: Any, b: Any, /) -> Any:
 
 
 def most_of(*items: Any, key: Key = None) -> Any:
-    return most(items, key=key)
+    return most(items if len(items) != 1 else fail(), key=key)
 
 
-def sort(items: Any, /, *, key: Key = None, reverse: bool = False) -> None:
-    row = list_row(items)
-    marks = row if key is None else word([key(item) for item in items])
+def sort(items: Any, /, *, key: Key = None, reverse: int = False) -> None:
+    row = marks = list_row(items)
+    if key is not None:  # Python's list looks empty to the key.
+        copy, room = to_list(items), field(row, ROOM)
+        set_field(row, LENGTH, 0)
+        set_field(row, ROOM, FROZEN)
+        marks = word([key(item) for item in copy])
+        set_field(row, LENGTH, len(copy))
+        set_field(row, ROOM, room)
     _sort(marks, row, reverse)
 
 
-def in_order(items: Any, /, *, key: Key = None, reverse: bool = False) -> Any:
-    copy = to_list(items)
+def in_order(items: Any, /, *, key: Key = None, reverse: int = False) -> Any:
+    copy = to_list(sets.sortable(items) if is_value(items) and key is None else items)
     sort(copy, key=key, reverse=reverse)
     return copy
 
@@ -139,6 +185,8 @@ def in_order(items: Any, /, *, key: Key = None, reverse: bool = False) -> Any:
 @apart
 def _sort(marks: int, row: int, reverse: bool) -> None:
     """Sort by `marks`, which may be the row itself. Equal items keep their order."""
+    for index in range(length(marks)):
+        require_total_order(at(marks, index))
     for turn in range(2):
         if reverse:
             flip(row)
@@ -180,7 +228,9 @@ def _place(marks: int, row: int, place: int, mark: Any, item: Any) -> None:
 
 
 def _bisect(items: Any, item: Any, low: int, high: Any, key: Key, is_right: bool) -> int:
-    top = containers.size(items) if high is None else whole(high)
+    top = containers.size(containers.indexed(items)) if high is None else whole(high)
+    if low < 0 or not 0 <= top < 1 << 62:
+        fail()
     while low < top:
         middle = (low + top) >> 1
         mark: Any = items[middle] if key is None else key(items[middle])
@@ -214,9 +264,9 @@ def counter(items: Any = (), /) -> Any:
 
 
 def _count_in(counts: Any, items: Any, sign: int) -> None:
-    if is_value(items) and mappings.is_dict(items):
-        for key in items:
-            _raise_count(counts, key, multiply(sign, mappings.look_up(items, key)))
+    if is_value(items) and is_dict(items):
+        for key, count in mappings.items(items):
+            _raise_count(counts, key, multiply(sign, word_of(hidden.shown(count), INT)))
     else:
         for item in items:
             _raise_count(counts, item, sign)
@@ -232,19 +282,19 @@ def _raise_count(counts: Any, key: Any, step: Any) -> None:
 
 
 def count_out(counts: Any, items: Any, /) -> None:
-    mappings.keys_of(counts, COUNTER)
     _count_in(counts, items, -1)
 
 
 def most_common(counts: Any, n: Any = None) -> Any:
-    mappings.keys_of(counts, COUNTER)
     pairs = in_order(mappings.items(counts), key=lambda pair: pair[1], reverse=True)
-    return pairs if n is None else pairs[: greater(n, 0)]
+    return pairs if n is None else pairs[: greater(whole(n), 0)]
 
 
-def elements(counts: Any) -> Any:
-    mappings.keys_of(counts, COUNTER)
-    return containers.iterator([key for key in counts for _ in range(counts[key])])
+def elements(counts: Any, /) -> Iterator[Any]:
+    pairs = containers.iterator(mappings.items(counts))
+    for key, count in pairs:
+        for _ in range(count):
+            yield key
 
 
 def count_total(counts: Any) -> Any:
@@ -258,13 +308,23 @@ def to_dict(source: Any = (), /) -> Any:
 
 
 def update(target: Any, source: Any, /) -> None:
-    items = source if is_value(source) else to_list(source)
-    if tag(target) == COUNTER:
-        _count_in(target, items, 1)
-    elif tag(target) == SET:
-        for item in items:
-            mappings.add(target, item)
+    if is_value(source) and tag(target) == SET:
+        sets.add_all(target, source)
+    elif is_value(source) and tag(target) == COUNTER:
+        _count_in(target, source, 1)
     else:
-        mappings.values_of(target)
-        for key, item in mappings.items(items) if mappings.is_dict(items) else items:
-            mappings.store(target, key, item)
+        for item in (
+            (mappings.items(source) if is_dict(source) else source) if is_value(source) else source
+        ):
+            _take_in(target, item)
+
+
+@apart
+def _take_in(target: Any, item: Any) -> None:
+    if tag(target) == COUNTER:
+        _raise_count(target, item, 1)
+    elif tag(target) == SET:
+        sets.add(target, item)
+    else:
+        key, own = item
+        mappings.store(target, key, own)

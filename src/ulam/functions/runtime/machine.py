@@ -6,6 +6,8 @@ from typing import Any, NoReturn, TypeVar
 from ulam.functions.tags import OTHER
 
 F = TypeVar("F", bound=Callable[..., Any])
+Items = Any  # A parameter that gets `iter` of its argument, so each loop goes on from the last.
+Pure = Any  # A function or a series that may be run early. See `Calls._require_pure`.
 
 
 class Words:
@@ -25,6 +27,7 @@ ARENA = Words(3)  # The memory for one deal's rows.
 START, FREE, END = range(3)
 STATUS = Words(5)
 WATCH, DEPTH, LINE, REASON, SETTINGS = range(5)  # LINE and REASON are those of the last failure.
+DRAWN = Words()  # How many random words the deal has used.
 
 
 def always(function: F) -> F:
@@ -65,7 +68,6 @@ llvm: Callable[..., Any] = _instruction("llvm")  # A function of floats or of bi
 to_float: Callable[[int], float] = _instruction("to_float")
 to_int: Callable[[float], int] = _instruction("to_int")
 poll: Callable[[], None] = _instruction("poll")  # Fails if the watch says stop.
-stream: Callable[[Any], Any] = _instruction("stream")  # A loop over it goes on where the last left.
 is_value: Callable[[Any], bool] = _instruction("is_value")  # Not a generator. Known on compiling.
 attempt: Callable[[Callable[[], Any]], Any] = _instruction("attempt")  # May give the tag FAILED.
 _fail: Callable[[], NoReturn] = _instruction("fail")
@@ -75,3 +77,10 @@ _fail: Callable[[], NoReturn] = _instruction("fail")
 def fail(reason: int = OTHER) -> NoReturn:
     STATUS[REASON] = reason
     _fail()
+
+
+@always
+def word_of(item: Any, kind: int) -> int:
+    if tag(item) != kind:
+        fail()
+    return word(item)

@@ -1,30 +1,33 @@
-"""Dictionaries, counters and sets: a row of keys, in the order in which they came."""
+"""Dictionaries and counters, and what sets share with them: a row of keys, oldest first."""
 
-from collections.abc import Callable
 from typing import Any
 
-from ulam.functions.runtime import hidden
-from ulam.functions.runtime.comparing import enter, find, give_index, is_within
+from ulam.functions.runtime.comparing import (
+    enter,
+    find,
+    give_index,
+    is_dict,
+    is_set,
+    require_hashable,
+)
 from ulam.functions.runtime.machine import (
+    DRAWN,
+    Pure,
     always,
     apart,
-    cell,
     fail,
     field,
-    fill_bytes,
-    set_cell,
     set_field,
     tag,
     value,
     word,
 )
-from ulam.functions.runtime.numbers import is_whole
 from ulam.functions.runtime.rows import (
-    allocate,
     at,
     changing,
     length,
     new_row,
+    note_change,
     part,
     push,
     put,
@@ -33,23 +36,21 @@ from ulam.functions.runtime.rows import (
 from ulam.functions.tags import (
     COUNTER,
     DEFAULT,
-    DEFAULTS,
+    DEFAULTDICT,
     DICT,
+    DICT_ITEMS,
+    DICT_KEYS,
+    DICT_VALUES,
     EXTRA,
     FROZEN,
+    FROZENSET,
+    HAS_ORDER,
     INDEX,
     LIST,
     MASK,
     ROOM,
     SET,
-    STR,
-    VIEW,
 )
-
-
-@always
-def is_dict(item: Any) -> bool:
-    return DICT <= tag(item) < SET
 
 
 @always
@@ -59,19 +60,12 @@ def values_of(mapping: Any) -> int:
     return field(word(mapping), EXTRA)
 
 
-@always
-def keys_of(items: Any, kind: int) -> int:
-    if tag(items) != kind:
-        fail()
-    return word(items)
-
-
 @apart
 def new(kind: int) -> Any:
     keys = new_row(0, 8)
-    set_field(keys, EXTRA, 0 if kind == SET else new_row(0, 8))
+    set_field(keys, EXTRA, 0 if kind >= SET else new_row(0, 8))
     set_field(keys, INDEX, 0)
-    set_field(keys, DEFAULT, 0)
+    set_field(keys, DEFAULT, 0)  # For a set, this clears HAS_ORDER.
     return value(kind, keys)
 
 
@@ -88,8 +82,7 @@ def store(mapping: Any, key: Any, item: Any) -> None:
         if values:
             put(values, place, item)
         return
-    if LIST <= tag(key) < SET:
-        fail()
+    note_change(keys)
     push(keys, key)
     if values:
         push(values, item)
@@ -106,7 +99,7 @@ def look_up(mapping: Any, key: Any) -> Any:
         return at(values, place)
     if tag(mapping) == COUNTER:
         return 0
-    if not field(word(mapping), DEFAULT):
+    if tag(mapping) != DEFAULTDICT or not field(word(mapping), DEFAULT):
         fail()
     item = at(field(word(mapping), DEFAULT), 0)
     if tag(item) >= LIST:
@@ -120,19 +113,22 @@ def remove_at(keys: int, place: int) -> None:
     splice(changing(keys), place, 1, 0)
     if field(keys, EXTRA):
         splice(field(keys, EXTRA), place, 1, 0)
+    else:
+        set_field(keys, HAS_ORDER, 0)
     set_field(keys, INDEX, 0)
+    note_change(keys)
 
 
 @apart
 def copied(items: Any) -> Any:
-    if not LIST <= tag(items) <= SET:
+    if not LIST <= tag(items) <= FROZENSET:
         fail()
     row = word(items)
     copy = part(row, 0, length(row))
     if tag(items) >= DICT:
-        set_field(copy, EXTRA, 0 if tag(items) == SET else part(field(row, EXTRA), 0, length(row)))
+        set_field(copy, EXTRA, 0 if is_set(items) else part(field(row, EXTRA), 0, length(row)))
         set_field(copy, INDEX, 0)
-        set_field(copy, DEFAULT, field(row, DEFAULT))
+        set_field(copy, DEFAULT, 0 if is_set(items) else field(row, DEFAULT))
     return value(tag(items), copy)
 
 
@@ -147,30 +143,35 @@ def from_keys(keys: Any, item: Any = None, /) -> Any:
     return from_pairs((key, item) for key in keys)
 
 
-def with_default(factory: Callable[[], Any], /) -> Any:
-    """The factory is called once, and each missing key gets a copy."""
-    mapping, sample = new(DEFAULTS), factory()
-    if tag(sample) >= LIST:
+def with_default(factory: Pure, /) -> Any:
+    """The factory is called once, and each missing key gets a shallow copy."""
+    drawn = DRAWN[0]
+    mapping, sample = new(DEFAULTDICT), factory()
+    if DRAWN[0] != drawn:
+        fail()
+    if tag(sample) >= LIST and field(word(sample), ROOM) == FROZEN:  # All keys would share it.
+        fail()
+    if tag(sample) == LIST:
         for index in range(length(word(sample))):
-            if tag(sample) != LIST or tag(at(word(sample), index)) > STR:
-                fail()
+            require_hashable(at(word(sample), index))
+    elif tag(sample) < LIST:
+        require_hashable(sample)
+    elif sample:
+        fail()
     set_field(word(mapping), DEFAULT, word([sample]))
     return mapping
 
 
-def keys(mapping: Any) -> Any:
-    values_of(mapping)
-    return value(VIEW, word(mapping))
+def keys(mapping: Any, /) -> Any:
+    return value(DICT_KEYS, word(mapping))
 
 
-def values(mapping: Any) -> Any:
-    return value(VIEW, values_of(mapping))
+def values(mapping: Any, /) -> Any:
+    return value(DICT_VALUES, word(mapping))
 
 
-@apart
-def items(mapping: Any) -> Any:
-    row = values_of(mapping)
-    return value(VIEW, word([(at(word(mapping), i), at(row, i)) for i in range(length(row))]))
+def items(mapping: Any, /) -> Any:
+    return value(DICT_ITEMS, word(mapping))
 
 
 def get(mapping: Any, key: Any, default: Any = None, /) -> Any:
@@ -182,107 +183,3 @@ def set_default(mapping: Any, key: Any, default: Any = None, /) -> Any:
     item = get(mapping, key, default)
     store(mapping, key, item)
     return item
-
-
-def to_set(source: Any = (), /) -> Any:
-    found = new(SET)
-    for item in source:
-        store(found, item, None)
-    return found
-
-
-def add(found: Any, item: Any, /) -> None:
-    keys_of(found, SET)
-    store(found, item, None)
-
-
-def discard(found: Any, item: Any, /) -> None:
-    place = find(keys_of(found, SET), item)
-    if place >= 0:
-        remove_at(word(found), place)
-
-
-@apart
-def sifted(a: Any, b: Any, is_in_b: bool) -> Any:
-    """The items of one set that are in another, or that are not."""
-    found, own, others = new(SET), keys_of(a, SET), keys_of(b, SET)
-    for index in range(length(own)):
-        if (find(others, at(own, index)) >= 0) == is_in_b:
-            push(word(found), at(own, index))
-    return found
-
-
-@apart
-def joined(a: Any, b: Any) -> Any:
-    found, added = copied(a), word(sifted(b, a, False))
-    for index in range(length(added)):
-        push(word(found), at(added, index))
-    return found
-
-
-def union(a: Any, b: Any, /) -> Any:
-    return joined(a, to_set(b))
-
-
-def intersection(a: Any, b: Any, /) -> Any:
-    return sifted(a, to_set(b), True)
-
-
-def difference(a: Any, b: Any, /) -> Any:
-    return sifted(a, to_set(b), False)
-
-
-def is_disjoint(a: Any, b: Any, /) -> bool:
-    return not intersection(a, b)
-
-
-def is_subset(a: Any, b: Any, /) -> bool:
-    keys_of(a, SET)
-    return is_within(a, to_set(b))
-
-
-def is_superset(a: Any, b: Any, /) -> bool:
-    keys_of(a, SET)
-    return is_within(to_set(b), a)
-
-
-@apart
-def in_set_order(row: int) -> int:
-    """Python leaves a set's order open. This is CPython's, for whole numbers added one by one."""
-    if field(row, ROOM) == FROZEN:
-        return row
-    table, size = _cleared(8), 8
-    for index in range(length(row)):
-        item = hidden.shown(at(row, index))
-        if not is_whole(item) or word(item) < 0:
-            return row
-        put(row, index, item)
-        _seat(table, size, row, index)
-        if 5 * (index + 1) >= 3 * (size - 1):
-            old, slots = table, size
-            while size <= 4 * (index + 1):
-                size *= 2
-            table = _cleared(size)
-            for slot in range(slots):
-                if cell(old, slot):
-                    _seat(table, size, row, cell(old, slot) - 1)
-    return word([at(row, cell(table, slot) - 1) for slot in range(size) if cell(table, slot)])
-
-
-def _cleared(size: int) -> int:
-    table = allocate(size)
-    fill_bytes(table, 0, 8 * size)
-    return table
-
-
-@apart
-def _seat(table: int, size: int, row: int, index: int) -> None:
-    rest = word(at(row, index))
-    first = rest & size - 1
-    while True:
-        for slot in range(first, first + (10 if first + 9 < size else 1)):
-            if not cell(table, slot):
-                set_cell(table, slot, index + 1)
-                return
-        rest >>= 5
-        first = (first * 5 + 1 + rest) & size - 1

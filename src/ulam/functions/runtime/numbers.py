@@ -1,4 +1,7 @@
-"""Whole numbers and floats. A whole number that needs more than 64 bits fails the deal."""
+"""Whole numbers and floats. A whole number that needs more than 64 bits fails the deal.
+
+So does a NaN, which Python's containers compare by identity.
+"""
 
 from typing import Any
 
@@ -45,6 +48,12 @@ def real(item: Any) -> float:
     return to_float(whole(item))
 
 
+def not_nan(number: float) -> float:
+    if number != number:
+        fail()
+    return number
+
+
 def exactly_real(item: Any) -> float:
     if tag(item) == INT and not -EXACT <= word(item) <= EXACT:
         fail(TOO_LARGE)
@@ -87,7 +96,7 @@ def modulo(a: int, b: int) -> int:
 
 @apart
 def real_modulo(a: float, b: float) -> float:
-    if not (a >= 0.0 and b > 0.0):
+    if not (word(a) >= 0 and b > 0.0 and a / b < 1e15):  # The word has the sign of -0.0 too.
         fail()
     return a % b
 
@@ -109,7 +118,7 @@ def remainder(a: Any, b: Any) -> Any:
 def divide(a: Any, b: Any) -> float:
     if real(b) == 0.0:
         fail()
-    return exactly_real(a) / exactly_real(b)
+    return not_nan(exactly_real(a) / exactly_real(b))
 
 
 def divide_with_rest(a: Any, b: Any, /) -> Any:
@@ -176,10 +185,6 @@ def truncated(a: Any = 0, /) -> int:
     if not llvm("fabs", real(a)) < 9e18:
         fail(TOO_LARGE)
     return to_int(real(a))
-
-
-def as_float(a: float = 0.0, /) -> float:
-    return a
 
 
 def floor(a: Any, /) -> int:

@@ -5,7 +5,7 @@ from typing import Any
 
 from ulam.functions.runtime import hidden
 from ulam.functions.runtime.chance import seed_dice
-from ulam.functions.runtime.comparing import hashed
+from ulam.functions.runtime.comparing import mixed
 from ulam.functions.runtime.machine import (
     ARENA,
     DEPTH,
@@ -121,6 +121,18 @@ def _filled(pattern: Any, deck: Any, taken_out: Any) -> Any:
 def coded(result: Any) -> Any:
     """A result that outlives the deal's memory: a label comes to its hash."""
     result = hidden.shown(result)
-    if tag(result) > RECORD:
+    return value(STR, _label_hash(result)) if tag(result) >= STR else result
+
+
+@apart
+def _label_hash(part: Any) -> int:
+    """Equal values such as 1 and True are spelt differently, so the tags count."""
+    part = hidden.shown(part)
+    if tag(part) < STR:
+        return mixed(mixed(0, tag(part)), word(part))
+    if tag(part) > RECORD:
         fail()
-    return value(STR, hashed(result)) if tag(result) >= STR else result
+    total = mixed(0, tag(part))
+    for index in range(length(word(part))):
+        total = mixed(total, _label_hash(at(word(part), index)))
+    return total

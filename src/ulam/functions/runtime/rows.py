@@ -20,10 +20,12 @@ from ulam.functions.runtime.machine import (
     tag,
     value,
     word,
+    word_of,
 )
 from ulam.functions.runtime.numbers import whole
 from ulam.functions.tags import (
-    CHANGES_GLOBAL,
+    CHANGES,
+    CHANGES_FROZEN,
     DEQUE,
     EXTRA,
     FROZEN,
@@ -31,12 +33,12 @@ from ulam.functions.tags import (
     LENGTH,
     LIST,
     NO_ROOM,
+    RANGE,
     RECORD,
     ROOM,
     STR,
     TAGS,
     TUPLE,
-    VIEW,
     WORDS,
 )
 
@@ -96,15 +98,20 @@ def index_in(row: int, index: int) -> int:
 @always
 def changing(row: int) -> int:
     if field(row, ROOM) == FROZEN:
-        fail(CHANGES_GLOBAL)
+        fail(CHANGES_FROZEN)
     return row
 
 
 @always
+def note_change(row: int) -> None:
+    set_field(row, CHANGES, field(row, CHANGES) + 1)
+
+
+@always
 def list_row(items: Any) -> int:
-    """The row of a list that is about to change."""
-    if not LIST <= tag(items) <= DEQUE:
-        fail()
+    """The row of a list or a deque that is about to change."""
+    if tag(items) != LIST:
+        note_change(changing(word_of(items, DEQUE)))
     return changing(word(items))
 
 
@@ -185,7 +192,7 @@ def _bound(given: Any, usual: int, count: int, least: int) -> int:
 
 @apart
 def sliced(items: Any, lower: Any, upper: Any, stride: Any) -> Any:
-    if not STR <= tag(items) <= VIEW or tag(items) == DEQUE:
+    if not STR <= tag(items) <= RANGE or tag(items) == DEQUE:
         fail()
     row, step = word(items), 1 if stride is None else whole(stride)
     kind, count = TUPLE if tag(items) == RECORD else tag(items), length(row)
@@ -203,7 +210,7 @@ def sliced(items: Any, lower: Any, upper: Any, stride: Any) -> Any:
 
 @apart
 def set_slice(items: Any, lower: Any, upper: Any, stride: Any, new: Any) -> None:
-    row = list_row(items)
+    row = changing(word_of(items, LIST))
     if stride is not None:
         fail()
     start, stop = _bound(lower, 0, length(row), 0), _bound(upper, length(row), length(row), 0)

@@ -3,14 +3,19 @@
 import math
 from typing import Any
 
+from ulam import cards
 from ulam.functions.runtime import hidden
-from ulam.functions.runtime.machine import apart, fail, tag, value, word
-from ulam.functions.runtime.mappings import keys_of
-from ulam.functions.runtime.numbers import absolute, as_float, bit_length, truncated, whole
+from ulam.functions.runtime.machine import apart, fail, tag, value, word, word_of
+from ulam.functions.runtime.numbers import absolute, bit_length, real, truncated, whole
 from ulam.functions.runtime.rows import at, flip, length, lies_at, new_row, push, push_all
 from ulam.functions.tags import BOOL, INT, LIST, NONE, STR, TUPLE
 
 _ZERO, _MINUS, _SMALL_A, _CAPITAL_A = map(ord, "0-aA")
+# Other spellings and larger decks are left to Python.
+_NAMES = {card: cards.code(card) for card in cards.pack(4, 13)}
+_CARDS = {name: card for card, name in _NAMES.items()}
+_CARDS |= {cards.pretty(card): card for card in _NAMES}
+_CARDS |= {name.replace("T", "10"): card for card, name in _NAMES.items()}
 
 
 @apart
@@ -24,7 +29,7 @@ def to_str(item: Any = "", /) -> Any:
         parts = [to_str(each) if tag(each) != STR else fail() for each in item]
         inner = join(", ", parts) + ("," if tag(item) == TUPLE and len(item) == 1 else "")
         return join("", ("[", inner, "]") if tag(item) == LIST else ("(", inner, ")"))
-    row, left = new_row(0, 20), whole(absolute(value(INT, keys_of(item, INT))))
+    row, left = new_row(0, 20), whole(absolute(value(INT, word_of(item, INT))))
     while left or not length(row):
         push(row, _ZERO + left % 10)
         left //= 10
@@ -52,27 +57,26 @@ def join(gap: Any, pieces: Any, /) -> Any:
     row, is_first = new_row(0, 16), True
     for piece in pieces:
         if not is_first:
-            push_all(row, keys_of(gap, STR))
-        push_all(row, keys_of(piece, STR))
+            push_all(row, word_of(gap, STR))
+        push_all(row, word_of(piece, STR))
         is_first = False
     return value(STR, row)
 
 
 @apart
 def starts_with(text: Any, start: Any, /) -> bool:
-    if tag(start) == TUPLE:
-        return any(starts_with(text, each) for each in start)
-    return lies_at(keys_of(text, STR), 0, keys_of(start, STR))
+    starts = start if tag(start) == TUPLE else (start,)
+    return any(lies_at(word(text), 0, word_of(each, STR)) for each in starts)
 
 
 def ends_with(text: Any, end: Any, /) -> bool:
-    row, piece = keys_of(text, STR), keys_of(end, STR)
+    row, piece = word_of(text, STR), word_of(end, STR)
     return lies_at(row, length(row) - length(piece), piece)
 
 
 def to_float(item: Any = 0.0, /) -> Any:
     if tag(item) != STR:
-        return as_float(item)
+        return real(item)
     if item not in ("inf", "-inf"):
         fail()
     return math.inf if item == "inf" else -math.inf
@@ -88,7 +92,7 @@ def binary(number: int, /) -> Any:
 
 @apart
 def split(text: Any, gap: Any, /) -> Any:
-    row, mark, pieces = keys_of(text, STR), keys_of(gap, STR), []
+    row, mark, pieces = word_of(text, STR), word_of(gap, STR), []
     start, place = 0, 0
     if not length(mark):
         fail()
@@ -111,10 +115,18 @@ def lower(text: Any, /) -> Any:
 
 @apart
 def _recased(text: Any, old_a: int, new_a: int) -> Any:
-    row = new_row(0, length(keys_of(text, STR)))
+    row = new_row(0, length(word_of(text, STR)))
     for index in range(length(word(text))):
         code = word(at(word(text), index))
         if code > 127:
             fail()
         push(row, code - old_a + new_a if 0 <= code - old_a < 26 else code)
     return value(STR, row)
+
+
+def card_named(name: Any) -> Any:
+    return _CARDS[name]
+
+
+def name_of(card: int) -> Any:
+    return _NAMES[card]

@@ -10,6 +10,7 @@ from typing import Any
 from ulam import inputs
 from ulam.engines.question import PATIENCE, QUESTIONS, Question
 from ulam.errors import UlamError
+from ulam.functions import slips
 from ulam.inputs import Number
 from ulam.players.effort import effort_of
 from ulam.players.roster import find_player
@@ -39,7 +40,7 @@ def ask(
 ) -> Question:
     found = None if player is None else find_player(player)
     is_own = callable(of) or split_python_path(str(of)) is not None
-    return Question(
+    question = Question(
         dealer=dealer_for(seed, shuffle, None),
         of="function" if is_own else inputs.choice("question", of, QUESTIONS),
         player=found,
@@ -51,6 +52,22 @@ def ask(
         by=None if by is None else find_function(by),
         patience=patience,
     ).check()
+    _refuse_slips(question)
+    return question
+
+
+def _refuse_slips(question: Question) -> None:
+    game, asked = question.game, question.asked
+    dealt = slips.DECK if isinstance(game, GameFunction) else slips.TABLE
+    for function in filter(None, (asked, question.given, question.by)):
+        slips.refuse_text_for_cards(function, dealt)
+    if callable(question.player):
+        slips.refuse_text_for_cards(question.player, None)
+    if asked:
+        slips.refuse_one_sided(asked)
+    elif isinstance(game, GameFunction):
+        slips.refuse_text_for_cards(game.function, dealt, game.arguments().values())
+        slips.refuse_one_sided(game.function)
 
 
 def search_limits(question: Question, budget: Budget, method: str) -> dict[str, Any] | None:

@@ -45,12 +45,17 @@ def planned_route(node: Node, effort: int) -> Route:
     return route or way_to_news(referee, seen)  # The expert leaves out some moves.
 
 
-@lru_cache(REMEMBERED)
 def winning_route(node: Node, states: int) -> Route:
-    """On one guess at any unknown cards. Empty unless a search of so many states wins."""
+    return solved(node, states)[1]
+
+
+@lru_cache(REMEMBERED)
+def solved(node: Node, states: int) -> tuple[bool | None, Route]:
+    """Whether a search of so many states wins, and how, on one guess at any unknown cards."""
     limits = Limits(math.inf, OPEN_MEMORY, states=states)
-    line = solve_position(node.rules, _guess_at(node.rules, node.position), limits, True).line
-    return seen_part(referee_for(node.rules), node.position, line.moves if line else ())
+    found = solve_position(node.rules, _guess_at(node.rules, node.position), limits, True)
+    moves = found.line.moves if found.line else ()
+    return found.won, seen_part(referee_for(node.rules), node.position, moves)
 
 
 def expert_at(rules: Rules, seen: Position, whole: Position, effort: int) -> Expert:

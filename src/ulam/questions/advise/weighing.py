@@ -12,9 +12,10 @@ from ulam.deals.arrangements import arrangements_of
 from ulam.deals.outline import may_reshuffle
 from ulam.deals.position import Position
 from ulam.deals.unknown import unknown_places
+from ulam.players.adviser import solved
 from ulam.players.chances import Chance, Option, Trials
 from ulam.players.effort import EFFORTS
-from ulam.players.seen import Route
+from ulam.players.seen import Node, Route
 from ulam.questions.advise.course import advised_route, ends_stage, move_to_win
 from ulam.questions.solve.solver import Solver
 from ulam.referee.moves import Move
@@ -45,8 +46,7 @@ def best_route(
     rules: Rules, seen: Position, seconds: float, effort: int = EFFORT
 ) -> tuple[Route, bool]:
     """Before any sample is taken. Also says whether it is sure to win."""
-    states = int(OPEN_STATES * max(_open_seconds(seconds), 0.5))
-    if _is_open(rules, seen) and (move := move_to_win(rules, seen, states)):
+    if _is_open(rules, seen) and (move := move_to_win(rules, seen, _open_states(seconds))):
         return (move,), True
     return advised_route(rules, seen, effort), False
 
@@ -56,10 +56,13 @@ def weigh(
 ) -> Weighing:
     legal = referee_for(rules).legal_moves(seen)
     route, wins = best_route(rules, seen, seconds)
+    losing = dict.fromkeys([*route[:1], *legal], _BY_VERDICT["unwinnable"])
     if _is_open(rules, seen):
+        if solved(Node.at(rules, seen), _open_states(seconds))[0] is False:
+            return Weighing(route[:1], losing, "solve", lost=True)
         return _searched(rules, seen, route, wins, _open_seconds(seconds))
     if not route:
-        return Weighing((), dict.fromkeys(legal, _BY_VERDICT["unwinnable"]), "simulate", lost=True)
+        return Weighing((), losing, "simulate", lost=True)
     others = [(move,) for move in legal if move != route[0]]
     trials = Trials(rules, seen, [route, *others], EFFORT, seed)
     return _sampled(trials, samples, seconds, error)
@@ -71,6 +74,10 @@ def _is_open(rules: Rules, seen: Position) -> bool:
 
 def _open_seconds(seconds: float) -> float:
     return OPEN_SECONDS if math.isinf(seconds) else seconds
+
+
+def _open_states(seconds: float) -> int:
+    return int(OPEN_STATES * max(_open_seconds(seconds), 0.5))
 
 
 def _sampled(trials: Trials, samples: int, seconds: float, error: float) -> Weighing:

@@ -17,7 +17,7 @@ from ulam.errors import UlamError
 from ulam.functions.source import body_of, definition, is_library, outer_names, own_nodes, reach
 from ulam.rules.function import Function, origin
 
-MAX_CALLS = 4  # Helpers are followed so deep.
+MAX_DEPTH = 4  # Of helpers that return another's result, or of variables made from others.
 
 
 class Holds(NamedTuple):
@@ -36,8 +36,8 @@ _FIXES = {
     "suit": "A suit is a number: 0 for clubs, 1 for diamonds, 2 for hearts and 3 for spades.",
     "colour": "ulam.is_red gives True or False.",
 }
-_GIVE = {cards.rank: "rank", cards.suit: "suit", cards.is_red: "colour", cards.named: "card"}
-_GIVE |= {cards.name_of: "text", str: "text"}
+_GIVE: dict[Any, str] = {cards.rank: "rank", cards.suit: "suit", cards.is_red: "colour"}
+_GIVE |= {cards.named: "card", cards.name_of: "text", str: "text"}
 _SAME_ITEMS = list, tuple, set, frozenset, sorted, reversed, iter, deque
 _SEARCHES = {"count", "index", "get", "remove", "discard"}
 _SET_METHODS = {"issubset", "issuperset", "isdisjoint", "intersection", "difference"}
@@ -47,10 +47,11 @@ def refuse_text_for_cards(
     function: Function, given: Holds | None, arguments: Iterable[Any] = ()
 ) -> None:
     """`given` is what its first parameter holds, and `arguments` are the others' values."""
+    helpers: dict[Any, Holds | None] = {}
     for each in reach(function)[0]:
         if inspect.isfunction(each) and not is_library(each) and definition(each):
             _Reading(
-                each, [given, *map(_of_constant, arguments)] if each is function else [], 0
+                each, [given, *map(_of_constant, arguments)] if each is function else [], helpers
             ).check()
 
 
@@ -67,7 +68,7 @@ def refuse_one_sided(function: Function) -> None:
 
 def _results(function: Function, calls: int) -> Iterator[str]:
     """The spelling of each constant that it may return, and "" for anything else."""
-    if is_library(function) or calls > MAX_CALLS or (node := definition(function)) is None:
+    if is_library(function) or calls > MAX_DEPTH or (node := definition(function)) is None:
         yield ""
         return
     body = body_of(node)
@@ -123,8 +124,9 @@ def _of_constant(value: Any) -> Holds | None:
 class _Reading:
     """One function, with the functions inside it. Variables that share a name count as one."""
 
-    def __init__(self, function: Function, arguments: list[Holds | None], calls: int) -> None:
-        self._file, self._calls = function.__code__.co_filename, calls
+    def __init__(self, function: Function, arguments: list[Holds | None], helpers: dict) -> None:
+        self._file = function.__code__.co_filename
+        self._helpers = helpers  # What each call of one returns.
         self._outer = vars(builtins) | outer_names(function)
         node = definition(function)
         assert node
@@ -135,8 +137,8 @@ class _Reading:
         for each in self._nodes:
             if isinstance(each, ast.Name | ast.arg):
                 self._uses[each.id if isinstance(each, ast.Name) else each.arg].append(each)
-        self._open: set[str] = set()
-        self._known: dict[ast.expr, Holds | None] = {}
+        self._open: set[str] = set()  # Variables being worked out. What rests on them isn't final.
+        self._known: dict[tuple[ast.expr | str, frozenset[str]], Holds | None] = {}
 
     def check(self) -> None:
         for node in self._nodes:
@@ -173,10 +175,10 @@ class _Reading:
                     yield holds(above.subject), holds(value)
 
     def _holds(self, node: ast.expr) -> Holds | None:
-        if node not in self._known:
-            self._known[node] = self._worked_out(node)
-        # What rests on a variable that is still being worked out is not final.
-        return self._known.pop(node) if self._open else self._known[node]
+        key = node.id if isinstance(node, ast.Name) else node, frozenset(self._open)
+        if key not in self._known:
+            self._known[key] = self._worked_out(node)
+        return self._known[key]
 
     def _worked_out(self, node: ast.expr) -> Holds | None:
         holds = self._holds
@@ -190,7 +192,7 @@ class _Reading:
             case ast.List(items) | ast.Tuple(items) | ast.Set(items):
                 return _many(_joined(map(holds, items)))
             case ast.Dict(keys):
-                return _many(_joined(key and holds(key) for key in keys), is_keyed=True)
+                return _many(_joined(holds(key) if key else None for key in keys), is_keyed=True)
             case ast.ListComp(item) | ast.SetComp(item) | ast.GeneratorExp(item):
                 return _many(holds(item))
             case ast.IfExp(_, one, other) | ast.BinOp(one, ast.Add(), other):
@@ -227,18 +229,22 @@ class _Reading:
             return item
         if callee in (pairwise, combinations, permutations, zip):
             return _many(_many(_joined(map(_item, kinds)) if callee is zip else item))
-        is_helper = inspect.isfunction(callee) and not is_library(callee) and definition(callee)
-        if not is_helper or self._calls == MAX_CALLS:
+        if not inspect.isfunction(callee) or is_library(callee) or not definition(callee):
             return None
-        helper = _Reading(callee, kinds, self._calls + 1)
-        if not self._open:
-            helper.check()
-        returns = [each for each in own_nodes(helper._body) if isinstance(each, ast.Return)]
-        return (
-            _joined(each.value and helper._holds(each.value) for each in returns)
-            if returns
-            else None
-        )
+        is_final = not self._open and _NOTHING_YET not in kinds
+        kinds = [kind if kind and kind.depth < MAX_DEPTH else None for kind in kinds]
+        call = callee, is_final, *kinds
+        if call not in self._helpers:
+            self._helpers[call] = None
+            helper = _Reading(callee, kinds, self._helpers)
+            if is_final:
+                helper.check()
+            returns = [each for each in own_nodes(helper._body) if isinstance(each, ast.Return)]
+            if returns:
+                self._helpers[call] = _joined(
+                    helper._holds(r.value) if r.value else None for r in returns
+                )
+        return self._helpers[call]
 
     def _constant(self, node: ast.expr) -> Any:
         match node:
@@ -251,7 +257,7 @@ class _Reading:
     def _variable(self, name: str) -> Holds | None:
         if not any(map(_is_binding, self._uses[name])):
             return _of_constant(self._outer.get(name))
-        if name in self._open or len(self._open) > MAX_CALLS:
+        if name in self._open or len(self._open) == MAX_DEPTH:
             return _NOTHING_YET if name in self._open else None
         self._open.add(name)
         kind = _joined([*map(self._put_in, self._uses[name])])

@@ -4,6 +4,7 @@ import argparse
 import json
 import logging
 import os
+import statistics
 import subprocess
 import sys
 import time
@@ -83,10 +84,19 @@ def rare() -> None:
     reach = (answer.interval[1] - answer.interval[0]) / 2 / answer.probability
     figures = answer.probability, puzzles.flawless_chance(4, 13)
     row("52 cards", *(f"{each:.3e}" for each in figures), f"±{reach:.1%}", f"{seconds:.1f}")
-    small, known = ulam.game(ranks=3)(puzzles.flawless_war), puzzles.flawless_chance(4, 3)
-    ends = [timed(small, method="rare", deals=10, seed=seed)[0].interval for seed in range(200)]
-    held = sum(each[0] <= known <= each[1] for each in ends if each)
-    print(f"\nWith 12 cards, the 95% interval held the exact value for {held} of 200 seeds.")
+
+
+def coverage(seeds: int = 100, repeats: int = 3) -> None:
+    heading("Long shot", "Exact", "Median estimate", "With an upper end", f"Held, of {seeds}")
+    for puzzle, known in puzzles.LONG_SHOTS.items():
+        game = ulam.game(puzzle)
+        answers = [timed(game, method="rare", deals=repeats, seed=seed)[0] for seed in range(seeds)]
+        median = statistics.median(each.probability or 0 for each in answers)
+        bounded = sum(not each.has_no_upper_end for each in answers)
+        held = sum(
+            each.interval[0] <= known <= each.interval[1] for each in answers if each.interval
+        )
+        row(puzzle.__name__, f"{known:.3e}", f"{median:.3e}", bounded, held)
 
 
 def players(games: int = 10_000, plain_games: int = 40) -> None:
@@ -113,7 +123,7 @@ def classics(baseline: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (exact, rare, players, compiling)}
+    parts = {part.__name__: part for part in (exact, rare, coverage, players, compiling)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
     parser.add_argument("--baseline", type=Path, help="the folder src of another version of ulam")

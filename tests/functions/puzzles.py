@@ -225,3 +225,47 @@ PUZZLES = [
     *(beggar_my_neighbour, each_hand_has_an_ace, product_is_a_square, sum_of_two_others),
     flawless_war,
 ]
+
+
+def two_ways(deck):
+    """The likelier way is far less likely at first, and is over long before the other."""
+    if all(suit(card) == 3 and rank(card) <= 6 for card in deck[:6]):
+        return True
+    return all(is_red(card) for card in deck[:26])
+
+
+def two_runs(deck):
+    """Both ways stay open in one loop, and end together."""
+    is_red = is_ordered = True
+    for place in range(12):
+        is_red = is_red and is_red(deck[place]) and (place < 6 or rank(deck[place]) < 4)
+        is_ordered = is_ordered and (place >= 6 or rank(deck[place]) == 7 + place)
+        if not is_red and not is_ordered:
+            return False
+    return True
+
+
+def needle(deck):
+    """No card shows that the likelier way is near."""
+    if sum(rank(card) for card in deck[:8]) == 12:
+        return True
+    return all(is_red(card) for card in deck[:24])
+
+
+def counts_up(deck):
+    for place in range(8):
+        wanted = place + 1
+        if rank(deck[place]) != wanted:
+            return False
+    return True
+
+
+# The functions with a rare win, and their chances. A deal that wins both ways counts once.
+LONG_SHOTS = {
+    flawless_war: flawless_chance(4, 13),
+    counts_up: 4**8 / math.perm(52, 8),
+    two_ways: 1 / math.comb(52, 6) + 1 / math.comb(52, 26),
+    two_runs: 4**6 / math.perm(52, 6)
+    + (math.perm(20, 6) - 2**6) * math.factorial(6) / math.perm(52, 12),
+    needle: 1 / math.comb(52, 8) + math.comb(26, 24) / math.comb(52, 24),
+}

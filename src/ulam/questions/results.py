@@ -128,6 +128,7 @@ class Answer(Figures):
     title: str = unlisted(default="")  # The game's, if it has one.
     was_cut_short: bool = unlisted(default=False)  # So the same words would count other deals.
     has_choices: bool = unlisted(default=False)
+    has_one_way: bool = unlisted(default=False)  # To win, so a long shot has missed no other.
     pass_limit: float | None = unlisted(default=None)
     claimed: Stated | None = unlisted(default=None)
     spans: tuple[range, ...] = unlisted(default=())  # The deals' numbers.
@@ -137,6 +138,10 @@ class Answer(Figures):
     trace: tuple[tuple[int, int, int], ...] = unlisted(default=())  # Deals, hits, undecided.
     done: float = unlisted(default=1.0)  # The share of the budget that is spent.
     known: Fraction | None = unlisted(default=None)  # The exact value, if it comes at once.
+
+    @property
+    def has_no_upper_end(self) -> bool:
+        return bool(self.method == "rare" and self.interval and self.interval[1] == 1)
 
     @property
     def value(self) -> float | None:

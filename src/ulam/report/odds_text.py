@@ -108,6 +108,8 @@ def figure(answer: Answer) -> str:
     if answer.exact is not None:
         return digits.exact_chance(answer.exact)
     assert answer.interval and answer.probability is not None
+    if answer.has_no_upper_end:
+        return f"at least {_lower_end(answer)}"
     if answer.deals and _is_in_doubt(answer):
         least, most = answer.hits or 0, (answer.hits or 0) + (answer.undecided or 0)
         return f"{100 * least // answer.deals}% to {-(-100 * most // answer.deals)}%"
@@ -117,7 +119,19 @@ def figure(answer: Answer) -> str:
     return digits.estimate(answer.probability, answer.interval)
 
 
+def _around(answer: Answer) -> tuple[float, float]:
+    """An interval with no upper end, mirrored at its estimate, says how many digits count."""
+    assert answer.interval and answer.probability is not None
+    return answer.interval[0], 2 * answer.probability - answer.interval[0]
+
+
+def _lower_end(answer: Answer) -> str:
+    return digits.chance_ends(_around(answer))[0] if answer.probability else "0"
+
+
 def interval_of(answer: Answer) -> str:
+    if answer.has_no_upper_end:
+        return f"{_lower_end(answer)} or more"
     if answer.interval:
         return digits.chance_range(answer.interval)
     return digits.measure_range(answer.mean_interval) if answer.mean_interval else ""
@@ -130,6 +144,7 @@ def at_confidence(confidence: float | None) -> str:
 def _odds(answer: Answer) -> str:
     chance = answer.exact if answer.exact is not None else answer.probability
     is_clear = 10 * (answer.undecided or 0) < _rarer_side(answer) and not _is_in_doubt(answer)
+    is_clear &= not answer.has_no_upper_end
     ratio = digits.one_in(chance, answer.interval) if chance and is_clear else ""
     odds = figure(answer) + f", or {ratio}" * bool(ratio)
     if answer.question != "passes":
@@ -180,7 +195,17 @@ def _counts(answer: Answer) -> str:
     return ", ".join(counts)
 
 
+def _why_no_upper_end(answer: Answer) -> str:
+    if not answer.probability:
+        return "No win was found, which sets no upper end."
+    why = "its repeats differ widely" if answer.has_one_way else "it may have other ways to win"
+    found = digits.estimate(answer.probability, _around(answer))
+    return f"The wins that were found come to {found}. There is no upper end, as {why}."
+
+
 def _advice(answer: Answer) -> str:
+    if answer.has_no_upper_end:
+        return _why_no_upper_end(answer)
     if answer.method != "simulate" or not (answer.function or "parameters" in answer.rules):
         return ""
     if is_score(answer) and len(answer.distribution or ()) == 1:

@@ -1,9 +1,8 @@
-"""The driver of an estimate of a rare win, by adaptive multilevel splitting.
+"""Play the games of an estimate of a rare win. functions/rare.py has the method.
 
-A game's progress is the number of cards that it reads before it is lost. Of many games, those
-that got least far are dropped, and each gives way to a copy of another, whose later cards are
-dealt afresh. The product of the shares that are kept is an unbiased estimate (Bréhier, Gazeau,
-Goudenège, Lelièvre and Rousset, 2016). A game is stored as its cards in the order of reading.
+A game is a row that holds its cards in the order of reading. A card's cell is
+`route << ROUTE_SHIFT | card`, where the route is a hash of all that the function read since the
+card before. It tells apart games that are in different branches of the function.
 """
 
 from collections.abc import Callable
@@ -29,81 +28,46 @@ from ulam.functions.runtime.playing import begin_deal, hidden_deck, laid_out
 from ulam.functions.tags import BOOL, CARD, RANK, SUIT
 from ulam.rules.sections import MAX_CARDS
 
-SPLIT = Words(8)
-GAMES, COUNT, SIZE, SPARE, KEY, GAME, KEPT, READ = range(8)
-PROGRESS, DICE, CARDS = range(3)  # The columns of a game's row.
-SURVIVORS = Words(MAX_CARDS + 1)  # By round.
+SPLIT = Words(9)
+GAMES, SIZE, JOBS, COUNT, KEPT, KEY, GAME, READ, ROUTE = range(9)
+PROGRESS, WON, DICE, CARDS = range(4)  # The columns of a game's row.
+ROUTE_SHIFT, ROUTES = 32, 1024
 CARD_AT = Words(MAX_CARDS)  # By place, or 0.
 
 
-def split(function: Callable[[Any], Any]) -> int:
-    """Returns the number of rounds. `SPARE` is the address of a list of the games."""
-    count, spare, survivors, level = SPLIT[COUNT], SPLIT[SPARE], 0, 0
-    for index in range(count):
-        set_cell(spare, index, SPLIT[GAMES] + 8 * (CARDS + SPLIT[SIZE]) * index)
-        set_cell(cell(spare, index), DICE, _random())
-    for round_number in range(SPLIT[SIZE] + 2):
-        for index in range(survivors, count):
-            game = cell(spare, index)
-            if survivors:
-                move_bytes(game, cell(spare, _below(survivors)), 8 * (CARDS + SPLIT[SIZE]))
-            _play(function, game, level)
-        level = _least_progress()
-        if level > SPLIT[SIZE]:
-            return round_number
-        survivors = _bring_forward(level)
-        SURVIVORS[round_number] = survivors
-        if not survivors:
-            return round_number + 1
-    fail()
+def play_copies(function: Callable[[Any], Any]) -> int:
+    """`JOBS` is the address of pairs of rows. One plays on from the other's first `KEPT` cards."""
+    width = 8 * (CARDS + SPLIT[SIZE])
+    for job in range(SPLIT[COUNT]):
+        game = SPLIT[GAMES] + width * cell(SPLIT[JOBS], 2 * job)
+        move_bytes(game, SPLIT[GAMES] + width * cell(SPLIT[JOBS], 2 * job + 1), width)
+        _play(function, game)
+    return 0
 
 
-def _play(function: Callable[[Any], Any], game: int, kept: int) -> None:
+def _play(function: Callable[[Any], Any], game: int) -> None:
     poll()
     begin_deal()
     seed_dice(cell(game, DICE), 0)
     for place in range(SPLIT[SIZE]):
         CARD_AT[place] = 0
-    SPLIT[GAME], SPLIT[KEPT], SPLIT[READ] = game, kept, 0
+    SPLIT[GAME], SPLIT[READ], SPLIT[ROUTE] = game, 0, 0
     result = hidden.shown(function(laid_out(hidden_deck(SPLIT[SIZE]))))
     if tag(result) != BOOL:
         fail()
-    set_cell(game, PROGRESS, SPLIT[SIZE] + 1 if word(result) else SPLIT[READ])
-
-
-def _least_progress() -> int:
-    least = SPLIT[SIZE] + 1
-    for index in range(SPLIT[COUNT]):
-        progress = cell(cell(SPLIT[SPARE], index), PROGRESS)
-        least = progress if progress < least else least
-    return least
-
-
-def _bring_forward(level: int) -> int:
-    """Put the games that passed a level first, and count them."""
-    spare, count = SPLIT[SPARE], 0
-    for index in range(SPLIT[COUNT]):
-        game = cell(spare, index)
-        if cell(game, PROGRESS) > level:
-            set_cell(spare, index, cell(spare, count))
-            set_cell(spare, count, game)
-            count += 1
-    return count
-
-
-@always
-def _random() -> int:
-    SPLIT[KEY] += 1
-    return mixed(0, SPLIT[KEY])
+    set_cell(game, PROGRESS, SPLIT[READ])
+    set_cell(game, WON, word(result))
 
 
 @always
 def _below(bound: int) -> int:
-    return (_random() & (1 << 47) - 1) * bound >> 47
+    SPLIT[KEY] += 1
+    return (mixed(0, SPLIT[KEY]) & (1 << 47) - 1) * bound >> 47
 
 
 @always
 def revealed(item: Any) -> Any:
+    SPLIT[ROUTE] = mixed(SPLIT[ROUTE] + tag(item), word(item))
     card = CARD_AT[word(item)] or _draw(word(item))
     if tag(item) == CARD or tag(item) == RANK:
         return card if tag(item) == CARD else numbers.rank(card)
@@ -114,10 +78,10 @@ def revealed(item: Any) -> Any:
 def _draw(place: int) -> int:
     game, read = SPLIT[GAME] + 8 * CARDS, SPLIT[READ]
     other = read + (_below(SPLIT[SIZE] - read) if read >= SPLIT[KEPT] else 0)
-    card = cell(game, other)
+    card = cell(game, other) & (1 << ROUTE_SHIFT) - 1
     set_cell(game, other, cell(game, read))
-    set_cell(game, read, card)
-    CARD_AT[place], SPLIT[READ] = card, read + 1
+    set_cell(game, read, (SPLIT[ROUTE] & ROUTES - 1) << ROUTE_SHIFT | card)
+    CARD_AT[place], SPLIT[READ], SPLIT[ROUTE] = card, read + 1, 0
     return card
 
 

@@ -9,15 +9,17 @@ from ulam.engines.outcomes import Kind
 from ulam.engines.question import Question, is_hit
 from ulam.engines.tally import WHOLE, Group, Tally, in_order
 from ulam.errors import UlamError
+from ulam.functions.one_way import has_one_way
 from ulam.players.roster import player_name
 from ulam.questions.odds.enumeration import Exact
 from ulam.questions.results import Answer
-from ulam.rules.function import function_name
+from ulam.rules.function import Function, GameFunction, function_name
 from ulam.stats import intervals
 from ulam.stats.intervals import Interval, Sample
 
 # For a group and a side, scores that are known to be possible even if no deal had them.
 Possible = Callable[[Group, int], Sequence[float]]
+MOST_SCATTER = 1 / 3  # The standard deviation of a long shot's repeats, as a share of their mean.
 
 
 def nothing_more(group: Group, side: int) -> Sequence[float]:
@@ -39,11 +41,17 @@ def blank_for(question: Question, **more: Any) -> Answer:
         seed=question.dealer.seed,
         pass_limit=question.pass_limit,
         has_choices=question.has_choices,
+        has_one_way=question.rare and has_one_way(question.asked or _function_of(question)),
     )
     names: dict[str, Any] = {
         key: function and function_name(function) for key, function in own.items()
     }
     return replace(asked, **names | more)
+
+
+def _function_of(question: Question) -> Function:
+    assert isinstance(question.game, GameFunction)
+    return question.game.function
 
 
 def refuse_a_claim_about_no_chance(blank: Answer) -> None:
@@ -143,10 +151,21 @@ def part_of(
 
 
 def _long_shot(answer: Answer, repeats: Sample, error: float) -> Answer:
+    """Wins that were missed only lower an estimate, so the lower end always holds."""
     low, high = intervals.mean_interval(repeats, error)
-    low, high, claim = max(0.0, low), min(1.0, high), answer.claimed
+    is_bounded = answer.has_one_way and _agree(repeats)
+    low, high, claim = max(0.0, low), min(1.0, high) if is_bounded else 1.0, answer.claimed
     verdict = claim and _verdict(claim.value, claim.low <= high and low <= claim.high, None)
     return replace(answer, probability=repeats.mean, interval=(low, high), claim=verdict)
+
+
+def _agree(repeats: Sample) -> bool:
+    """Repeats that scatter rest on a few lucky games, and luckier ones may not have come up."""
+    counts, mean = repeats.counts.by_value, repeats.mean
+    if min(counts) <= 0:
+        return False
+    squares = sum(n * (value / mean - 1) ** 2 for value, n in counts.items())
+    return squares < MOST_SCATTER**2 * (repeats.deals - 1)
 
 
 def hits_in(blank: Answer, counts: Mapping[int, int]) -> int:
@@ -156,12 +175,10 @@ def hits_in(blank: Answer, counts: Mapping[int, int]) -> int:
 def widest_interval(answer: Answer) -> Interval:
     """The one that a precision is about. For a long shot, it is a share of the estimate."""
     if answer.method == "rare" and answer.interval:
-        low, high = answer.interval
-        return (
-            (low / answer.probability, high / answer.probability)
-            if low and answer.probability
-            else (0, 1e9)
-        )
+        if not (answer.interval[0] and answer.probability):
+            return 0, 1e9
+        low, high = (end / answer.probability for end in answer.interval)
+        return low, 2 - low if answer.has_no_upper_end else high
     if answer.intervals:
         return max(answer.intervals.values(), key=lambda ends: ends[1] - ends[0])
     return answer.interval or answer.mean_interval or (0, 0)

@@ -29,7 +29,7 @@ from ulam.storage.saved import SavedFile, SavedLedger
 
 File = str | os.PathLike[str]
 _NOTED = """method kind player function given by numbering deals_from fairness start
-has_choices""".split()
+has_choices has_one_way""".split()
 _log = logging.getLogger("ulam")
 
 

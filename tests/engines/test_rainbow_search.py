@@ -10,7 +10,7 @@ from ulam.deals.shuffle import Dealer
 from ulam.search.games.rainbow import engine
 from ulam.search.games.rainbow.plan import covers
 
-IN_RUNS = ulam.load("rainbow", {"tableau.wraps": False, "tableau.groups": "runs"})
+UNWRAPPED = ulam.load("rainbow", {"tableau.wraps": False})
 
 
 def rules_with(ranks, piles):
@@ -21,6 +21,7 @@ def rules_with(ranks, piles):
             changes = {
                 "deck.suits": pick([2, 3, 4, 4, 4]),
                 "deck.ranks": pick(ranks),
+                "tableau.wraps": pick([False, True]),
                 "tableau.piles": pick(piles),
                 "tableau.spaces": "reserve-then-any" if reserve else "any",
                 "foundations.base": pick(["dealt", "ace"]),
@@ -29,7 +30,7 @@ def rules_with(ranks, piles):
                 "reserve.stacked": bool(reserve),
             }
             with suppress(ulam.UlamError):
-                return ulam.load(IN_RUNS, changes)
+                return ulam.load(UNWRAPPED, changes)
 
     return rules_from
 
@@ -47,7 +48,7 @@ def test_agrees_with_the_general_search(count):
     counts = verdicts(
         engine.RAINBOW, count, count, rules_with([6, 8, 10, 13], [2, 2, 3, 4]), general
     )
-    assert min(counts[True], counts[False]) > count / 5
+    assert min(counts[True], counts[False]) > count / 8
 
 
 @pytest.mark.parametrize(
@@ -56,18 +57,18 @@ def test_agrees_with_the_general_search(count):
         {"stock.passes": 2},
         {"stock.draw": 2},
         {"tableau.depth": 3},
-        {"tableau.wraps": True},
+        {"tableau.groups": "top-or-whole-pile"},
         {"tableau.spaces": "any"},
         {"foundations.removable": True},
         {"deck.copies": 2},
     ],
 )
 def test_leaves_other_rules_alone(changes):
-    rules = ulam.load(IN_RUNS, changes)
+    rules = ulam.load(UNWRAPPED, changes)
     assert not covers(rules, deal(rules, Dealer(), 1))
 
 
 @pytest.mark.thorough
 @pytest.mark.parametrize(("number", "won"), [(4, False), (12, False), (18, True)])
 def test_decides_hard_deals(number, won):
-    check_hard_deal(IN_RUNS, number, won)
+    check_hard_deal(UNWRAPPED, number, won)

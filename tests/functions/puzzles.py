@@ -236,11 +236,11 @@ def two_ways(deck):
 
 def two_runs(deck):
     """Both ways stay open in one loop, and end together."""
-    is_red = is_ordered = True
+    all_red = is_ordered = True
     for place in range(12):
-        is_red = is_red and is_red(deck[place]) and (place < 6 or rank(deck[place]) < 4)
+        all_red = all_red and is_red(deck[place]) and (place < 6 or rank(deck[place]) < 4)
         is_ordered = is_ordered and (place >= 6 or rank(deck[place]) == 7 + place)
-        if not is_red and not is_ordered:
+        if not all_red and not is_ordered:
             return False
     return True
 

@@ -24,6 +24,9 @@ OTHER_LAYOUTS = {
 _ON_THE_BASE = "lets a card go on one of the base rank"
 _WRAPPING = f"{_ON_THE_BASE}. Add --set tableau.wraps=true to play that"
 _CANFIELD = f"{_ON_THE_BASE}, and moves a top card or a whole pile. That is canfield-pysol"
+_WHOLE_PILES = (
+    "moves a top card or a whole pile. Add --set tableau.groups=top-or-whole-pile to play that"
+)
 # How its rules differ, where the cards lie alike.
 OTHER_RULES = {
     "accordion": "also moves a pile to the right",
@@ -32,12 +35,14 @@ OTHER_RULES = {
     "canfield": _CANFIELD,
     "canfield-casino": f"turns one card at a time, in one pass, and {_ON_THE_BASE}",
     "canfield-strict": _CANFIELD,
+    "chameleon": _WHOLE_PILES,
     "double-klondike": "turns one card at a time. That is gargantua-redeal",
     "exiled-kings": "moves runs. Add --set tableau.groups=runs to play that",
     "klondike": "turns one card at a time. That is klondike-draw-1",
     "klondike-vegas": "turns one card at a time, in one pass. That is klondike-vegas-draw-1",
     "penguin": _WRAPPING,
     "pyramid": "is won only once the stock is cleared too. That is pyramid-strict",
+    "rainbow": _WHOLE_PILES,
     "spanish-patience": "sinks the kings and builds home in alternating colours. "
     "This game is its Spanish Patience II",
 }

@@ -76,12 +76,6 @@ class Line:
         piles = self.position.piles
         return next(name for name in self.referee.names["F"] if piles[name][-1:] == [card])
 
-    def host_for(self, card: Card) -> str | None:
-        """The first pile of the tableau on which the card can be built."""
-        position, referee = self.position, self.referee
-        tops = {name: pile[-1] for name in referee.names["T"] if (pile := position.piles[name])}
-        return next((name for name in tops if referee.builds_on(position, card, tops[name])), None)
-
     def _empty(self, letter: str) -> list[str]:
         return [name for name in self.referee.names[letter] if not self.position.piles[name]]
 

@@ -28,7 +28,7 @@ from ulam.search.games.general.engine import GENERAL, RESTARTS, covers_two_decks
 from ulam.search.games.kings.engine import KINGS_LOSSES, KINGS_WINS
 from ulam.search.games.klondike.engine import KLONDIKE
 from ulam.search.games.klondike.short_wins import KLONDIKE_SHORT_WINS
-from ulam.search.games.rainbow.engine import RAINBOW
+from ulam.search.games.rainbow.engine import RAINBOW, RAINBOW_UNWRAPPED, RAINBOW_WITH_A_GAP
 from ulam.search.games.yukon.engine import YUKON
 
 MODELS = (PAIRS, PEAKS, ACCORDION, GAPS, GRID, DISCARDS, LADDERS, GALLERY)
@@ -49,6 +49,12 @@ SEARCHES: tuple[Stages, ...] = (
     (replace(BEAM, share=PROVING_TURNS._replace(growth=3)), CHAINS),
     (BEAM,),
     (CANFIELD,),
+    (
+        replace(RAINBOW, share=PROVING_TURNS),
+        replace(RAINBOW_UNWRAPPED, share=PROVING_TURNS),
+        replace(RAINBOW_WITH_A_GAP, share=PROVING_TURNS),
+        replace(GENERAL, share=PROVING_TURNS._replace(growth=3)),
+    ),
     (_FIRST_LOOK, RAINBOW),
     (YUKON, GENERAL),
     (FREECELL, _FIRST_LOOK, CASTLE),

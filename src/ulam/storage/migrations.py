@@ -30,8 +30,8 @@ from ulam.storage import schema
 BANK_DEFAULTS = {"revision": 1, "release": "0.1.0"}
 _BEFORE_0_3 = {"0.1.0", "0.2.0"}
 _RULES_CHANGED_IN_0_3 = {
-    "rainbow": ("tableau.wraps", "tableau.groups"),
-    "chameleon": ("tableau.wraps", "tableau.groups"),
+    "rainbow": ("tableau.wraps",),
+    "chameleon": ("tableau.wraps",),
 }
 # Hashes of the classics' text, which 0.1.0 stored in place of their names.
 _CLASSICS_OF_0_1 = {

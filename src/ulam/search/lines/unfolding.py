@@ -2,6 +2,7 @@
 
 from ulam.cards import Card, rank
 from ulam.deals.position import Position
+from ulam.errors import IllegalMove
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
@@ -52,9 +53,20 @@ class Unfolding(Line):
     def _shift(self, card: Card) -> None:
         """To a host, or else to a space, for which two piles may join."""
         piles = self._piles
-        target = self.host_for(card) or next((n for n in self._tableau if not piles[n]), None)
+        target = self._host_for(card) or next((n for n in self._tableau if not piles[n]), None)
         if target is None:
-            target = next(name for name in self._tableau if self.host_for(piles[name][0]))
+            target = next((n for n in self._tableau if self._host_for(piles[n][0])), None)
+            if target is None:
+                raise IllegalMove("no pile takes that card")
             self._shift(piles[target][0])
         source, count = self._bring_up(card)
         self.move(source, target, count)
+
+    def _host_for(self, card: Card) -> str | None:
+        """Where ranks wrap, the top of a card's own pile may fit it too."""
+        others = (
+            (n, pile[-1]) for n in self._tableau if (pile := self._piles[n]) and card not in pile
+        )
+        return next(
+            (n for n, top in others if self.referee.builds_on(self.position, card, top)), None
+        )

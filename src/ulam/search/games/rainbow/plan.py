@@ -11,6 +11,10 @@ can cross to it. While none is, the same moves are open either way.
 
 Once the reserve is out, piles can be joined and split at will, and a node doesn't say where they
 begin. It stands for as few piles as its cards can make.
+
+Where ranks wrap, a pile may hold a rank twice, and no run can cross to its own top card. The nodes
+then allow every real move and a few more, so a loss is proved, but a win only by its replay. They
+are exact again while some rank is missing from the tableau, which `keeps_a_gap` demands.
 """
 
 from itertools import accumulate
@@ -24,11 +28,11 @@ from ulam.rules.table import Kind
 from ulam.rules.traits import uses_only
 from ulam.search.core.model import new_plan, plan_type
 from ulam.search.core.runs import holds_only_runs
-from ulam.search.core.sets_by_rank import ONE_SUIT, face_in
+from ulam.search.core.sets_by_rank import ACES, ONE_SUIT, face_in
 
 KEYS = """deck.suits deck.ranks tableau.piles tableau.depth tableau.depths tableau.build
     tableau.groups tableau.spaces foundations.base foundations.laid_out stock.to stock.size
-    stock.passes reserve.size reserve.stacked"""
+    tableau.wraps stock.passes reserve.size reserve.stacked"""
 TABLE, BOTTOMS, LEFT, HOME = range(4)
 PLACE_BITS = 52
 RESERVED = 1 << PLACE_BITS
@@ -36,7 +40,8 @@ RESERVED = 1 << PLACE_BITS
 TO_HOME = 64
 NOT_IN_STOCK = 63
 PLAN = plan_type(
-    "deck piles turned",
+    # `last_rank` is that rank's first face, and `corner` is ACES if ranks wrap, or else 0.
+    "deck piles turned last_rank corner keeps_a_gap",
     ("stock", np.int64, 64),  # Each card as a set, in the order in which they are turned.
     ("turned_by", np.int64, 64),  # By place: the cards up to it.
     ("barred", np.int64, 64),  # By place: the places of its card and the higher ones of its suit.
@@ -53,6 +58,10 @@ def covers(rules: Rules, start: Position) -> bool:
         and uses_only(rules, KEYS)
         and holds_only_runs(rules, start)
     )
+
+
+def covers_wrapping(rules: Rules, start: Position) -> bool:
+    return rules.tableau.wraps and covers(rules, start)
 
 
 def encode(rules: Rules, start: Position) -> tuple[Array, Array]:
@@ -73,6 +82,8 @@ def encode(rules: Rules, start: Position) -> tuple[Array, Array]:
         cards=len(stock),
         deck=table + home + sum(stock + reserve),
         piles=rules.tableau.piles,
+        last_rank=4 * (rules.deck.ranks - 1),
+        corner=ACES * rules.tableau.wraps,
         turned=len(waste),
         stock=stock,
         turned_by=[*accumulate(stock)],

@@ -22,6 +22,7 @@ SEED, MEMORY = 25_001, 1 << 30
 FASTER, FEWER_UNDECIDED, CLEAR_LEAD = 3, 0.02, 20
 GAMES = {  # By the name of a stage.
     "timetable": ["sir-tommy", "calculation"],
+    "peaks-in-layers": ["tri-peaks"],
     "capped": ["shamrocks"],
     "kings": ["kings"],
     "partial-beam": ["gypsy", "miss-milligan"],
@@ -35,8 +36,8 @@ GAMES = {  # By the name of a stage.
     "relaxed-canfield": ["canfield tableau.groups=top-or-whole-pile"],
     "relaxed-klondike": ["northwest-territory"],
     "castle": ["beleaguered-castle", "exiled-kings"],
-    "restarts": ["ultra-klondike-2-deck", "grounds-for-a-divorce"],
 }
+FOR_SOLUTIONS = {"freecell"}  # It always writes its moves out, so the other side must too.
 
 
 def first_search(rules, start, without=()):
@@ -58,7 +59,7 @@ def earns_its_place(name, game, deals, seconds):
         for side, stages in enumerate(
             [usual, first_search(rules, start, (name, f"relaxed-{name}"))]
         ):
-            found = run_stages(stages, rules, start, Limits(seconds, MEMORY), False)
+            found = run_stages(stages, rules, start, Limits(seconds, MEMORY), name in FOR_SOLUTIONS)
             times[side] += found.seconds
             undecided[side] += found.won is None
         if (lead := undecided[1] - undecided[0]) >= CLEAR_LEAD:

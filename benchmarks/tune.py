@@ -29,6 +29,7 @@ from ulam.search.core.stages import run_stages
 from ulam.search.core.weights import WeightsFile
 from ulam.search.games import families
 from ulam.search.games.beam import weights as beam
+from ulam.search.games.chains import plan as chains
 from ulam.search.games.freecell import weights as freecell
 from ulam.search.games.general import weights as general
 from ulam.search.games.general.engine import GENERAL
@@ -81,6 +82,7 @@ SUBJECTS = {
     "general": Subject(general.WEIGHTS, partial(search_cost, ["general"], 1 / 300), 12),
     "castle": Subject(general.WEIGHTS, partial(search_cost, ["castle"], 0), 12),
     "beam": Subject(beam.WEIGHTS, partial(search_cost, ["beam", "partial-beam"], 0), 12, 1, 1),
+    "chains": Subject(chains.WEIGHTS, partial(search_cost, ["chains"], 0), 12),
     "freecell": Subject(freecell.WEIGHTS, partial(search_cost, ["freecell"], 1 / 25), 300, 0.4, 1),
     "families": Subject(families.WEIGHTS_FILE, partial(search_cost, ["family"], 0), 20),
     "expert": Subject(expert.WEIGHTS, expert_cost, 50),
@@ -141,10 +143,12 @@ def main():
         parser.error(f"the tables are {', '.join(subject.file.tables)}")
     table, path = subject.file.tables[given.table], subject.file.path
     tune(subject, table, given.games, given.seconds, given.states)
-    text = f"[{given.table}]\n" + "".join(f"{name} = {value}\n" for name, value in table.items())
-    print(text)
+    print(*(f"{name} = {value}" for name, value in table.items()), sep="\n")
     if given.write:
-        path.write_text(re.sub(rf"\[{given.table}\]\n(.+\n)*", text, path.read_text()))
+        before, heading, rest = path.read_text("utf-8").partition(f"[{given.table}]\n")
+        for name, value in table.items():  # In place, so that comments stay.
+            rest = re.sub(rf"^{name} = \S+", f"{name} = {value}", rest, count=1, flags=re.MULTILINE)
+        path.write_text(before + heading + rest, "utf-8")
 
 
 if __name__ == "__main__":

@@ -4,14 +4,11 @@ import math
 import time
 from dataclasses import replace
 
-from helpers import random_rules
 from numba.core.compiler_lock import global_compiler_lock
-from second_opinions import general, verdicts
 
 from ulam.search.core.limits import Found, Limits
 from ulam.search.core.stages import LOSS, WIN, Share, Stage, afresh, run_stages
 from ulam.search.core.weights import factors
-from ulam.search.games.general.engine import GENERAL, RESTARTS
 
 ENDLESS = Limits(math.inf, 0)
 
@@ -81,9 +78,3 @@ def test_compiling_is_no_part_of_a_deals_time(monkeypatch):
 def test_the_first_run_keeps_its_weights_and_later_ones_are_fixed():
     assert factors(0, 3) == [1, 1, 1]
     assert factors(1, 2) == [0.39609639294781857, 1.864553966164999]
-
-
-def test_a_restarts_win_replays():
-    counts = verdicts(replace(RESTARTS, covers=GENERAL.covers), 4, 150, random_rules, general)
-    assert counts[True] > 20
-    assert not counts[False]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ulam.deals.position import Position
 from ulam.errors import UlamError
 from ulam.rules.schema import Rules
+from ulam.rules.traits import is_over_one_deck
 from ulam.search.core.model_search import model_stage
 from ulam.search.core.relaxation import relaxed
 from ulam.search.core.stages import PROVING_TURNS, QUICK_LOOK, Stages
@@ -21,10 +22,10 @@ from ulam.search.games.families.grid import GRID
 from ulam.search.games.families.ladders import LADDERS
 from ulam.search.games.families.ladders_timetable import TIMETABLE
 from ulam.search.games.families.pairs import PAIRS
-from ulam.search.games.families.peaks import PEAKS
+from ulam.search.games.families.peaks import PEAKS, PEAKS_IN_LAYERS
 from ulam.search.games.freecell.engine import FREECELL
 from ulam.search.games.general.castle.engine import CASTLE
-from ulam.search.games.general.engine import GENERAL, RESTARTS, covers_two_decks
+from ulam.search.games.general.engine import GENERAL
 from ulam.search.games.kings.engine import KINGS_LOSSES, KINGS_WINS
 from ulam.search.games.klondike.engine import KLONDIKE
 from ulam.search.games.klondike.short_wins import KLONDIKE_SHORT_WINS
@@ -35,18 +36,23 @@ MODELS = (PAIRS, PEAKS, ACCORDION, GAPS, GRID, DISCARDS, LADDERS, GALLERY)
 _OF_FAMILIES = {model.sections: model_stage(model) for model in MODELS}
 # The general search decides most deals sooner than a special one, and in fewer moves.
 _FIRST_LOOK = replace(GENERAL, share=QUICK_LOOK)
-_IN_TURNS = replace(GENERAL, share=PROVING_TURNS)
-# With two decks it shows a loss soon or hardly ever, so beside the beam its turns grow slowly.
-_IN_SHORT_TURNS = replace(GENERAL, covers=covers_two_decks, share=PROVING_TURNS._replace(growth=3))
+# With two decks a loss is shown soon or hardly ever, so the turns for that grow slowly.
+_SHORT_TURNS = PROVING_TURNS._replace(growth=3)
+_OF_TWO_DECKS = replace(
+    GENERAL,
+    covers=lambda rules, start: is_over_one_deck(rules) and GENERAL.covers(rules, start),
+    share=_SHORT_TURNS,
+)
 
 SEARCHES: tuple[Stages, ...] = (
     (replace(_OF_FAMILIES[LADDERS.sections], share=PROVING_TURNS), TIMETABLE),
+    (PEAKS_IN_LAYERS,),
     *[(stage,) for stage in _OF_FAMILIES.values()],
     (_FIRST_LOOK, CAPPED),
-    (KINGS_WINS, KINGS_LOSSES, _IN_SHORT_TURNS, PARTIAL_BEAM),
-    (_IN_SHORT_TURNS, PARTIAL_BEAM),
-    (_IN_TURNS, PARTIAL_BEAM),
-    (replace(BEAM, share=PROVING_TURNS._replace(growth=3)), CHAINS),
+    (KINGS_WINS, KINGS_LOSSES, _OF_TWO_DECKS, PARTIAL_BEAM),
+    (_OF_TWO_DECKS, PARTIAL_BEAM),
+    (replace(GENERAL, share=PROVING_TURNS), PARTIAL_BEAM),
+    (replace(BEAM, share=_SHORT_TURNS), CHAINS),
     (BEAM,),
     (CANFIELD,),
     (
@@ -64,7 +70,6 @@ SEARCHES: tuple[Stages, ...] = (
     (relaxed(KLONDIKE), _FIRST_LOOK, CASTLE),
     (relaxed(KLONDIKE), GENERAL),
     (_FIRST_LOOK, CASTLE),
-    (_IN_TURNS, RESTARTS),
     (GENERAL,),
 )
 

@@ -20,7 +20,8 @@ from ulam.jit import Array, Record, inline, inner
 from ulam.referee.line import Line
 from ulam.referee.moves import Move
 from ulam.rules.schema import Rules
-from ulam.search.core.best_first import Advance, has_same_key, never
+from ulam.search.core.best_first import has_same_key, never
+from ulam.search.core.records import record
 
 MAX_MOVES = 1024
 MAX_FACES = 1024
@@ -35,16 +36,13 @@ Measure = Callable[[Record, Array], int]
 def plan_type(numbers: str, *arrays: tuple[str, type, Any]) -> np.dtype:
     """The fields that every plan has, and a family's own numbers and arrays."""
     common = "key_words node_words prunes cards listed"
-    return np.dtype(
-        [
-            *[(name, np.int64) for name in f"{common} {numbers}".split()],
-            ("face", np.uint8, MAX_FACES),
-            ("unseen", np.int16, 256),  # Scratch for `redraw`.
-            ("moves", np.int32, MAX_MOVES),
-            ("hashes", np.int64, MAX_MOVES),
-            *arrays,
-        ],
-        align=True,
+    return record(
+        f"{common} {numbers}",
+        ("face", np.uint8, MAX_FACES),
+        ("unseen", np.int16, 256),  # Scratch for `redraw`.
+        ("moves", np.int32, MAX_MOVES),
+        ("hashes", np.int64, MAX_MOVES),
+        *arrays,
     )
 
 
@@ -167,4 +165,3 @@ class Model(NamedTuple):
     # Adds to a winning path the moves that pruning left out of it.
     in_full: Callable[[Array, Array, list[int]], list[int]] = _as_it_is
     write: Callable[[Line, int], None] = write_move  # Makes a listed move, and those it forces.
-    advance: Advance | None = None  # A main loop of its own, for a plan that prunes.

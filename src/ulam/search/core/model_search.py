@@ -16,8 +16,9 @@ from ulam.search.core.workspace import (
 )
 
 
-def model_stage(model: Model, prunes: bool = True) -> Stage:
-    advance = model.advance if prunes and model.advance else _advance_for(model)
+def model_stage(model: Model, prunes: bool = True, loop: Advance | None = None) -> Stage:
+    """`loop` takes the place of the best-first loop."""
+    advance = loop or _advance_for(model)
 
     def covers(rules: Rules, start: Position) -> bool:
         return isinstance(rules.layout, model.sections)

@@ -12,6 +12,7 @@ from ulam.errors import UlamError
 from ulam.jit import Array, Record, inline
 from ulam.search.core.frontier import FRONTIER, MOVE, PARENT
 from ulam.search.core.limits import Limits
+from ulam.search.core.records import record
 
 # How a slice of a search ends.
 PAUSED, WON, LOST, FULL = range(4)
@@ -20,7 +21,7 @@ ROOT = 1
 FIRST_TABLE = 1 << 12
 NODE_BITS = 30  # A table entry is the high bits of a hash, then a node's number.
 NODE_MASK = (1 << NODE_BITS) - 1
-PROGRESS = np.dtype([(name, np.int64) for name in ("nodes", "table_size", "last_node")], align=True)
+PROGRESS = record("nodes table_size last_node")
 
 
 class Workspace(NamedTuple):

@@ -37,10 +37,10 @@ class _Neighbourhood:
         self.referee, self.most_positions, rules = referee, most_positions, referee.rules
         self.visited, self.is_exhausted = 0, False
         # Piles of these kinds differ only in their names.
-        alike = [] if rules.layout else [Kind.CELL, Kind.FOUNDATION]
-        is_dealt_to = rules.stock.to == "tableau" or rules.stock.redeal != "none"
-        alike += [] if rules.layout or is_dealt_to else [Kind.TABLEAU]
-        alike = [] if rules.foundations.sequences else alike
+        alike = []
+        if not (rules.layout or rules.foundations.sequences):
+            is_dealt_to = rules.stock.to == "tableau" or rules.stock.redeal != "none"
+            alike = [Kind.CELL, Kind.FOUNDATION, *([] if is_dealt_to else [Kind.TABLEAU])]
         self._alike = [referee.names[kind] for kind in alike]
         self._others = [name for name, pile in referee.table.items() if pile.kind not in alike]
         self._counts_passes = rules.stock.passes != "unlimited" or rules.stock.redeal == "shuffled"
@@ -109,7 +109,7 @@ class _Neighbourhood:
             return [(hidden.get(name, 0), *piles[name]) for name in names]
 
         alike = [pile for names in self._alike for pile in sorted(described(names))]
-        flags = position.passes * self._counts_passes, position.covered, position.dealing
+        flags = position.passes if self._counts_passes else 0, position.covered, position.dealing
         return (*flags, *described(self._others), *alike)
 
     def _fewest_left(self, position: Position) -> int:

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from msgspec import structs
@@ -118,16 +119,9 @@ class Beam:
         memo = min(64 << width.bit_length(), 32 << self.rules.tableau.piles, MAX_MEMO)
         self.digs["memo_mask"] = memo - 1
         space.progress["nodes"] = 0
-        tables = (
-            self.plans,
-            self.beams,
-            self.digs,
-            self.layers,
-            self.queues,
-            space.progress,
-            space.table,
-        )
-        return run_slices(lambda n: advance(*tables, space.links, self.words, n), space, limits)
+        own = self.plans, self.beams, self.digs, self.layers, self.queues
+        shared = space.progress, space.table, space.links, self.words
+        return run_slices(partial(advance, *own, *shared), space, limits)
 
     def line(self) -> Line:
         line, names = Line(self.rules, self.start, is_draft=True), slot_names(self.rules)

@@ -1,6 +1,6 @@
 """One run of the beam, at one width.
 
-A game passes through stages, one for each row or turn of the stock, and a stage through levels, one
+A game passes through phases, one for each row or turn of the stock, and a phase through levels, one
 for each move that makes progress. Only positions of the same level compete, so dealing is neither
 rushed nor put off. A level expands its `width` best positions and drops the rest. A move waits as
 an offer, and is made only when its turn comes.
@@ -12,25 +12,22 @@ import numpy as np
 
 from ulam.jit import Array, Record, as_bytes, highest_bit, inline, inner, kernel
 from ulam.search.core.frontier import MOVE, PARENT
+from ulam.search.core.records import record
 from ulam.search.core.workspace import FULL, LOST, NODE_MASK, PAUSED, ROOT, WON, enter, resize_table
 from ulam.search.games.beam.digging import reset
 from ulam.search.games.beam.moves import AT_ONCE, list_offers
 from ulam.search.games.beam.nodes import fill_in, hash_of, height, is_same, make_child
 from ulam.search.games.beam.plan import CLUSTER, MAX_OFFERS
 from ulam.search.games.beam.queues import FIELDS, LAST, drop, pop, push
-from ulam.search.games.beam.weights import NEXT_LEVEL, NEXT_STAGE, SAME_LEVEL
+from ulam.search.games.beam.weights import NEXT_LEVEL, NEXT_PHASE, SAME_LEVEL
 
 SCORE_SHIFT, LOWEST_SCORE = 3, -2048
 FIRST_TABLE = 256
 MAX_CLUSTERS = 1 << 16
-_NUMBERS = "width cluster_limit patience room cluster_mask best stalled stage_began"
-RUN = np.dtype(
-    [
-        *[(name, np.int64) for name in _NUMBERS.split()],
-        *FIELDS,
-        ("clusters", np.int32, MAX_CLUSTERS),  # How many of each cluster this level has expanded.
-    ],
-    align=True,
+RUN = record(
+    "width cluster_limit patience room cluster_mask best stalled phase_began",
+    *FIELDS,
+    ("clusters", np.int32, MAX_CLUSTERS),  # How many of each cluster this level has expanded.
 )
 
 
@@ -43,10 +40,10 @@ def _begin_level(beam: Record, progress: Record, table: Array) -> bool:
         drop(beam, NEXT_LEVEL)
     step = NEXT_LEVEL
     if beam.waiting[beam.queue[step]] == 0:
-        step, beam.best = NEXT_STAGE, LAST
-        # Stages share positions only after a redeal, so the table starts afresh and stays small.
-        last_stage, beam.stage_began = progress.nodes - beam.stage_began, progress.nodes
-        resize_table(progress, table, max(FIRST_TABLE, 8 << highest_bit(last_stage | 1)))
+        step, beam.best = NEXT_PHASE, LAST
+        # Phases share positions only after a redeal, so the table starts afresh and stays small.
+        last_phase, beam.phase_began = progress.nodes - beam.phase_began, progress.nodes
+        resize_table(progress, table, max(FIRST_TABLE, 8 << highest_bit(last_phase | 1)))
     beam.queue[SAME_LEVEL], beam.queue[step] = beam.queue[step], beam.queue[SAME_LEVEL]
     _make_room(beam)
     return bool(beam.waiting[beam.queue[SAME_LEVEL]])
@@ -112,10 +109,10 @@ def advance(
             beam.queue[step] = step
             drop(beam, step)
         beam.dropped, beam.stalled, beam.best = 0, 0, LAST
-        progress.nodes = beam.stage_began = ROOT
+        progress.nodes = beam.phase_began = ROOT
         reset(dig)
         fill_in(plan, words[0])
-        push(beam, queues, NEXT_STAGE, 0, 0, 0)
+        push(beam, queues, NEXT_PHASE, 0, 0, 0)
     dig.work = 0
     while dig.work < 4 * budget:
         dig.work += 1
@@ -133,9 +130,9 @@ def advance(
             continue
         if _is_known(plan, progress, table, words, node, beam.dropped == 0):
             continue
-        if 2 * (node - beam.stage_began) > progress.table_size < len(table):
+        if 2 * (node - beam.phase_began) > progress.table_size < len(table):
             resize_table(progress, table, 4 * progress.table_size)
-            for known in range(beam.stage_began, node):
+            for known in range(beam.phase_began, node):
                 enter(progress, table, hash_of(words[known]), known)
         enter(progress, table, hash_of(words[node]), node)
         links[node, PARENT], links[node, MOVE] = parent, move

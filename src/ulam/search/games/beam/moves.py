@@ -28,7 +28,7 @@ from ulam.search.games.beam.plan import (
 )
 from ulam.search.games.beam.survey import survey
 from ulam.search.games.beam.waste import cost_on_waste, faces_in_waste, waste_link
-from ulam.search.games.beam.weights import ASIDE, BREAK, BUILT, JOINED, NEXT_STAGE, SAME_LEVEL
+from ulam.search.games.beam.weights import ASIDE, BREAK, BUILT, JOINED, NEXT_PHASE, SAME_LEVEL
 
 AT_ONCE = -(1 << 30)  # The score of a safe move.
 
@@ -165,7 +165,7 @@ def _offer_run(plan: Record, layers: Array, node: Array, slot: int, level: int, 
         if slot < plan.piles:
             bared = layers[slot, level - 1]
             score += row_cost(plan, slot, sums_of(bared), bared.face) - plan.row_costs[slot]
-        _offer(plan, move | THEN_DEAL, score, NEXT_STAGE)
+        _offer(plan, move | THEN_DEAL, score, NEXT_PHASE)
 
 
 @inline
@@ -192,10 +192,10 @@ def _offer_stock(plan: Record, words: Array) -> None:
     if rows_to_come(plan, node):
         if not (plan.needs_full_piles and plan.spaces and plan.in_play >= plan.piles):
             score = plan.score - plan.space_costs[plan.spaces] + plan.row_score
-            _offer(plan, THEN_DEAL, score, NEXT_STAGE)
+            _offer(plan, THEN_DEAL, score, NEXT_PHASE)
     elif height(plan, node, plan.stock):
         face, beneath = face_of(plan, top(plan, node, plan.stock)), faces_in_waste(plan, words)
         score = plan.score + cost_on_waste(plan, beneath, face, waste_link(words))
-        _offer(plan, 1 | plan.stock << 8 | plan.waste << 16, score, NEXT_STAGE)
+        _offer(plan, 1 | plan.stock << 8 | plan.waste << 16, score, NEXT_PHASE)
     elif waste and byte(node, REDEALS):
-        _offer(plan, waste | plan.waste << 8 | plan.stock << 16, plan.score, NEXT_STAGE)
+        _offer(plan, waste | plan.waste << 8 | plan.stock << 16, plan.score, NEXT_PHASE)

@@ -26,6 +26,7 @@ from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
 from ulam.rules.table import Kind
 from ulam.rules.traits import host_suits
+from ulam.search.core.records import record
 from ulam.search.core.sets_by_rank import face_in
 from ulam.search.games.beam.weights import BREAK, BUILT, JOINED, MAX_CARDS, TABLES, Weights, tables
 
@@ -50,24 +51,21 @@ _SCRATCH = "listed score row_score in_play spaces top_faces wanted"
 # What the cards from the bottom of a slot up to some height come to. Height 0 stands for none.
 # `cards` has a bit for each one's number, modulo 64.
 LAYER = np.dtype([(name, np.int64) for name in "tag face link cost load faces cards".split()])
-PLAN = np.dtype(
-    [
-        *[(name, np.int64) for name in (*_NUMBERS.split(), *_SCRATCH.split())],
-        *TABLES,
-        ("hosts", np.int64, 64),  # By face: the faces that it may be built on.
-        ("lags", np.int64, (4, 4)),  # How far a suit's foundations may trail a safe card's rank.
-        ("kinds", np.int64, (4, 2)),  # Suits that have the same hosts, and those hosts' suits.
-        ("link", np.uint8, (64, 64)),  # By the upper face and the lower.
-        ("face", np.uint8, 128),
-        ("surveyed", np.int64, MAX_SLOTS),  # The height up to which `layers` holds.
-        ("surveyed_under", np.uint8, 2 * LANES),  # The UNDER bytes for which it does.
-        ("worth", np.int64, MAX_SLOTS),
-        ("row_faces", np.int64, MAX_SLOTS),  # What the next row brings to each pile.
-        ("row_costs", np.int64, MAX_SLOTS),
-        ("known_wastes", np.int64, KNOWN_WASTES),  # A hash, with its heads in the lowest byte.
-        ("offers", np.int64, (MAX_OFFERS, 3)),  # Move, score and step.
-    ],
-    align=True,
+PLAN = record(
+    f"{_NUMBERS} {_SCRATCH}",
+    *TABLES,
+    ("hosts", np.int64, 64),  # By face: the faces that it may be built on.
+    ("lags", np.int64, (4, 4)),  # How far a suit's foundations may trail a safe card's rank.
+    ("kinds", np.int64, (4, 2)),  # Suits that have the same hosts, and those hosts' suits.
+    ("link", np.uint8, (64, 64)),  # By the upper face and the lower.
+    ("face", np.uint8, 128),
+    ("surveyed", np.int64, MAX_SLOTS),  # The height up to which `layers` holds.
+    ("surveyed_under", np.uint8, 2 * LANES),  # The UNDER bytes for which it does.
+    ("worth", np.int64, MAX_SLOTS),
+    ("row_faces", np.int64, MAX_SLOTS),  # What the next row brings to each pile.
+    ("row_costs", np.int64, MAX_SLOTS),
+    ("known_wastes", np.int64, KNOWN_WASTES),  # A hash, with its heads in the lowest byte.
+    ("offers", np.int64, (MAX_OFFERS, 3)),  # Move, score and step.
 )
 
 

@@ -15,7 +15,7 @@ MAX_CARDS = 120
 # tableau's floor, in the waste of the last pass, or elsewhere outside the tableau.
 JOINED, BUILT, BREAK, ON_FLOOR, IN_WASTE, ASIDE = LINKS = range(6)
 # Where an offer waits: see `loop.py`.
-SAME_LEVEL, NEXT_LEVEL, NEXT_STAGE = range(3)
+SAME_LEVEL, NEXT_LEVEL, NEXT_PHASE = range(3)
 TABLES = [
     ("costs", np.int32, (len(LINKS), 64)),  # By link and face.
     ("loads", np.int64, len(LINKS)),
@@ -59,7 +59,7 @@ class Weights(NamedTuple):
     aside: float = 0
     cluster: float = 100  # The percentage of the root of the width that one cluster may fill.
     variety: float = 100  # The percentage of the usual change from run to run.
-    patience: float = 10  # The levels without a better score after which a stage ends.
+    patience: float = 10  # The levels without a better score after which a phase ends.
     early_steps: float = 1
     late_steps: float = 2
 

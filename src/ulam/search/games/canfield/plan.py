@@ -24,6 +24,7 @@ from ulam.jit import Array
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
 from ulam.search.core.probe import MAX_CHILDREN
+from ulam.search.core.records import record
 from ulam.search.core.sets_by_suit import bit_of
 
 TABLE, BOTTOMS, HOME, STOCK, CLOCK, CROSSED = range(6)
@@ -33,18 +34,14 @@ MAX_MOVES = 256
 TO_HOME, TO_HOST, TO_SPACE, TO_CROSSED_HOST = range(4)
 NOT_IN_STOCK = 63
 # `target` is how many cards home are worth finding. With `seeks_cards` it rises as they are found.
-_NUMBERS = "node_words deck piles draw is_strict splits listed target seeks_cards wasted"
-PLAN = np.dtype(
-    [
-        *[(name, np.int64) for name in _NUMBERS.split()],
-        ("stock", np.int64, 64),  # The bit of each card, in the order in which they are turned.
-        ("reserve", np.int64, 64),  # By the reserve's size: its top card, as a mask.
-        ("moves", np.int32, MAX_MOVES),
-        ("hashes", np.int64, MAX_MOVES),
-        ("options", np.int64, 64),  # This and the children serve `at_hand.py`.
-        ("children", np.int64, (MAX_CHILDREN, 5)),
-    ],
-    align=True,
+PLAN = record(
+    "node_words deck piles draw is_strict splits listed target seeks_cards wasted",
+    ("stock", np.int64, 64),  # The bit of each card, in the order in which they are turned.
+    ("reserve", np.int64, 64),  # By the reserve's size: its top card, as a mask.
+    ("moves", np.int32, MAX_MOVES),
+    ("hashes", np.int64, MAX_MOVES),
+    ("options", np.int64, 64),  # This and the children serve `at_hand.py`.
+    ("children", np.int64, (MAX_CHILDREN, 5)),
 )
 
 

@@ -10,8 +10,8 @@ from ulam.rules.schema import Rules
 from ulam.search.core.limits import Budget, Found
 from ulam.search.core.stages import WIN, WINNING_TURNS, Stage
 from ulam.search.core.workspace import PAUSED, SLICE, WON, release_workspace
-from ulam.search.games.chains.loop import Room, advance, log_path, room_for, sizes
-from ulam.search.games.chains.plan import Weights, covers, encode, weigh
+from ulam.search.games.chains.loop import Arrays, advance, arrays_for, log_path, sizes
+from ulam.search.games.chains.plan import covers, encode, weigh
 from ulam.search.games.chains.unfold import unfold
 
 FIRST_WIDTH, WIDENING = 16, 1.5
@@ -25,7 +25,7 @@ def runs(rules: Rules, start: Position, budget: Budget, moves: bool) -> Iterator
         shapes = sizes(width, int(plans["cards"][0]))
         if sum(count * kind.itemsize for count, kind in shapes) > budget.left().memory:
             return
-        weigh(plans, Weights(), run)
+        weigh(plans, run)
         yield _run(rules, start, plans, width, budget, moves)
         width = int(width * WIDENING)
 
@@ -34,20 +34,20 @@ def _run(
     rules: Rules, start: Position, plans: Array, width: int, budget: Budget, moves: bool
 ) -> Found:
     release_workspace()
-    room, status, states = room_for(width, int(plans["cards"][0])), PAUSED, 0
+    arrays, status, states = arrays_for(width, int(plans["cards"][0])), PAUSED, 0
     while status == PAUSED and not budget.left().reached(0, states):
-        status = advance(plans, room, SLICE)
-        states = int(room.beams["steps"][0]) // STEPS_PER_STATE + 1
+        status = advance(plans, arrays, SLICE)
+        states = int(arrays.beams["steps"][0]) // STEPS_PER_STATE + 1
     if status != WON:
         return Found(None, states)
-    return Found(True, states, _line(rules, start, plans, room) if moves else None)
+    return Found(True, states, _line(rules, start, plans, arrays) if moves else None)
 
 
-def _line(rules: Rules, start: Position, plans: Array, room: Room) -> Line:
-    path = [int(room.beams["steps"][0]) - 1]
+def _line(rules: Rules, start: Position, plans: Array, arrays: Arrays) -> Line:
+    path = [int(arrays.beams["steps"][0]) - 1]
     while path[-1]:
-        path.append(int(room.steps["parent"][path[-1]]))
-    log_path(plans, room, room.steps[path[::-1]])
+        path.append(int(arrays.steps["parent"][path[-1]]))
+    log_path(plans, arrays, arrays.steps[path[::-1]])
     return unfold(rules, start, plans["log"][0, : plans["logged"][0]].tolist())
 
 

@@ -10,10 +10,9 @@ A higher foundation takes a host away, so it waits until that frees a card or a 
 """
 
 from ulam.jit import Array, Record, inline
-from ulam.search.games.chains.faces import (
-    ONE_SUIT,
+from ulam.search.core.sets_by_suit import LANE, from_the_ace
+from ulam.search.games.chains.loose_cards import (
     Cards,
-    from_aces,
     gaps,
     heads,
     loose,
@@ -63,7 +62,7 @@ def home_to_clear_a_space(table: Table, suit: int, tops: Cards, spaces: int) -> 
     _, _, home, freed = table
     needed = heads(freed, home, tops)
     while home != NO_WAY and heads(freed, home, tops) >= needed:
-        home = _raised(freed, home, ONE_SUIT << 16 * suit, tops, spaces)
+        home = _raised(freed, home, LANE << 16 * suit, tops, spaces)
     return home
 
 
@@ -108,7 +107,7 @@ def play(plan: Record, wastes: Array, table: Table, source: int, home: int, logs
         if source <= WASTE:
             table = _free(plan, wastes, table, source)
         waste, depths, home, freed = table
-        table = waste, depths, home | from_aces(freed[1]) | gaps(freed[1]) & freed[0], freed
+        table = waste, depths, home | from_the_ace(freed[1]) | gaps(freed[1]) & freed[0], freed
         tops = survey(plan, depths)[0]
         safe = plus(freed, tops)[1] >> 1 | gaps(freed[1])
         source = WASTE if wastes[waste].face & safe else NO_SOURCE

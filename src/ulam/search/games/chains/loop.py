@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ulam.jit import Array, Record, inline, inner, kernel
+from ulam.search.core.records import record
 from ulam.search.core.workspace import LOST, PAUSED, WON, mixed
 from ulam.search.games.chains.game import (
     NO_WAY,
@@ -27,14 +28,10 @@ from ulam.search.games.chains.score import (
 
 BUCKETS, SCORE_SHIFT, LOWEST_SCORE = 4096, 2, -4096
 OFFERS_PER_WIDTH = 8  # The last layer plays the game out, so it may expand them all.
-BEAM = np.dtype(
-    [
-        *[(name, np.int64) for name in "width turned room offered waiting lowest".split()],
-        *[(name, np.int64) for name in "steps first_step rows first_row".split()],
-        *[(name, np.int64, 2) for name in ("soon", "stock")],  # Cards to come.
-        ("newest", np.int32, BUCKETS),  # An offer, or 0 for none.
-    ],
-    align=True,
+BEAM = record(
+    "width turned room offered waiting lowest steps first_step rows first_row",
+    *[(name, np.int64, 2) for name in ("soon", "stock")],  # Cards to come.
+    ("newest", np.int32, BUCKETS),  # An offer, or 0 for none.
 )
 STEP = np.dtype([("home", np.int64), ("parent", np.int32), ("source", np.int32)])
 OFFER = np.dtype(
@@ -43,7 +40,7 @@ OFFER = np.dtype(
 )
 
 
-class Room(NamedTuple):
+class Arrays(NamedTuple):
     beams: Array
     offers: Array
     hashes: Array  # Of this layer's offers. Nothing is proved, so an equal hash will do.
@@ -64,10 +61,10 @@ def sizes(width: int, cards: int) -> list[tuple[int, np.dtype]]:
     ]
 
 
-def room_for(width: int, cards: int) -> Room:
-    room = Room(*(np.zeros(count, kind) for count, kind in sizes(width, cards)))
-    room.beams["width"] = width
-    return room
+def arrays_for(width: int, cards: int) -> Arrays:
+    arrays = Arrays(*(np.zeros(count, kind) for count, kind in sizes(width, cards)))
+    arrays.beams["width"] = width
+    return arrays
 
 
 @inline
@@ -76,11 +73,11 @@ def _table_in(offer: Record) -> Table:
 
 
 @inner
-def _offer(plan: Record, room: Room, table: Table, parent: int, source: int, home: int) -> None:
-    beam, hashes = room.beams[0], room.hashes
-    if beam.offered + 1 == len(room.offers):
+def _offer(plan: Record, arrays: Arrays, table: Table, parent: int, source: int, home: int) -> None:
+    beam, hashes = arrays.beams[0], arrays.hashes
+    if beam.offered + 1 == len(arrays.offers):
         return
-    table = play(plan, room.wastes, table, source, home, False)
+    table = play(plan, arrays.wastes, table, source, home, False)
     hashed = mixed(mixed(mixed(0, table[0]), table[1]), table[2]) | 1
     slot = hashed >> 8 & len(hashes) - 1
     while hashes[slot]:
@@ -88,9 +85,9 @@ def _offer(plan: Record, room: Room, table: Table, parent: int, source: int, hom
             return
         slot = (slot + 1) & len(hashes) - 1
     hashes[slot], beam.offered, beam.waiting = hashed, beam.offered + 1, beam.waiting + 1
-    score = score_of(plan, beam, room.wastes, table)
+    score = score_of(plan, beam, arrays.wastes, table)
     bucket = min(max(score - LOWEST_SCORE >> SCORE_SHIFT, 0), BUCKETS - 1)
-    offer = room.offers[beam.offered]
+    offer = arrays.offers[beam.offered]
     offer.waste, offer.depths, offer.home, (offer.once, offer.twice) = table
     offer.parent, offer.source, offer.move_home = parent, source, home
     offer.next, beam.newest[bucket] = beam.newest[bucket], beam.offered
@@ -107,29 +104,29 @@ def _pop(beam: Record, offers: Array) -> int:
 
 
 @inline
-def _expand(plan: Record, room: Room, table: Table, step: int) -> None:
+def _expand(plan: Record, arrays: Arrays, table: Table, step: int) -> None:
     tops, spaces, _ = survey(plan, table[1])
     for suit in range(4):
         home = home_to_clear_a_space(table, suit, tops, spaces)
         if home != NO_WAY:
-            _offer(plan, room, table, step, NO_SOURCE, home)
+            _offer(plan, arrays, table, step, NO_SOURCE, home)
     for index in range(plan.piles + 1):
         source = index if index < plan.piles else WASTE
-        face = face_on(plan, room.wastes, table, source)
+        face = face_on(plan, arrays.wastes, table, source)
         home = home_to_free(table, source, face, tops, spaces) if face else NO_WAY
         if home != NO_WAY:
-            _offer(plan, room, table, step, source, home)
+            _offer(plan, arrays, table, step, source, home)
 
 
 @inner
-def _clear_layer(plan: Record, room: Room) -> None:
-    beam = room.beams[0]
-    for slot in range(len(room.hashes)):
-        room.hashes[slot] = 0
+def _clear_layer(plan: Record, arrays: Arrays) -> None:
+    beam = arrays.beams[0]
+    for slot in range(len(arrays.hashes)):
+        arrays.hashes[slot] = 0
     for bucket in range(BUCKETS):
         beam.newest[bucket] = 0
     beam.offered, beam.waiting, beam.lowest, beam.first_step = 0, 0, BUCKETS - 1, beam.steps
-    beam.room = beam.width if beam.turned < plan.cards else len(room.offers)
+    beam.room = beam.width if beam.turned < plan.cards else len(arrays.offers)
     beam.soon[0], beam.soon[1] = cards_to_come(plan, beam.turned, SOON)
     beam.stock[0], beam.stock[1] = cards_to_come(plan, beam.turned, MAX_CARDS)
 
@@ -151,49 +148,49 @@ def _first_table(plan: Record, wastes: Array) -> Table:
 
 
 @inner
-def _turn(plan: Record, room: Room) -> None:
-    beam = room.beams[0]
+def _turn(plan: Record, arrays: Arrays) -> None:
+    beam = arrays.beams[0]
     first, count = beam.first_step, beam.steps - beam.first_step
     beam.turned, beam.first_row = beam.turned + 1, beam.rows
-    _clear_layer(plan, room)
+    _clear_layer(plan, arrays)
     for index in range(count):
-        table = _turned(plan, beam, room.wastes, _table_in(room.expanded[index]))
-        _offer(plan, room, table, first + index, TURN, table[2])
+        table = _turned(plan, beam, arrays.wastes, _table_in(arrays.expanded[index]))
+        _offer(plan, arrays, table, first + index, TURN, table[2])
 
 
 @kernel
-def advance(plans: Array, room: Room, budget: int) -> int:
+def advance(plans: Array, arrays: Arrays, budget: int) -> int:
     """LOST means only that the run has ended. A win is the last of the steps."""
-    plan, beam = plans[0], room.beams[0]
+    plan, beam = plans[0], arrays.beams[0]
     if beam.steps == 0:
         price_piles(plan)
         beam.turned = beam.rows = plan.first_turn
-        _clear_layer(plan, room)
-        _offer(plan, room, _first_table(plan, room.wastes), -1, NO_SOURCE, plan.home)
+        _clear_layer(plan, arrays)
+        _offer(plan, arrays, _first_table(plan, arrays.wastes), -1, NO_SOURCE, plan.home)
     for _ in range(budget):
         if beam.room == 0 or beam.waiting == 0:
             if beam.turned == plan.cards:
                 return LOST
-            _turn(plan, room)
-        offer, step = room.offers[_pop(beam, room.offers)], room.steps[beam.steps]
+            _turn(plan, arrays)
+        offer, step = arrays.offers[_pop(beam, arrays.offers)], arrays.steps[beam.steps]
         step.parent, step.source, step.home = offer.parent, offer.source, offer.move_home
         if beam.turned < plan.cards:
-            room.expanded[beam.steps - beam.first_step] = offer
+            arrays.expanded[beam.steps - beam.first_step] = offer
         beam.steps, beam.room = beam.steps + 1, beam.room - 1
         if offer.twice == plan.deck:
             return WON
-        _expand(plan, room, _table_in(offer), beam.steps - 1)
+        _expand(plan, arrays, _table_in(offer), beam.steps - 1)
     return PAUSED
 
 
 @kernel
-def log_path(plans: Array, room: Room, path: Array) -> None:
+def log_path(plans: Array, arrays: Arrays, path: Array) -> None:
     """Play some steps again, and write each card that they free to `plan.log`."""
-    plan, beam = plans[0], room.beams[0]
+    plan, beam = plans[0], arrays.beams[0]
     beam.turned = beam.rows = plan.first_turn
-    table = _first_table(plan, room.wastes)
+    table = _first_table(plan, arrays.wastes)
     for step in path:
         if step.source == TURN:
-            beam.turned, room.wastes[table[0]].above = beam.turned + 1, 0
-            table = _turned(plan, beam, room.wastes, table)
-        table = play(plan, room.wastes, table, int(step.source), step.home, True)
+            beam.turned, arrays.wastes[table[0]].above = beam.turned + 1, 0
+            table = _turned(plan, beam, arrays.wastes, table)
+        table = play(plan, arrays.wastes, table, int(step.source), step.home, True)

@@ -1,7 +1,5 @@
 """The rules that the search plays, and its encoding of a position. `game.py` has the terms."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ulam import cards
@@ -10,61 +8,26 @@ from ulam.jit import Array
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
 from ulam.rules.traits import uses_only
-from ulam.search.core.weights import factors
+from ulam.search.core.records import record
+from ulam.search.core.weights import WeightsFile, factors
 
 KEYS = """deck.suits deck.ranks deck.copies tableau.piles tableau.depth tableau.depths
     tableau.build tableau.groups foundations.base foundations.laid_out stock.to stock.size"""
 MAX_PILES = MAX_DEPTH = 15  # So that the depths fit in a word, in four bits each.
 MAX_CARDS = 104
 WASTE, TURN, NO_SOURCE = range(MAX_PILES, MAX_PILES + 3)  # Sources of a move, beside the piles.
-WHIM = 40  # About four times the usual change in one card's cost from run to run.
+NOISE = 40  # About four times the usual change in one card's cost from run to run.
+WEIGHTS = WeightsFile(__file__)
 
-
-class Weights(NamedTuple):
-    """Costs, where lower is better. `benchmarks/tune_chains.py` fits them."""
-
-    # For each fixed card, for each rank below a king, and if it covers a lower card of its suit.
-    fixed: float = -12
-    fixed_low: float = 23
-    fixed_blocks: float = 28
-    pile: float = 9  # For each pile with a fixed card.
-    # The same for a card of the waste, and if it covers its twin or a host.
-    waste: float = 3
-    waste_low: float = -21
-    waste_blocks: float = 15
-    waste_blocks_each: float = -18
-    waste_twin: float = 23
-    waste_host: float = 25
-    waste_heads: float = 101  # For each space needed when only it and the cards beneath are left.
-    # The gains from the first free space and each further one, and how they grow with the turns.
-    space: float = 5
-    more_spaces: float = 11
-    late_space: float = 9
-    # For each card that could go to a higher foundation, is on one, or is on a lower one.
-    ready: float = 8
-    higher: float = -17
-    lower: float = -13
-    # The same, and for each space needed, if the next few cards of the stock were free, or all.
-    soon_ready: float = -6
-    soon_heads: float = 56
-    last_ready: float = -10
-    last_lower: float = -3
-    last_heads: float = -11
-
-
-_NUMBERS = "piles cards first_turn deck depths home once twice"
-PLAN = np.dtype(
-    [
-        *[(name, np.int64) for name in (*_NUMBERS.split(), *Weights._fields)],
-        ("whims", np.int64, (2, 64)),  # By face: a further cost, if it is fixed or in the waste.
-        ("stock", np.int64, MAX_CARDS),  # The waste from the bottom, then the stock from the top.
-        # By pile and depth: the top fixed card, and its cost with those beneath. Then the cards
-        # that come loose when it leaves, and by how much the depths fall.
-        *[(name, np.int64, (MAX_PILES, MAX_DEPTH + 1)) for name in "top cost frees fall".split()],
-        ("logged", np.int64),
-        ("log", np.int64, (3 * MAX_CARDS, 2)),  # A source, and the higher foundations for it.
-    ],
-    align=True,
+PLAN = record(
+    " ".join(["piles cards first_turn deck depths home once twice", *WEIGHTS.tables["chains"]]),
+    ("noise", np.int64, (2, 64)),  # By face: a further cost, if it is fixed or in the waste.
+    ("stock", np.int64, MAX_CARDS),  # The waste from the bottom, then the stock from the top.
+    # By pile and depth: the top fixed card, and its cost with those beneath. Then the cards
+    # that come loose when it leaves, and by how much the depths fall.
+    *[(name, np.int64, (MAX_PILES, MAX_DEPTH + 1)) for name in "top cost frees fall".split()],
+    ("logged", np.int64),
+    ("log", np.int64, (3 * MAX_CARDS, 2)),  # A source, and the higher foundations for it.
 )
 
 
@@ -117,10 +80,11 @@ def encode(rules: Rules, start: Position) -> Array:
     return plans
 
 
-def weigh(plans: Array, weights: Weights, run: int) -> None:
+def weigh(plans: Array, run: int) -> None:
     """Each run but the first varies the weights, and each card's costs."""
+    weights = WEIGHTS.tables["chains"]
     varied = np.array(factors(run, len(weights) + 128))
-    for name, weight, factor in zip(Weights._fields, weights, varied, strict=False):
+    for (name, weight), factor in zip(weights.items(), varied, strict=False):
         plans[name] = round(weight * (1 + factor) / 2)
-    whims = varied[len(weights) :].reshape(2, 64)
-    plans["whims"] = WHIM * (whims - 1) / (whims + 1)
+    noise = varied[len(weights) :].reshape(2, 64)
+    plans["noise"] = NOISE * (noise - 1) / (noise + 1)

@@ -3,8 +3,9 @@
 import numpy as np
 
 from ulam.jit import Array, Record, count_bits, inline, inner, lowest_bit
-from ulam.search.games.chains.faces import Cards, from_aces, heads, plus, suit_of
+from ulam.search.core.sets_by_suit import from_the_ace
 from ulam.search.games.chains.game import Table, survey
+from ulam.search.games.chains.loose_cards import Cards, heads, plus, suit_of
 from ulam.search.games.chains.plan import MAX_DEPTH
 
 SOON = 8  # Cards of the stock.
@@ -32,7 +33,7 @@ def price_piles(plan: Record) -> None:
             if face:
                 cost += plan.fixed + plan.fixed_low * (KING - (lowest_bit(face) & 15)) // 4
                 cost += plan.fixed_blocks * (_lower_in_suit(face, beneath) != 0)
-                cost += plan.whims[0, lowest_bit(face)]
+                cost += plan.noise[0, lowest_bit(face)]
                 plan.cost[pile, depth], beneath = cost, beneath | face
 
 
@@ -48,8 +49,8 @@ def lay_on_waste(plan: Record, wastes: Array, row: int, beneath: int, face: int)
     cost += plan.waste_blocks * (blocked != 0) + plan.waste_blocks_each * count_bits(blocked)
     cost += plan.waste_twin * (face & under.once != 0)
     cost += plan.waste_host * (face << 1 & under.once != 0)
-    cost += plan.waste_heads * heads(others, from_aces(others[0]), (0, 0)) // 4
-    top.cost = under.cost + cost + plan.whims[1, lowest_bit(face)]
+    cost += plan.waste_heads * heads(others, from_the_ace(others[0]), (0, 0)) // 4
+    top.cost = under.cost + cost + plan.noise[1, lowest_bit(face)]
     top.face, top.beneath, top.above, under.above = face, beneath, 0, row
 
 
@@ -69,13 +70,13 @@ def score_of(plan: Record, beam: Record, wastes: Array, table: Table) -> int:
     if free > 0:
         score -= plan.space + plan.more_spaces * (free - 1)
         score -= plan.late_space * free * beam.turned >> 6
-    score += plan.ready * count_bits(from_aces(freed[0])) + plan.higher * count_bits(home)
-    score += plan.lower * count_bits(from_aces(freed[1]))
+    score += plan.ready * count_bits(from_the_ace(freed[0])) + plan.higher * count_bits(home)
+    score += plan.lower * count_bits(from_the_ace(freed[1]))
     soon = plus(freed, (beam.soon[0], beam.soon[1]))
-    score += plan.soon_ready * count_bits(from_aces(soon[0]))
-    score += plan.soon_heads * heads(soon, from_aces(soon[0]), tops)
+    score += plan.soon_ready * count_bits(from_the_ace(soon[0]))
+    score += plan.soon_heads * heads(soon, from_the_ace(soon[0]), tops)
     last = plus(freed, (beam.stock[0], beam.stock[1]))
-    score += plan.last_ready * count_bits(from_aces(last[0]))
-    score += plan.last_lower * count_bits(from_aces(last[1]))
-    score += plan.last_heads * heads(last, from_aces(last[0]), tops)
+    score += plan.last_ready * count_bits(from_the_ace(last[0]))
+    score += plan.last_lower * count_bits(from_the_ace(last[1]))
+    score += plan.last_heads * heads(last, from_the_ace(last[0]), tops)
     return int(score + wastes[waste].cost)

@@ -5,7 +5,7 @@ from ulam.deals.position import Position
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
-from ulam.search.games.chains.faces import ACES
+from ulam.search.core.sets_by_suit import ACES
 from ulam.search.games.chains.plan import TURN, WASTE, face_of, faces_by_pile, fixed_depth
 
 

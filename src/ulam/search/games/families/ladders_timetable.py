@@ -22,6 +22,7 @@ from ulam.referee.moves import Move
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
 from ulam.search.core.limits import Budget, Found
+from ulam.search.core.records import record
 from ulam.search.core.stages import WIN, WINNING_TURNS, Stage
 
 MOST_CARDS = NEVER = 255  # NEVER is the step at which an empty pile's top card leaves.
@@ -31,15 +32,12 @@ CHANGES_PER_STATE = 8  # How they count as work. This gives them most of the tim
 CLASH = 5  # Its cost, plus the steps by which the card leaves too late.
 HEATS = (3, 2, 2, 2, 2, 1, 1, 1)  # By run, over and over: a rise by so much is taken half the time.
 FURTHEST_SHIFT = 8
-PLAN = np.dtype(
-    [
-        *[(name, np.int64) for name in ("cards", "dealt", "piles")],
-        *[(name, np.int64, MOST_CARDS) for name in ("card", "rank", "pile", "leaves")],  # By card.
-        ("beneath", np.int64, MOST_CARDS),  # By step: when the card beneath its card leaves.
-        ("tops", np.int64, MOST_CARDS),  # By pile: when its top card leaves.
-        *[(name, np.uint8, (MOST_CARDS, 4)) for name in ("steps", "changed")],  # Timetables.
-    ],
-    align=True,
+PLAN = record(
+    "cards dealt piles",
+    *[(name, np.int64, MOST_CARDS) for name in ("card", "rank", "pile", "leaves")],  # By card.
+    ("beneath", np.int64, MOST_CARDS),  # By step: when the card beneath its card leaves.
+    ("tops", np.int64, MOST_CARDS),  # By pile: when its top card leaves.
+    *[(name, np.uint8, (MOST_CARDS, 4)) for name in ("steps", "changed")],  # Timetables.
 )
 
 

@@ -7,6 +7,8 @@ worse: the other's line can be copied, with more turns at its first turn. So eac
 offered once, after the fewest turns that let it go, and a turn is no move of its own.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from ulam.cards import rank
@@ -26,6 +28,7 @@ from ulam.search.core.model import (
     rank_of,
     redraw,
 )
+from ulam.search.core.model_search import model_stage
 from ulam.search.games.families.covers import (
     beneath_places,
     covers_of_places,
@@ -147,5 +150,5 @@ PEAKS = Model(
     unseen=_unseen,
     guess=_guess,
     stands_for=_stands_for,
-    advance=advance_in_layers,
 )
+PEAKS_IN_LAYERS = replace(model_stage(PEAKS, loop=advance_in_layers), name="peaks-in-layers")

@@ -21,6 +21,7 @@ from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
 from ulam.rules.table import Kind
 from ulam.rules.traits import uses_only
+from ulam.search.core.records import record
 from ulam.search.core.sets_by_suit import bit_of
 from ulam.search.games.freecell.weights import COSTS, Weights, costs_of
 from ulam.search.lines.replay import can_replay
@@ -35,30 +36,23 @@ BODY = ROW
 MAX_ROWS = 22  # Of a node's cards, with the whole deck in one pile.
 MAX_STEPS = 256
 
-_NUMBERS = "deck ranks piles slots same_suit first_home node_rows logged"
 # Its place in the table, where in `cards` it begins, the step from there, and its top when empty.
 _BY_SLOT = "place", "bottom", "stride", "empty"
-PLAN = np.dtype(
-    [
-        *[(name, np.int64) for name in _NUMBERS.split()],
-        *[(name, np.int64, MAX_SLOTS) for name in _BY_SLOT],
-        ("card", np.int64, 64),
-        ("bit", np.int64, (14, 4)),  # By rank and suit.
-        *COSTS,
-        # Scratch, for writing out a win.
-        *[(name, np.int64, MAX_STEPS) for name in ("path", "log")],
-        ("home_of", np.int64, 4),
-    ],
-    align=True,
+PLAN = record(
+    "deck ranks piles slots same_suit first_home node_rows logged",
+    *[(name, np.int64, MAX_SLOTS) for name in _BY_SLOT],
+    ("card", np.int64, 64),
+    ("bit", np.int64, (14, 4)),  # By rank and suit.
+    *COSTS,
+    # Scratch, for writing out a win.
+    *[(name, np.int64, MAX_STEPS) for name in ("path", "log")],
+    ("home_of", np.int64, 4),
 )
-NODE = np.dtype(
-    [
-        *[(name, np.int64) for name in ("home", "exposed", "key", "trail")],
-        ("height", np.uint8, ROW),
-        ("slot", np.uint8, 2 * ROW),  # By card.
-        ("cards", np.uint8, MAX_ROWS * ROW),
-    ],
-    align=True,
+NODE = record(
+    "home exposed key trail",
+    ("height", np.uint8, ROW),
+    ("slot", np.uint8, 2 * ROW),  # By card.
+    ("cards", np.uint8, MAX_ROWS * ROW),
 )
 _HONOURED = """deck.ranks tableau.piles tableau.depth tableau.build tableau.spaces
     foundations.laid_out foundations.removable cells.count cells.filled"""

@@ -1,21 +1,15 @@
 """The general search: cyclic best-first, with a table that compares whole positions."""
 
-import itertools
-from collections.abc import Iterator
-from dataclasses import replace
-
 import numpy as np
 
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, as_bytes, inline
 from ulam.rules.schema import Rules
 from ulam.rules.shape import is_captive
-from ulam.rules.traits import is_over_one_deck
 from ulam.search.core.best_first import WINNING, best_first, copy_node
-from ulam.search.core.limits import Budget, Found, Limits
+from ulam.search.core.limits import Found, Limits
 from ulam.search.core.node_bytes import byte
-from ulam.search.core.stages import WIN, WINNING_TURNS, Stage, afresh
-from ulam.search.core.weights import factors
+from ulam.search.core.stages import Stage, afresh
 from ulam.search.core.workspace import (
     explore,
     states_in,
@@ -54,38 +48,16 @@ EXTRA_MOVE = 1 << 16  # A node's DEPTH is its moves, plus this for each card par
 TANGLE_TRIES = 4  # More would rule out more positions, but not for their time.
 SCORE_SHIFT = 2  # Scores are filed in steps of four.
 ROOT_BUCKET = 1500  # Scores are filed relative to the root's, and mostly fall.
-FIRST_RESTART = 5_000  # Positions. Each later one has so many more.
 
 
 def covers(rules: Rules, start: Position) -> bool:
     return rules.layout is None and not is_captive(rules)
 
 
-def covers_two_decks(rules: Rules, start: Position) -> bool:
-    return is_over_one_deck(rules) and covers(rules, start)
-
-
 def search(
     rules: Rules, start: Position, limits: Limits, moves: bool, pruning: Pruning = ALL_PRUNING
 ) -> Found:
-    return _search(rules, start, *encode(rules, start, pruning), limits, moves)
-
-
-def restarts(rules: Rules, start: Position, budget: Budget, moves: bool) -> Iterator[Found]:
-    """Brief runs under other weights. With one deck they would only delay the proof of a loss."""
-    for run in itertools.count(1):
-        plans, root = encode(rules, start, ALL_PRUNING)
-        weights, left = plans["weights"][0], budget.left()
-        weights[:] = (weights * factors(run, len(weights))).round()
-        limits = replace(left, states=min(run * FIRST_RESTART, left.states))
-        yield (found := _search(rules, start, plans, root, limits, moves))
-        if found.states <= limits.states:  # Memory or time ran out.
-            return
-
-
-def _search(
-    rules: Rules, start: Position, plans: Array, root: Array, limits: Limits, moves: bool
-) -> Found:
+    plans, root = encode(rules, start, pruning)
     won, space = explore(_advance, plans, root.view(np.int64), limits, (plans, TANGLE_TRIES))
     line = unfold(rules, start, plans, root, winning_moves(space)) if won and moves else None
     return Found(won, states_in(space), line)
@@ -173,4 +145,3 @@ _advance = best_first(
     refute=_refute,
 )
 GENERAL = Stage("general", covers, afresh(search))
-RESTARTS = Stage("restarts", covers_two_decks, restarts, WIN, WINNING_TURNS)

@@ -32,6 +32,7 @@ from ulam.rules.schema import Rules
 from ulam.rules.sections import MAX_REDEALT_PASSES
 from ulam.rules.shape import shape_of, table_of
 from ulam.rules.traits import host_suits
+from ulam.search.core.records import record
 from ulam.search.core.sets_by_rank import host_faces, ranks_beside
 from ulam.search.games.general.weights import FEATURES, family_of, weights_of
 
@@ -73,27 +74,24 @@ _NUMBERS = """cards ranks suits copies piles cells slots stock kind stock_to gro
 # Scratch space, about the node in hand. `logged` is -1 unless steps are being logged.
 # No safe move takes a face that is `in_doubt`, as in `castle/twins.py`.
 _SCRATCH = "listed top_faces wanted empty_piles free_cells free_cell parent_out logged in_doubt"
-PLAN = np.dtype(
-    [
-        *[(name, np.int64) for name in (*_NUMBERS.split(), *_SCRATCH.split())],
-        ("weights", np.int64, len(FEATURES)),
-        ("hosts", np.int64, 64),  # By face: the faces that it may be built on.
-        ("near", np.int64, 16),  # By the hole's rank: the faces that it takes.
-        ("lag", np.int64, (4, 4)),  # For safe moves: see `_lags`.
-        ("builds_on", np.int64, (4, 4)),
-        ("face", np.uint8, 256),
-        ("dealt_on", np.uint8, 256),  # The face-down card beneath a card that is ON_HIDDEN.
-        ("left", np.int64, 16),  # By rank: the cards still out.
-        ("to_lead", np.int64, 16),  # Those of them that the stock won't deal to the hole.
-        ("moves", np.int32, MAX_MOVES),
-        ("hashes", np.int64, MAX_MOVES),
-        ("log", np.int32, (MAX_STEPS, 4)),  # Card, source, target, and a count or place.
-        ("face_down", np.int64, 64),  # By pile: the most cards that a redeal hides.
-        ("receivers", np.uint8, MAX_CARDS),  # The pile that gets each card of a redeal.
-        ("gathered", np.uint8, MAX_CARDS),
-        ("shuffles", np.uint8, (MAX_REDEALT_PASSES, 52)),  # By redeals made: every card, in order.
-    ],
-    align=True,
+PLAN = record(
+    f"{_NUMBERS} {_SCRATCH}",
+    ("weights", np.int64, len(FEATURES)),
+    ("hosts", np.int64, 64),  # By face: the faces that it may be built on.
+    ("near", np.int64, 16),  # By the hole's rank: the faces that it takes.
+    ("lag", np.int64, (4, 4)),  # For safe moves: see `_lags`.
+    ("builds_on", np.int64, (4, 4)),
+    ("face", np.uint8, 256),
+    ("dealt_on", np.uint8, 256),  # The face-down card beneath a card that is ON_HIDDEN.
+    ("left", np.int64, 16),  # By rank: the cards still out.
+    ("to_lead", np.int64, 16),  # Those of them that the stock won't deal to the hole.
+    ("moves", np.int32, MAX_MOVES),
+    ("hashes", np.int64, MAX_MOVES),
+    ("log", np.int32, (MAX_STEPS, 4)),  # Card, source, target, and a count or place.
+    ("face_down", np.int64, 64),  # By pile: the most cards that a redeal hides.
+    ("receivers", np.uint8, MAX_CARDS),  # The pile that gets each card of a redeal.
+    ("gathered", np.uint8, MAX_CARDS),
+    ("shuffles", np.uint8, (MAX_REDEALT_PASSES, 52)),  # By redeals made: every card, in order.
 )
 
 

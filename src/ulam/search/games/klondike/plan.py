@@ -16,6 +16,7 @@ from ulam.jit import Array, Record, inline
 from ulam.rules.schema import Rules
 from ulam.rules.traits import uses_only
 from ulam.search.core.probe import MAX_CHILDREN, NODE_WORDS, State
+from ulam.search.core.records import record
 from ulam.search.core.runs import shows_only_runs
 from ulam.search.core.sets_by_suit import ACES, bit_of
 
@@ -29,19 +30,16 @@ UNMOVED, HOME, HIDDEN, CLOCK, BROUGHT = range(5)
 _NUMBERS = """deck kings stock floors piles draw redeals removable stock_size node_words
     lazy_stock safe_moves eager_home kings_waiting deadlocks last_pass easier_games
     listed logged bound"""
-PLAN = np.dtype(
-    [
-        *[(name, np.int64) for name in _NUMBERS.split()],
-        ("beneath", np.int64, 64),  # By a card's bit: the hidden card that it was dealt on.
-        ("depth", np.int64, 64),  # How many it was dealt on.
-        ("stock_order", np.int64, 64),  # The waste from its bottom, then the stock from its top.
-        ("options", np.int64, 64),
-        ("children", np.int64, (MAX_CHILDREN, NODE_WORDS)),
-        ("moves", np.int64, MAX_CHILDREN),
-        ("hashes", np.int64, MAX_CHILDREN),
-        ("log", np.int64, 64),
-    ],
-    align=True,
+PLAN = record(
+    _NUMBERS,
+    ("beneath", np.int64, 64),  # By a card's bit: the hidden card that it was dealt on.
+    ("depth", np.int64, 64),  # How many it was dealt on.
+    ("stock_order", np.int64, 64),  # The waste from its bottom, then the stock from its top.
+    ("options", np.int64, 64),
+    ("children", np.int64, (MAX_CHILDREN, NODE_WORDS)),
+    ("moves", np.int64, MAX_CHILDREN),
+    ("hashes", np.int64, MAX_CHILDREN),
+    ("log", np.int64, 64),
 )
 
 

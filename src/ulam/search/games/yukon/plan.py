@@ -15,6 +15,7 @@ from ulam.jit import Array
 from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
+from ulam.search.core.records import record
 from ulam.search.core.sets_by_suit import ACES, bit_of
 
 # SIDES is the riders whose host is in UPPER_SUITS. SENT is those sent home to allow the last move.
@@ -28,19 +29,15 @@ TO_HOME, TO_SPACE = 64, 65
 MAX_STEPS = 256  # For one move: each card may go home after two shifts.
 
 # `logged` is -1 unless steps are logged. `has_hope` is set by a win at a node that is not real.
-_NUMBERS = "node_words deck kings floors face_down piles listed logged has_hope"
-PLAN = np.dtype(
-    [
-        *[(name, np.int64) for name in _NUMBERS.split()],
-        ("beneath", np.int64, 64),  # By an unmoved card's bit: the card that it covers, as a mask.
-        ("above", np.int64, 64),
-        ("options", np.int64, 64),
-        ("moves", np.int64, MAX_MOVES),
-        ("sent", np.int64, MAX_MOVES),
-        ("hashes", np.int64, MAX_MOVES),
-        ("log", np.int64, (MAX_STEPS, 2)),  # A card's bit; its host's, TO_HOME or TO_SPACE.
-    ],
-    align=True,
+PLAN = record(
+    "node_words deck kings floors face_down piles listed logged has_hope",
+    ("beneath", np.int64, 64),  # By an unmoved card's bit: the card that it covers, as a mask.
+    ("above", np.int64, 64),
+    ("options", np.int64, 64),
+    ("moves", np.int64, MAX_MOVES),
+    ("sent", np.int64, MAX_MOVES),
+    ("hashes", np.int64, MAX_MOVES),
+    ("log", np.int64, (MAX_STEPS, 2)),  # A card's bit; its host's, TO_HOME or TO_SPACE.
 )
 
 

@@ -88,9 +88,8 @@ def _rate(plan: Record, child: Array, parent: Array, depth: int) -> tuple[int, i
     node = as_bytes(child)
     loose = loose_faces(plan, node)
     cluster_cost = CLUSTER_COST_WITH_SPACES if plan.spaces == ANY else CLUSTER_COST
-    score += SWAP_COST * (depth // SWAP) + int(
-        cluster_cost * math.sqrt(_meet_cluster(plan, node, loose))
-    )
+    crowding = int(cluster_cost * math.sqrt(_meet_cluster(plan, node, loose)))
+    score += SWAP_COST * (depth // SWAP) + crowding
     return count_bits(loose) + plan.cards - cards_out(plan, node), score
 
 

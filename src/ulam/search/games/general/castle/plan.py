@@ -12,6 +12,7 @@ from ulam.jit import Array, kernel
 from ulam.rules.schema import Rules
 from ulam.rules.traits import host_suits
 from ulam.search.core.probe import MAX_CHILDREN, NODE_WORDS
+from ulam.search.core.records import record
 from ulam.search.core.sets_by_rank import ACES, ONE_SUIT
 from ulam.search.games.general import plan as general
 from ulam.search.games.general.nodes import card_beneath, face_of, top
@@ -19,27 +20,23 @@ from ulam.search.games.general.plan import NO_CARD
 from ulam.search.games.general.weights import weights_of
 
 CLUSTERS = 1 << 18
-_NUMBERS = "key swaps kinds in_suit deck space_takes in_piles floors wasted"
-PLAN = np.dtype(
-    [
-        *[(name, np.int64) for name in _NUMBERS.split()],
-        ("twins", np.int64, 64),  # By face: those that the key takes for the same.
-        ("kind_faces", np.int64, 4),  # By kind of card: its faces, and those of its hosts.
-        ("kind_hosts", np.int64, 4),
-        ("above", np.int64, 64),  # By face, in the first position: the face on it, and beneath it.
-        ("beneath", np.int64, 64),
-        ("card_with", np.uint8, 64),  # By face.
-        ("signs", np.int64, 64),  # Scratch space for sorting piles, and for `stuck.py`.
-        (
-            "clusters",
-            np.uint8,
-            CLUSTERS,
-        ),  # By a hash of the counted game's state: the positions met.
-        ("children", np.int64, (MAX_CHILDREN, NODE_WORDS)),
-        # These come last, or Numba would take the record for a subtype, which it warns of.
-        *[(name, general.PLAN[name]) for name in general.PLAN.fields or ()],
-    ],
-    align=True,
+PLAN = record(
+    "key swaps kinds in_suit deck space_takes in_piles floors wasted",
+    ("twins", np.int64, 64),  # By face: those that the key takes for the same.
+    ("kind_faces", np.int64, 4),  # By kind of card: its faces, and those of its hosts.
+    ("kind_hosts", np.int64, 4),
+    ("above", np.int64, 64),  # By face, in the first position: the face on it, and beneath it.
+    ("beneath", np.int64, 64),
+    ("card_with", np.uint8, 64),  # By face.
+    ("signs", np.int64, 64),  # Scratch space for sorting piles, and for `stuck.py`.
+    (
+        "clusters",
+        np.uint8,
+        CLUSTERS,
+    ),  # By a hash of the counted game's state: the positions met.
+    ("children", np.int64, (MAX_CHILDREN, NODE_WORDS)),
+    # These come last, or Numba would take the record for a subtype, which it warns of.
+    *[(name, general.PLAN[name]) for name in general.PLAN.fields or ()],
 )
 
 

@@ -1,25 +1,18 @@
-"""Sets of faces, with sixteen bits for each suit and the ace lowest.
+"""Counting the loose cards, in the sets of `core/sets_by_suit.py`.
 
 Some cards of two decks are a pair of sets: the faces that occur once or more, and twice.
 """
 
 from ulam.jit import count_bits, inline, lowest_bit
+from ulam.search.core.sets_by_suit import ACES, LANE, from_the_ace
 
-ACES = 0x0001_0001_0001_0001
-ONE_SUIT = 0xFFFF
 Cards = tuple[int, int]
 
 
 @inline
 def suit_of(face: int) -> int:
     """Every face of the suit of a set of one."""
-    return ONE_SUIT << (lowest_bit(face) & 48)
-
-
-@inline
-def from_aces(faces: int) -> int:
-    """Each suit up to its first gap."""
-    return faces & ~(faces + ACES)
+    return LANE << (lowest_bit(face) & 48)
 
 
 @inline
@@ -37,7 +30,7 @@ def plus(cards: Cards, more: Cards) -> Cards:
 def loose(freed: Cards, home: int) -> Cards:
     """The freed cards that are in play. `home` is each suit's higher foundation."""
     once, twice = freed
-    return (once & ~home | twice) & ~from_aces(twice), twice & ~home & ~from_aces(twice)
+    return (once & ~home | twice) & ~from_the_ace(twice), twice & ~home & ~from_the_ace(twice)
 
 
 @inline

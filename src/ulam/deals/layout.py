@@ -132,6 +132,18 @@ def hide_as_dealt(rules: Rules, position: Position) -> None:
     position.hidden = {name: count for name, count in counts.items() if count > 0}
 
 
+def leaves_a_choice(rules: Rules) -> bool:
+    """Are only some of the cards that fit laid out? A deck's order then doesn't fix the deal."""
+    if not isinstance(rules.layout, Groups):
+        return False
+    table = table_of(rules)
+    wanted = [each for pile in table.piles.values() for each in pile.dealing.laid_out]
+    by_base = [each for each in wanted if each.from_base is not None]
+    fitting = {card for each in wanted if each not in by_base for card in each.cards}
+    is_spare = sum(card in fitting for card in table.pack) > len(wanted) - len(by_base)
+    return is_spare or 0 < len(by_base) < rules.deck.suits * rules.deck.copies - 1
+
+
 def deal(rules: Rules, dealer: Dealer, number: int) -> Position:
     pack, order = shape_of(rules).pack, places(rules, by_hand=dealer.riffles is not None)
     if isinstance(rules.layout, Groups) and not dealer.every_order:

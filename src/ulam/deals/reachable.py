@@ -11,7 +11,11 @@ from itertools import pairwise
 from ulam.cards import UNKNOWN, Card, rank
 from ulam.deals.outline import can_arise
 from ulam.deals.position import Position
+from ulam.errors import UlamError
+from ulam.rules.groups.building import Build
+from ulam.rules.groups.table import PileTable
 from ulam.rules.schema import Rules
+from ulam.rules.shape import has_piles, table_of
 from ulam.rules.table import Kind
 
 Test = Callable[[Position], bool]
@@ -19,21 +23,49 @@ Test = Callable[[Position], bool]
 
 def tests_for(rules: Rules, seen: Position) -> list[Test]:
     """Only those that this position's unknown cards could fail."""
-    tests, tableau = list[Test](), rules.tableau
-    has_hole = "hole" in (rules.foundations.kind, rules.stock.to)
-    if has_hole and UNKNOWN in seen.piles[Kind.HOLE][:-1]:
-        tests.append(partial(_hole_was_built, rules, seen))
+    tests, table = list[Test](), table_of(rules) if has_piles(rules) else None
+    if UNKNOWN in seen.piles.get(Kind.HOLE, ())[:-1] and (table or rules.stock.to == "hole"):
+        wraps = _chain_wraps(table, seen) if table else rules.hole.wraps
+        tests.append(partial(_hole_was_built, rules, wraps, seen))
     if not any(UNKNOWN in pile for pile in seen.of_kind(Kind.TABLEAU)):
         return tests
-    if not (rules.layout or tableau.hidden) and can_arise(rules, seen):
-        tests.append(partial(can_arise, rules))
-    is_never_covered = rules.stock.to == "none" and seen.passes == 1 and tableau.groups != "any"
-    builds_down = tableau.direction == "down" and not tableau.wraps
-    if tableau.deal == "kings-sink" and is_never_covered and builds_down:
-        tests.append(partial(_kings_are_sunk, rules.deck.ranks, seen))
+    if table:
+        columns = {name: table.piles[name] for name in seen.shape.names[Kind.TABLEAU]}
+        if not any(rule.dealing.face_down for rule in columns.values()) and can_arise(rules, seen):
+            tests.append(partial(can_arise, rules))
+        if _kings_stay_sunk(table, seen):
+            tests.append(partial(_kings_are_sunk, table.ranks[-1], seen))
     if rules.columns.distinct:
         tests.append(partial(_columns_are_distinct, seen))
     return tests
+
+
+def _chain_wraps(table: PileTable, seen: Position) -> bool:
+    """Only a hole that is a plain chain of neighbours can be tested."""
+    build, stock = table.piles[Kind.HOLE].taking.build, table.stock
+    ranks = tuple(range(1, table.ranks[-1] + 1))
+    is_plain = build == Build((("any-suit", "up-or-down"),), (ranks,), build.wraps)
+    is_dealt_to = Kind.HOLE in table.dealt_to
+    is_turned = not is_dealt_to or (stock and stock.onto == ((Kind.HOLE,),) and seen.passes == 1)
+    if not (is_plain and is_turned) or table.piles[Kind.HOLE].dealing.size > 1:
+        raise UlamError("with unknown cards in play, this game needs every card in the hole named")
+    return build.wraps
+
+
+def _kings_stay_sunk(table: PileTable, seen: Position) -> bool:
+    """Were they sunk in every column, and can none come to lie on another rank?"""
+    if any(rule.giving.runs == "loose" for rule in table.piles.values()):
+        return False
+    is_dealt_again = seen.passes > 1 or seen.shape.stock
+    return all(
+        rule.dealing.how == "kings-sink"
+        and not (rule.refill or (name in table.dealt_to and is_dealt_again))
+        and not (build.wraps or build.wild or build.from_base)
+        and all(step == "down" and build.order == (table.ranks,) for _, step in build.steps)
+        for name, rule in table.piles.items()
+        if rule.kind == Kind.TABLEAU
+        for build in [rule.taking.build]
+    )
 
 
 def _kings_are_sunk(king: int, seen: Position, whole: Position) -> bool:
@@ -56,16 +88,17 @@ def _columns_are_distinct(seen: Position, whole: Position) -> bool:
     return True
 
 
-def _hole_was_built(rules: Rules, seen: Position, whole: Position) -> bool:
+def _hole_was_built(rules: Rules, wraps: bool, seen: Position, whole: Position) -> bool:
     """The hole is a chain of neighbours, which each card from the stock may break."""
     shown, hole, ranks = seen.piles[Kind.HOLE], whole.piles[Kind.HOLE], rules.deck.ranks
     last = max(at for at, card in enumerate(shown[:-1]) if card == UNKNOWN) + 1
-    steps = (1, ranks - 1) if rules.hole.wraps else (1,)
+    steps = (1, ranks - 1) if wraps else (1,)
     breaks = sum(abs(rank(a) - rank(b)) not in steps for a, b in pairwise(hole[last:]))
-    turned = whole.shape.stock - len(whole.piles[Kind.STOCK]) if rules.stock.to == "hole" else 0
+    is_turned = Kind.HOLE in table_of(rules).dealt_to if has_piles(rules) else True
+    turned = whole.shape.stock - len(whole.piles[Kind.STOCK]) if is_turned else 0
     chains = 1 + turned - breaks
     ends = [hole[last]] + [hole[0]] * (shown[0] != UNKNOWN)
-    return forms_chains(hole[: last + 1], ends, chains, ranks, rules.hole.wraps)
+    return forms_chains(hole[: last + 1], ends, chains, ranks, wraps)
 
 
 def forms_chains(

@@ -5,10 +5,12 @@ import random
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
 
+from ulam.deals import layout
 from ulam.deals.blocks import deck_blocks
 from ulam.deals.shuffle import Dealer
 from ulam.errors import UlamError
@@ -22,6 +24,7 @@ from ulam.functions.watch import DEAL, STOP, Stopped
 from ulam.jit import Array
 from ulam.rules.catalogue import Game
 from ulam.rules.function import Function, origin
+from ulam.rules.schema import Rules
 
 FIRST_CHECKS = 100  # Deals on which the two ways are compared before the run,
 RESULTS_CHECKED = 50  # with the first deal to give each of so many results
@@ -50,6 +53,8 @@ class Evaluator:
         watch: Array,
         source: Callable[[int], Deal] | None = None,
     ) -> None:
+        if source is None and isinstance(game, Rules) and layout.leaves_a_choice(game):
+            source = partial(layout.deal, game, dealer)
         self.plain, self._source = Plain(game, function, dealer), source
         self._labels: dict[int, str] = {}  # By the word that compiled code gives for each.
         self._has_said = False

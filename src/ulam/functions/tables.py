@@ -73,6 +73,8 @@ def pattern_of(rules: Rules, by_hand: bool, fields: set[str]) -> tuple[Table, tu
 @lru_cache(maxsize=256)
 def has_a_pattern(rules: Rules, by_hand: bool) -> bool:
     """Some games move cards as they are dealt, such as kings to the bottom. Each deal shows it."""
+    if rules.deck.jokers:  # Compiled code knows only cards with a rank and a suit.
+        return False
     pattern, taken_out = pattern_of(rules, by_hand, set(Table._fields))
 
     def filled(part: Any, deck: list[Card]) -> Any:

@@ -86,7 +86,7 @@ def deal_of(game: Game, dealer: Dealer, number: int, numbering: str | None = Non
         return replace(named, deal=write_json(game, position), dealt=(game, position))
     if numbering is not None:
         raise UlamError("a numbering needs a rules file, not a game function")
-    deck = dealer.deck(cards.pack(game.deck.suits, game.deck.ranks, game.deck.copies), number)
+    deck = dealer.deck(game.deck.pack, number)
     return replace(named, deal={"deck": [*map(cards.code, deck)]}, dealt=(game, deck))
 
 

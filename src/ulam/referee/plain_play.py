@@ -13,6 +13,7 @@ from ulam.rules.table import Kind
 def has_no_move(referee: Referee, start: Position) -> bool:
     """Can no card be played, however often the stock is turned onto the waste?"""
     position, taps, seen = start.copy(), _taps(referee.rules), set[object]()
+    last = passes_that_differ(referee.rules)
     while True:
         moves = referee.legal_moves(position)
         turn = referee.forced_move(position) or referee.stock_move(position)
@@ -21,8 +22,7 @@ def has_no_move(referee: Referee, start: Position) -> bool:
         if not moves:
             return True
         if moves[0].target == Kind.STOCK:
-            # Later passes differ only by their draw, their shuffle or their order.
-            state = *map(tuple, position.piles.values()), min(position.passes, taps.passes_differ)
+            state = *map(tuple, position.piles.values()), min(position.passes, last)
             if not taps.gathers_wastes or state in seen:
                 return True
             seen.add(state)
@@ -35,7 +35,6 @@ class _Taps(NamedTuple):
     onto: str  # The kinds of pile that the stock first deals to.
     is_redealt: bool
     gathers_wastes: bool = False
-    passes_differ: int = 1  # Up to this one.
 
 
 def _taps(rules: Rules) -> _Taps:
@@ -47,8 +46,18 @@ def _taps(rules: Rules) -> _Taps:
     if not stock.redeal:
         return _Taps(onto, False)
     of_wastes = all(name[0] == Kind.WASTE for name in stock.redeal.gathers)
-    differ = stock.passes if stock.redeal.how == "shuffled" else None
-    return _Taps(onto, True, of_wastes, differ or max(len(stock.draws), len(stock.onto)))
+    return _Taps(onto, True, of_wastes)
+
+
+def passes_that_differ(rules: Rules) -> int:
+    """From this pass on, each has the same rules."""
+    if not (has_piles(rules) and (stock := table_of(rules).stock) and stock.redeal):
+        return 1
+    if stock.passes and stock.redeal.how == "shuffled":
+        return stock.passes
+    piles = table_of(rules).piles.values()
+    is_first_apart = any(pile.taking.first_pass_sources is not None for pile in piles)
+    return max(len(stock.draws), len(stock.onto), 1 + is_first_apart)
 
 
 def no_move_words(rules: Rules) -> str:

@@ -2,7 +2,7 @@
 
 from ulam.questions.results import Answer
 from ulam.report.odds_text import is_score, setting, subject_of
-from ulam.rules.schema import KEYS, describe_key
+from ulam.rules.schema import KEYS, key_words
 
 
 def sentence(text: str) -> str:
@@ -12,9 +12,8 @@ def sentence(text: str) -> str:
 def key_in_words(key: str) -> str:
     """A game function's parameter has only its name."""
     key = f"deck.{key}" if f"deck.{key}" in KEYS else key
-    if key not in KEYS:
+    if not (about := key_words(key)):
         return sentence(key.replace("_", " "))
-    about: str = describe_key(key)["about"]
     return about.partition(";")[0].partition(", ")[0].partition(": ")[0]
 
 

@@ -1,5 +1,6 @@
 """A game's rules: its labels, and every section of a rules file."""
 
+import re
 from functools import lru_cache
 from typing import Any
 
@@ -99,6 +100,17 @@ def value_of(rules: Rules, key: str) -> Any:
     if key not in KEYS:
         return next(getattr(group, name) for group in rules.piles if group.name == section)
     return getattr(getattr(rules, section), name)
+
+
+def key_words(key: str) -> str | None:
+    """What a key means, with its group's name if it has one. None if it is no rule's key."""
+    *sections, name = key.split(".")
+    if key in KEYS:
+        return describe_key(key)["about"]
+    if not sections or name not in GROUP_KEYS:
+        return None
+    about = re.split("[:;,]", describe_key(key)["about"])[0]
+    return f"{about} ({sections[-1].replace('_', ' ')})"
 
 
 def describe_key(key: str) -> dict[str, Any]:

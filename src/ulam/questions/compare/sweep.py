@@ -20,10 +20,10 @@ from ulam.questions.odds.answering import METHODS, Progress, Tick, choose_exact
 from ulam.questions.odds.answers import blank_for
 from ulam.questions.odds.asking import Own, ask, command, spent
 from ulam.questions.results import Answer, Interrupted, Sweep
-from ulam.rules.catalogue import Changes, GameLike, load
+from ulam.rules.catalogue import Changes, Game, GameLike, load
 from ulam.rules.function import Function, GameFunction
-from ulam.rules.schema import value_of
-from ulam.rules.settings import flatten, plain_key
+from ulam.rules.schema import KEYS
+from ulam.rules.settings import checked_value, flatten, full_key, plain_key
 from ulam.running.budget import Budget
 from ulam.running.pools import Pool
 from ulam.running.run import Run, pool_for
@@ -61,13 +61,13 @@ def sweep(
     tick: Tick | None = None,
 ) -> Sweep:
     """The odds for each value of one key, or each pair of two. A budget is for each cell."""
-    axes = _axes(grid)
     count, base, fixed = inputs.worker_count(workers), load(game), flatten(set or {})
+    axes = _axes(base, grid)
     budget = Budget.parse(deals, precision, seconds, deal_seconds, confidence, DEFAULT_BUDGET)
     method, space = inputs.choice("method", method, METHODS), inputs.memory(memory, count)
     has_no_budget = (deals, precision, seconds) == (None,) * 3
     questions: list[Question] = []
-    exact_methods = []
+    exact_methods, cells = [], []
     asked = of, seed, shuffle, player, space, given, by, budget.patience, effort
     for values in itertools.product(*axes.values()):  # Every cell is checked before any runs.
         cell = dict(zip(axes, values, strict=True))
@@ -75,6 +75,7 @@ def sweep(
             rules = load(base, fixed | cell)
             first = questions[0] if questions else ask(rules, None, *asked)  # It runs users' files.
             questions.append(replace(first, game=rules, rare=method == "rare").check())
+            cells.append({key: _value(rules, key, value) for key, value in cell.items()})
             exact_methods.append(choose_exact(questions[-1], method, count, has_no_budget))
         except UlamError as error:
             where = ", ".join(f"{key}={value}" for key, value in cell.items())
@@ -110,8 +111,7 @@ def sweep(
             return stack.enter_context(closing(pool_for(count, cluster)))
 
         try:
-            for question, exact in zip(questions, exact_methods, strict=True):
-                cell = {key: _value(question, key) for key in axes}
+            for question, exact, cell in zip(questions, exact_methods, cells, strict=True):
                 blank = blank_for(question, changes=fixed)
                 limit = answering.exact_seconds(budget, seconds)
                 if answer := exact and answering.count(blank, exact, method, limit, tick):
@@ -138,11 +138,13 @@ def sweep(
     return table()
 
 
-def _axes(grid: Mapping[str, Iterable[Any]]) -> dict[str, list[Any]]:
-    axes = {
-        plain_key(key): list(itertools.islice(values, MAX_CELLS + 1))
-        for key, values in grid.items()
-    }
+def _axes(game: Game, grid: Mapping[str, Iterable[Any]]) -> dict[str, list[Any]]:
+    """A group's key is spelt in full."""
+    keys = [plain_key(key) for key in grid]
+    keys = keys if isinstance(game, GameFunction) else [full_key(game, key) for key in keys]
+    lists = (list(itertools.islice(values, MAX_CELLS + 1)) for values in grid.values())
+    if len(axes := dict(zip(keys, lists, strict=True))) < len(keys):
+        raise UlamError("a sweep takes each key once")
     if not 1 <= len(axes) <= 2:
         raise UlamError("a sweep takes one or two keys with their values, as in stock.draw=1,2,3")
     if empty := [key for key, values in axes.items() if not values]:
@@ -152,10 +154,10 @@ def _axes(grid: Mapping[str, Iterable[Any]]) -> dict[str, list[Any]]:
     return axes
 
 
-def _value(question: Question, key: str) -> Any:
+def _value(game: Game, key: str, typed: Any) -> Any:
     """A key's value as the rules hold it, and not as it was typed."""
-    game = question.game
     if not isinstance(game, GameFunction):
-        return value_of(game, key)
+        value = checked_value(key, typed)
+        return int(value) if key not in KEYS and str(value).isdecimal() else value
     parameters = flatten(game.to_dict()["parameters"])
     return parameters[key] if key in parameters else getattr(game.deck, key.removeprefix("deck."))

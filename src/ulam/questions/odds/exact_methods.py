@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
-from ulam import cards
+from ulam.deals.layout import leaves_a_choice
 from ulam.deals.shuffle import Dealer, count_orders
 from ulam.engines.question import Question
 from ulam.engines.trials import trial_for
@@ -56,7 +56,7 @@ def no_exact_method(question: Question) -> UlamError:
         why = "exact methods need a perfect shuffle, not a riffle"
     elif question.player is not None:
         why = "no exact method covers a player"
-    elif question.source:
+    elif question.source or (isinstance(question.game, Rules) and leaves_a_choice(question.game)):
         why = "no exact method covers these deals"
     elif not question.is_plain:
         why = "a function draws random numbers, or the cards have too many orders to try them all"
@@ -117,9 +117,8 @@ def _open_waste(rules: Rules, question: Question, patience: int) -> Method | Non
 
 
 def _enumeration(question: Question, workers: int, patience: int) -> Method | None:
-    deck = question.game.deck
-    orders = count_orders(cards.pack(deck.suits, deck.ranks, deck.copies))
-    if orders > COMPILED_ORDERS[patience]:
+    game, orders = question.game, count_orders(question.game.deck.pack)
+    if orders > COMPILED_ORDERS[patience] or (isinstance(game, Rules) and leaves_a_choice(game)):
         return None
     every_order = replace(question, dealer=Dealer(every_order=True))
     trial = trial_for(every_order)

@@ -1,6 +1,7 @@
 """The test of whether a file's deals were shuffled fairly."""
 
 from array import array
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,7 +12,8 @@ from ulam.deals.position import Position
 from ulam.deals.shuffle import Dealer
 from ulam.rules.catalogue import Game
 from ulam.rules.function import GameFunction
-from ulam.rules.shape import shape_of
+from ulam.rules.groups.family import Groups
+from ulam.rules.shape import has_piles, shape_of, table_of
 from ulam.rules.table import Kind
 
 GAP = 0  # Stands for a card that was taken out as it was dealt.
@@ -46,19 +48,21 @@ class Orders:
         """The cards of an opening, if each lies where the shuffle put it."""
         rules = self._game
         assert not isinstance(rules, GameFunction)
-        shape, expected = shape_of(rules), list[Card]()
+        shape, packs = shape_of(rules), set[tuple[Card, ...]]()
         for number in range(1, _TRIAL_DEALS):
             deck = list(Dealer().deck(shape.pack, number))
             dealt = rules.layout.arranged(rules, list(deck)) if rules.layout else deck
             order = self._order_of(lay_out(rules, dealt, places(rules, by_hand=True)))
-            for card in shape.laid_out:
+            in_groups = (Counter(deck) - Counter(order)).elements()
+            for card in in_groups if isinstance(rules.layout, Groups) else shape.laid_out:
                 deck.remove(card)
-            if order != (expected := [*map(self._or_gap, deck)]):
+            packs.add(tuple(sorted(order)))
+            if order != [*map(self._or_gap, deck)] or len(packs) > 1:
                 self._obstacle = (
                     f"{rules.name} moves some cards as they are dealt. Give the deals as deck "
                     "orders, one to a line."
                 )
-        return expected
+        return order
 
     def _or_gap(self, card: Card) -> Card:
         assert not isinstance(self._game, GameFunction)
@@ -67,10 +71,13 @@ class Orders:
     def _order_of(self, position: Position) -> list[Card]:
         assert not isinstance(self._game, GameFunction)
         piles, order = position.piles, []
+        base_piles = table_of(self._game).base_piles if has_piles(self._game) else ()
         for name, height in places(self._game, by_hand=True):
             if name == STARTER[0]:
                 homes = position.of_kind(Kind.FOUNDATION) + position.of_kind(Kind.HOLE)
                 order.append(next((pile[0] for pile in homes if pile), GAP))
+            elif name in base_piles and sum(len(piles[each]) for each in base_piles) == 1:
+                order.append(next(card for each in base_piles for card in piles[each]))
             else:
                 order.append(piles[name][height] if height < len(piles[name]) else GAP)
         return [*map(self._or_gap, order)] if position.shape.taken_out else order

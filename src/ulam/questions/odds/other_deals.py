@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from ulam import cards
 from ulam.deals.reader import decks_in, entries_in
 from ulam.deals.shuffle import Dealer
 from ulam.deals.unknown import unknown_places
@@ -46,7 +45,7 @@ def with_other_deals(
 def _deals_in(game: Game, path: str, orders: Orders) -> Iterator[Any]:
     deals: Iterator[tuple[Any, Any]]
     if isinstance(game, GameFunction):
-        pack = cards.pack(game.deck.suits, game.deck.ranks, game.deck.copies)
+        pack = game.deck.pack
         deals = ((None, deck) for deck in decks_in(pack, path))
     else:
         deals = ((entry.position, entry.deck) for entry in entries_in(game, path))

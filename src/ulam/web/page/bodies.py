@@ -43,7 +43,7 @@ class PositionBody(GameBody):
 
     text: str | None = None
     piles: dict[str, PileBody] = Field(default_factory=dict)
-    base: int = Field(1, ge=1)
+    base: int = Field(1, ge=0)  # With 0, the foundations tell it.
     passes: int = Field(1, ge=1)
 
 

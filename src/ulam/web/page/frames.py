@@ -4,11 +4,12 @@ from collections import Counter
 from typing import Any
 
 from ulam import cards
-from ulam.deals.position import Position
+from ulam.deals.position import Position, has_a_base
 from ulam.deals.unknown import turned_up, unnamed_cards
 from ulam.errors import UlamError
 from ulam.referee.line import Line
 from ulam.referee.moves import REDEAL
+from ulam.referee.plain_play import passes_that_differ
 from ulam.rules.schema import Rules
 from ulam.rules.table import HOME_KINDS, Kind, Takes
 from ulam.web.page import steps
@@ -86,7 +87,7 @@ def _facts(line: Line) -> dict[str, str]:
     limit = rules.stock.passes
     if limit != 1 or position.passes > 1:
         facts["Pass"] = str(position.passes) + f" of {limit}" * (limit not in (1, "unlimited"))
-    if rules.foundations.base != "ace":
+    if has_a_base(rules, position):
         facts["Base rank"] = cards.rank_name(position.base)
     return facts
 
@@ -95,7 +96,7 @@ def _is_stuck(line: Line) -> bool:
     """Can no series of moves bring a card home, turn up a new one, or win?"""
     referee, start = line.referee, line.position
     home, down = referee.cards_home(start), Counter(start.hidden)
-    waiting, seen = [start], {_key(start)}
+    waiting, seen = [start], {_key(referee.rules, start)}
     while waiting:
         position = waiting.pop()
         for move in referee.legal_moves(position):
@@ -111,14 +112,15 @@ def _is_stuck(line: Line) -> bool:
                 or turned_up(new)
             ):
                 return False
-            if _key(new) not in seen:
-                seen.add(_key(new))
+            if (key := _key(referee.rules, new)) not in seen:
+                seen.add(key)
                 waiting.append(new)
     return True
 
 
-def _key(position: Position) -> tuple[Any, ...]:
-    return *map(tuple, position.piles.values()), position.covered
+def _key(rules: Rules, position: Position) -> tuple[Any, ...]:
+    passes = min(position.passes, passes_that_differ(rules))
+    return *map(tuple, position.piles.values()), position.covered, position.parked, passes
 
 
 def _finish(line: Line) -> list[str]:

@@ -4,23 +4,28 @@ import math
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from itertools import takewhile
 from typing import Any
 
 from ulam import api, cards
 from ulam.deals import layout
+from ulam.deals.groups import fits
 from ulam.deals.numberings import NUMBERINGS, numbered_deal
 from ulam.deals.position import Position
 from ulam.deals.shuffle import Dealer
 from ulam.errors import UlamError
 from ulam.players.roster import PLAYERS
 from ulam.referee.notation import pile_words
+from ulam.referee.roster import referee_for
 from ulam.rules.catalogue import Game, built_in
 from ulam.rules.checks import keys_of
 from ulam.rules.families.pairing import Pairing
+from ulam.rules.groups.family import Groups
+from ulam.rules.groups.keys import GROUP_KEYS
 from ulam.rules.known_odds import KnownOdds, known_odds
 from ulam.rules.labels import by_family, labels, names
-from ulam.rules.schema import KEYS, Rules, describe_key, value_of
-from ulam.rules.shape import is_captive, shape_of
+from ulam.rules.schema import Rules, describe_key, value_of
+from ulam.rules.shape import has_piles, is_captive, shape_of, table_of
 from ulam.rules.table import HOME_KINDS, Kind, Pile, Shows, Takes
 from ulam.web.page.frames import piles_of
 from ulam.web.page.words import label_of
@@ -29,6 +34,12 @@ _WIDE = 0.1
 _FAN = 3  # The most cards of a turn that are shown side by side.
 _FAN_ROOM = 0.8
 _FREECELL_DEPTHS = (7, 7, 7, 7, 6, 6, 6, 6)
+_IN_SUIT = [(("same-suit", step),) for step in ("up", "down")]
+_OFTEN_CHANGED = {
+    "tableau": "depth face_down starts build step wraps limit gives",
+    "foundation": "starts build step gives",
+    "hole": "build step wraps",
+}
 _NUMBERING_TITLES = {
     "ms": "Microsoft FreeCell",
     "pysol": "PySol",
@@ -81,7 +92,10 @@ def _first_deal(rules: Rules) -> Position:
 
 
 def _fan(rules: Rules) -> int:
-    return min(rules.stock.draw, _FAN) if rules.waste.uncovers else 1
+    stock = table_of(rules).stock if has_piles(rules) else None
+    return (
+        min(max(stock.draws if stock else [rules.stock.draw]), _FAN) if rules.waste.uncovers else 1
+    )
 
 
 def _piles(rules: Rules) -> list[Pile]:
@@ -122,7 +136,9 @@ def description(game: Game, unchanged: Game) -> dict[str, Any]:
 
 def _can_have_no_move(rules: Rules) -> bool:
     """Not with a free cell, which takes any card."""
-    return not is_captive(rules) and rules.cells.count == rules.cells.filled
+    referee, start = referee_for(rules), _first_deal(rules)
+    is_free = (referee.is_a_space(start, name) for name in referee.names[Kind.CELL])
+    return not (is_captive(rules) or any(is_free))
 
 
 def _numberings(rules: Rules) -> dict[str, str]:
@@ -141,15 +157,35 @@ def _blank(rules: Rules) -> Position:
     blank = _first_deal(rules)
     shape = blank.shape
     for name, pile in blank.piles.items():
-        if shape.piles[name].kind not in HOME_KINDS or not set(pile) <= set(shape.laid_out):
+        if isinstance(rules.layout, Groups) and name != Kind.STOCK:
+            wanted = table_of(rules).piles[name].dealing.laid_out
+            fixed = len([*takewhile(lambda each: len(each.cards) == 1, wanted)])
+            pile[fixed:] = [cards.UNKNOWN] * len(pile[fixed:])
+        elif shape.piles[name].kind not in HOME_KINDS or not set(pile) <= set(shape.laid_out):
             pile[:] = [cards.UNKNOWN] * len(pile) * (name != Kind.DISCARD)
-    for name, _ in shape.dealt:  # Some may have been dealt a card that is taken out.
+    for name, _ in shape.dealt if shape.taken_out else ():  # Its card may have been taken out.
         blank.piles[name] = blank.piles[name] or [cards.UNKNOWN]
     return blank
 
 
+def _orders(rules: Rules) -> dict[str, list[int]]:
+    """For the foundations of a game in groups whose top card tells all the others, their ranks."""
+    if not isinstance(rules.layout, Groups):
+        return {}
+    table, found = table_of(rules), {}
+    for name in shape_of(rules).names[Kind.FOUNDATION]:
+        rule = table.piles[name]
+        firsts, steps = rule.taking.starts.cards, rule.taking.build.steps
+        if len({*map(cards.rank, firsts)}) == 1 and steps in _IN_SUIT and not rule.dealing.depth:
+            pile = [min(firsts)]
+            for _ in range(rule.taking.limit - 1):
+                pile += [card for card in table.pack if fits(table, name, pile, card, 0)][:1]
+            found[name] = [*map(cards.rank, pile)]
+    return found
+
+
 def _table(rules: Rules) -> dict[str, Any]:
-    shape = shape_of(rules)
+    shape, orders = shape_of(rules), _orders(rules)
     return {
         "piles": [
             {
@@ -165,6 +201,8 @@ def _table(rules: Rules) -> dict[str, Any]:
                 "is_home": pile.kind in HOME_KINDS,
                 "covered_by": pile.covered_by,
                 "is_single": pile.takes == Takes.ONE_CARD or pile.kind == Kind.PLACE,
+                "shown": sorted(pile.face_up_between),
+                "ranks": orders.get(pile.name, []),
             }
             for pile in _piles(rules)
         ],
@@ -172,17 +210,26 @@ def _table(rules: Rules) -> dict[str, Any]:
         "pack": [*map(cards.code, shape.pack)],
         "sequences": shape.sequences,
         "taken_out": shape.taken_out,
-        "has_base": rules.foundations.base != "ace",
+        "has_base": has_piles(rules) and table_of(rules).base != "none",
         "has_passes": rules.stock.passes != 1,
         "has_pairs": isinstance(rules.layout, Pairing),
     }
 
 
+def _form_keys(rules: Rules) -> list[str]:
+    """A group offers the keys that it uses, and those most often changed in its kind."""
+    keys = [key for key in keys_of(rules) if not key.startswith("piles.")]
+    for group in rules.piles:
+        offered = {*group.to_dict(), *_OFTEN_CHANGED.get(group.kind, "depth").split()}
+        keys += [f"piles.{group.name}.{key}" for key in GROUP_KEYS if key in offered]
+    return [key for key in keys if not (rules.piles and key.endswith((".kind", ".at", ".across")))]
+
+
 def fields(game: Game) -> list[dict[str, Any]]:
     """A form field for each rule."""
     if isinstance(game, Rules):
-        return [describe_key(key) | {"value": value_of(game, key)} for key in keys_of(game)]
-    deck = [key for key in KEYS if key.startswith("deck.")]
+        return [describe_key(key) | {"value": value_of(game, key)} for key in _form_keys(game)]
+    deck = "deck.suits", "deck.ranks", "deck.copies"
     return [describe_key(key) | {"value": getattr(game.deck, key[5:])} for key in deck] + [
         {"key": key, "about": label_of(key), "value": value, "choices": [], "range": None}
         for key, value in game.parameters.items()

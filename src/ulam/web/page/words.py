@@ -7,13 +7,13 @@ from ulam import cards
 from ulam.referee.line import Line
 from ulam.referee.moves import REDEAL
 from ulam.referee.notation import pile_words
-from ulam.rules.schema import KEYS, describe_key
+from ulam.rules.schema import key_words
 from ulam.rules.table import Kind
 from ulam.web.page import steps
 
 _FOR_THE_COMMAND = re.compile(r"(?<![\w-])--[a-z]|\bulam [a-z]|ulam\.[a-z]|`")
 _PILE_CODE = re.compile(r"(?<![\w'\"])(?:[TCRFPWH][0-9]+|[SWHD])(?![\w'\"])")
-_KEY = re.compile(r"\b([a-z]+\.[a-z_]+)(?: ?= ?([\w-]+))?")
+_KEY = re.compile(r"\b((?:piles\.\w+|[a-z]+)\.[a-z_]+)(?: ?= ?([\w-]+))?")
 _POWER = re.compile(r"(?<![\w.])([0-9.]+)e([+-]?[0-9]+)")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SMALLEST_DECIMAL = -12
@@ -25,7 +25,7 @@ def capital(text: str) -> str:
 
 def label_of(key: str) -> str:
     """A rule's name in the form."""
-    return describe_key(key)["about"] if key in KEYS else capital(key.replace("_", " "))
+    return key_words(key) or capital(key.replace("_", " "))
 
 
 def value_words(value: object) -> str:
@@ -36,7 +36,7 @@ def plain(message: str) -> str:
     """An error as sentences that name only what the page shows."""
 
     def rule(found: re.Match[str]) -> str:
-        if found[1] not in KEYS:
+        if not key_words(found[1]):
             return found[0]
         label = re.split("[:;]|, such as", label_of(found[1]))[0]
         return f"“{label}”" + (f" set to {value_words(found[2])}" if found[2] else "")

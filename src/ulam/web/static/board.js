@@ -40,7 +40,8 @@ export function setTable(piles) {
   Object.assign(shown, { piles: {}, marks: {} });
   for (const pile of piles.toSorted((a, b) => a.y - b.y || a.x - b.x)) {
     const attributes = { "data-pile": pile.name, "data-count": 1, tabindex: -1, "aria-label": `${pile.title}, empty` };
-    const isGone = pile.kind === "place" && pile.takes === "nothing";
+    const isStepped = pile.covered_by.length || piles.some(({ covered_by: covers }) => covers.includes(pile.name));
+    const isGone = (pile.kind === "place" || isStepped) && pile.takes === "nothing";
     const slot = element("button", { ...attributes, class: isGone ? "slot gone" : "slot" }, SIGNS[pile.kind] ?? "");
     spots.set(pile.name, { pile, slot, count: element("span", { class: "count", "aria-hidden": true }), cards: [] });
   }
@@ -80,7 +81,7 @@ export function raise(node) {
 function dress(card, pile, height) {
   const { cards, down } = stackOf(pile.name);
   const { code, node } = card;
-  const [count, isDown] = [cards.length - height, height < down];
+  const [count, isDown] = [cards.length - height, height < down && !pile.shown.includes(height)];
   const isInSight = pile.shows === "spread" || count <= pile.fan;
   const isBack = isDown && !(shown.peek && isInSight && code !== UNKNOWN && pile.kind !== "stock");
   const face = isBack || !(isInSight || count <= pile.fan + 1 || node.matches(".sliding")) ? "" : code;
@@ -126,7 +127,8 @@ export function draw(changes = {}) {
       dress(card, pile, height);
       put(card.node, places[height], layer++);
     });
-    count.textContent = ["stock", "reserve"].includes(pile.kind) && cards.length > 1 ? String(cards.length) : "";
+    const isCounted = pile.shows !== "spread" && !pile.is_home && pile.name !== "W";
+    count.textContent = isCounted && cards.length > 1 ? String(cards.length) : "";
     put(count, geometry.origin(pile), layer++);
   }
   mark();

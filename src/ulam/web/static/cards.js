@@ -3,6 +3,7 @@
 import { element, shape } from "./dom.js";
 
 export const UNKNOWN = "??";
+export const JOKER = "JK";
 const RANKS = "A23456789TJQK";
 /** @type {Record<string, string>} */
 const NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
@@ -27,7 +28,8 @@ const PIPS = [
   ],
 ];
 
-const partsOf = (/** @type {string} */ code) => (code.includes("/") ? code.split("/") : [...code]);
+const partsOf = (/** @type {string} */ code) =>
+  code === JOKER ? ["0", "*"] : code.split(code.includes("/") ? "/" : "");
 export const suitOf = (/** @type {string} */ code) => partsOf(code)[1];
 export const rankOf = (/** @type {string} */ code) => RANKS.indexOf(partsOf(code)[0]) + 1 || Number(partsOf(code)[0]);
 export const colourOf = (/** @type {string} */ code) => ("DH".includes(suitOf(code)) ? "red" : "black");
@@ -35,6 +37,7 @@ export const colourOf = (/** @type {string} */ code) => ("DH".includes(suitOf(co
 /** @param {string} code */
 export function nameOf(code) {
   const [rank, suit] = partsOf(code);
+  if (code === JOKER) return "joker";
   return code === UNKNOWN ? "unknown card" : `${NAMES[rank] ?? rank} of ${SUITS[suit]?.[0] ?? `suit ${suit}`}`;
 }
 
@@ -49,6 +52,7 @@ export function readCard(text) {
   const plain = text
     .toUpperCase()
     .replace(/\s|\uFE0E|\uFE0F/g, "")
+    .replace(/^JOKER$/, JOKER)
     .replace(/^10(?!\/)/, "T")
     .replace(/^1(?=[^\d/])/, "A");
   return Object.entries(SUITS).reduce((code, [suit, [, symbol]]) => code.replace(symbol, suit), plain);
@@ -79,6 +83,10 @@ function picture(code) {
 export function faceOf(code) {
   const [rank, suit] = partsOf(code);
   if (code === UNKNOWN) return [element("span", { class: "mystery" }, "?")];
+  if (code === JOKER) {
+    const corner = element("span", { class: "corner" }, element("span", { class: "ten" }, "JK"));
+    return [corner, drawing("fine", emblem(JOKER, 50, 48, 76)), drawing("plain", emblem(JOKER, 50, 52, 76))];
+  }
   if (!(suit in SUITS)) return [element("span", { class: "corner numbered" }, code)];
   const index = element("span", { class: rank === "T" ? "ten" : "" }, rank.replace("T", "10"));
   return [

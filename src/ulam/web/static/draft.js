@@ -28,9 +28,11 @@ export class Draft {
 
   /** The first face-up card that is still unknown, in this order of piles. @param {Pile[]} order @returns {Grip | undefined} */
   nextUnknown(order) {
-    return order.flatMap(({ name, shows, kind }) => {
+    return order.flatMap(({ name, shows, kind, shown }) => {
       const { cards, down } = this.piles[name];
-      const height = cards.indexOf(UNKNOWN, shows === "spread" ? down : Math.max(down, cards.length - 1));
+      const isInSight = (/** @type {number} */ at) =>
+        (at >= down || shown.includes(at)) && (shows === "spread" || at === cards.length - 1);
+      const height = cards.findIndex((code, at) => code === UNKNOWN && isInSight(at));
       return height < 0 || kind === "discard" ? [] : { pile: name, count: cards.length - height };
     })[0];
   }
@@ -40,6 +42,9 @@ export class Draft {
     const { cards } = this.piles[pile.name];
     if (pile.kind === "foundation" && this.table.sequences.length) {
       this.#buildUpTo(pile, code);
+    } else if (pile.ranks.length) {
+      const height = pile.takes === "whole_suit" ? pile.ranks.length : pile.ranks.indexOf(rankOf(code)) + 1;
+      this.#lay(pile, pile.ranks.slice(0, height), code);
     } else if (this.table.taken_out.includes(rankOf(code)) && pile.kind !== "stock") {
       cards.splice(-count, 1);
       this.#pileOfKind("discard")?.cards.push(code);
@@ -57,8 +62,13 @@ export class Draft {
     const ranks = this.table.sequences.find((each) => each.includes(rankOf(code))) ?? [];
     const order = [...ranks.slice(this.base - 1), ...ranks.slice(0, this.base - 1)];
     const built = pile.takes === "whole_suit" ? order.reverse() : order.slice(0, order.indexOf(rankOf(code)) + 1);
+    this.#lay(pile, built, code);
+  }
+
+  /** These ranks, in the card's suit. @type {(pile: Pile, ranks: number[], code: string) => void} */
+  #lay(pile, ranks, code) {
     const suit = this.table.pack.filter((each) => suitOf(each) === suitOf(code));
-    stack.cards = built.flatMap((rank) => suit.find((each) => rankOf(each) === rank) ?? []);
+    this.piles[pile.name].cards = ranks.flatMap((rank) => suit.find((each) => rankOf(each) === rank) ?? []);
   }
 
   /** @param {Pile} pile */
@@ -87,8 +97,9 @@ export class Draft {
       const size = stack.cards.length;
       const isCovered = covers.some((cover) => this.piles[cover].cards.length);
       /** @type {Record<string, number>} */
-      const down = { backs: size, top_card: size - 1, spread: Math.min(stack.down, size - 1) };
-      stack.down = Math.max(0, down[shows] ?? (isCovered ? Math.min(size, this.table.blank[name].down) : 0));
+      const down = { backs: size, top_card: size - 1 };
+      const covered = isCovered ? Math.min(size, this.table.blank[name].down) : 0;
+      stack.down = Math.max(0, down[shows] ?? Math.max(covered, Math.min(stack.down, size - 1)));
     }
   }
 }

@@ -26,7 +26,9 @@ export function setUpEditor(described) {
   $("pass-label").hidden = !table.has_passes;
 }
 
-const blank = () => new Draft(table, { piles: table.blank, base: 1, pass: 1 });
+// Where the editor can't follow the base, the server reads it from the foundations.
+const blank = () =>
+  new Draft(table, { piles: table.blank, base: table.has_base && !table.sequences.length ? 0 : 1, pass: 1 });
 
 function show() {
   draft.settle();

@@ -1,6 +1,7 @@
 // The games by family, each with a picture of its deal and its known odds.
 
 import { $, element, input, shape } from "./dom.js";
+import { bandsOf } from "./geometry.js";
 import { ask, Channel } from "./server.js";
 import { shelfItems } from "./shelf.js";
 
@@ -35,7 +36,7 @@ function picture(piles) {
         .reduce((sum, step) => sum + step, 0),
     ),
   );
-  const bands = [...new Set(piles.filter((pile) => pile[2]).map((pile) => pile[1]))];
+  const bands = bandsOf(piles.map(([x, y, isSpread]) => ({ x, y, isSpread })));
   const cards = piles
     .toSorted((a, b) => a[1] - b[1])
     .flatMap((pile, i) => {

@@ -3,8 +3,21 @@
 const WIDEST_CARD = 104;
 const SMALL_CARD = 62; // Below this, a card has a larger corner and one pip.
 const FEWEST_COLUMNS = 5;
+const FREE_ROWS = 3;
 
 /** @typedef {{ x: number, y: number }} Spot */
+
+/**
+ * The rows whose spread piles need room of their own, and push down what lies below.
+ * A spread pile with some free rows beneath it hangs beside them instead.
+ * @param {{ x: number, y: number, isSpread: boolean }[]} piles
+ */
+export function bandsOf(piles) {
+  const last = Math.max(...piles.map(({ y }) => y));
+  const needsRoom = (/** @type {Spot} */ { x, y }) =>
+    y + FREE_ROWS > last || piles.some((other) => Math.abs(other.x - x) < 1 && other.y >= y + 1);
+  return [...new Set(piles.filter((pile) => pile.isSpread && needsRoom(pile)).map(({ y }) => y))];
+}
 
 /**
  * @param {Pile[]} piles
@@ -12,7 +25,7 @@ const FEWEST_COLUMNS = 5;
  * @param {number} height
  */
 export function measure(piles, width, height) {
-  const bands = [...new Set(piles.filter((pile) => pile.shows === "spread").map((pile) => pile.y))];
+  const bands = bandsOf(piles.map(({ x, y, shows }) => ({ x, y, isSpread: shows === "spread" })));
   const left = Math.min(...piles.map((pile) => pile.x));
   const columns = Math.max(...piles.map((pile) => pile.x + (pile.fan > 1 ? 1.8 : 1))) - left;
   const rows = Math.max(...piles.map((pile) => pile.y + 1));
@@ -45,10 +58,14 @@ export function measure(piles, width, height) {
       const fanned = Math.max(0, size - pile.fan);
       return heights.map((i) => ({ x: x + Math.max(0, i - fanned) * 0.42 * cardWidth, y }));
     }
-    const faceUp = Math.max(0, size - faceDown - 1);
-    const backStep = Math.max(2, Math.min(0.14 * cardWidth, (room - faceUp * corner) / (faceDown || 1)));
-    const step = Math.min(corner * (isSmall ? 1.25 : 1), (room - faceDown * backStep) / (faceUp || 1));
-    return heights.map((i) => ({ x, y: y + Math.min(i, faceDown) * backStep + Math.max(0, i - faceDown) * step }));
+    const isBlocked = piles.some((other) => Math.abs(other.x - pile.x) < 1 && other.y >= pile.y + 1);
+    const reach = isBlocked ? room : Math.max(room, height - y - down);
+    const backsBelow = (/** @type {number} */ i) =>
+      Math.min(i, faceDown) - pile.shown.filter((at) => at < Math.min(i, faceDown)).length;
+    const [backs, faceUp] = [backsBelow(size), Math.max(0, size - backsBelow(size) - 1)];
+    const backStep = Math.max(2, Math.min(0.14 * cardWidth, (reach - faceUp * corner) / (backs || 1)));
+    const step = Math.min(corner * (isSmall ? 1.25 : 1), (reach - backs * backStep) / (faceUp || 1));
+    return heights.map((i) => ({ x, y: y + backsBelow(i) * backStep + (i - backsBelow(i)) * step }));
   }
 
   return { cardWidth, cardHeight, isSmall, origin, spots };

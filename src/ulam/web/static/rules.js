@@ -10,7 +10,11 @@ const loading = new Channel($("file-error"));
 let fields = [];
 let formIsFor = "";
 
-export const shortLabel = (/** @type {Field} */ field) => field.about.split(/[:;]|, such as/)[0];
+/** A group's key is told with the group's name. @param {Field} field */
+export function shortLabel({ key, about }) {
+  const [, group, name] = key.split(".");
+  return about.split(/[:;]|, such as/)[0] + (name ? ` (${group.replaceAll("_", " ")})` : "");
+}
 export const valueWords = (/** @type {string} */ value) =>
   ({ true: "yes", false: "no" })[value] ?? value.replace(/(?<=[a-z])-/g, " ");
 
@@ -32,7 +36,7 @@ function labelled(field) {
 }
 
 function buildForm() {
-  const sectionOf = (/** @type {Field} */ { key }) => (key.includes(".") ? key.split(".")[0] : "parameters");
+  const sectionOf = (/** @type {Field} */ { key }) => key.split(".").at(-2) ?? "parameters";
   $("fields").replaceChildren(
     ...[...new Set(fields.map(sectionOf))].map((name) => {
       const members = fields.filter((field) => sectionOf(field) === name);

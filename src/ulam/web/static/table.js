@@ -58,6 +58,8 @@ export function openDeck() {
         y: Math.floor(i / width),
         is_home: false,
         is_single: true,
+        shown: [],
+        ranks: [],
       })),
     );
     draw({ piles: Object.fromEntries(deck.map((code, i) => [`P${i}`, { cards: [code], down: 0 }])) });

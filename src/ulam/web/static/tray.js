@@ -1,6 +1,6 @@
 // The cards that a position doesn't name yet, from which the player picks.
 
-import { colourOf, nameOf, readCard, shortName, suitOf } from "./cards.js";
+import { colourOf, JOKER, nameOf, readCard, shortName, suitOf } from "./cards.js";
 import { $, element, input, wire } from "./dom.js";
 
 /** @type {string[]} */
@@ -18,11 +18,13 @@ function pick(code) {
 /** @param {string[]} pack */
 export function setUpTray(pack) {
   const codes = [...new Set(pack)];
-  $("tray").style.setProperty("--ranks", String(Math.min(13, codes.length / new Set(codes.map(suitOf)).size)));
+  const suited = codes.filter((code) => code !== JOKER);
+  const ranks = Math.ceil(suited.length / new Set(suited.map(suitOf)).size);
+  $("tray").style.setProperty("--ranks", String(Math.min(13, ranks)));
   $("tray").replaceChildren(
     ...codes.map((code) => {
       const [, rank, suit] = shortName(code).split(/^(.+)(\D)$/u);
-      const face = suit ? [rank, element("span", {}, `${suit}\uFE0E`)] : [code];
+      const face = suit && code !== JOKER ? [rank, element("span", {}, `${suit}\uFE0E`)] : [code];
       return element("button", { "data-card": code, "data-colour": colourOf(code), click: () => pick(code) }, ...face);
     }),
   );

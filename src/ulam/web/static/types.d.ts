@@ -19,6 +19,10 @@ interface Pile {
   is_home: boolean;
   is_single: boolean;
   covered_by: string[];
+  /** The heights that are face up, though face-down cards lie on them. */
+  shown: number[];
+  /** Of a foundation whose top card tells the others, from the bottom. */
+  ranks: number[];
 }
 
 interface Table {

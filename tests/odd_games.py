@@ -94,6 +94,7 @@ _HOUSE_RULES = [
     ("freecell", {"deck.without": "2 3"}),
     ("canfield", {"deck.jokers": 1}),
     ("golf", {"stock.passes": 2}),
+    ("tri-peaks", {"stock.passes": 2, "deck.jokers": 2}),
     ("spider-2-suits", {"tableau.step": "down / up"}),
 ]
 

@@ -51,7 +51,17 @@ def read_board(rules: Rules, lines: Iterable[Line]) -> Position:
         if len(shape.rows) == 1:  # A long row may be broken into lines.
             rows = [CardLine(0, [slot for line in rows for slot in line.slots])]
         board.sketch.rows = [_row(line, len(max(shape.rows, key=len))) for line in rows]
+    elif shape.is_stepped and _has_rows(board.lines, len(shape.depths)):
+        slots = [slot for line in board.lines for slot in line.slots]
+        board.lines = [CardLine(0, [slot], n, "column") for n, slot in enumerate(slots, 1)]
     return _with_tableau(rules, board)
+
+
+def _has_rows(lines: list[CardLine], count: int) -> bool:
+    """Do fewer lines than piles give a card or a mark for each?"""
+    filled = [line for line in lines if not line.is_blank]
+    is_in_rows = len(filled) < count and not any(line.heads for line in filled)
+    return is_in_rows and sum(len(line.slots) for line in filled) == count
 
 
 def _row(line: CardLine, widest: int) -> list[Card | None]:

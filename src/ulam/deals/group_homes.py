@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from ulam.cards import UNKNOWN, Card, code, rank
 from ulam.deals.groups import fits, follows_on
@@ -149,6 +149,10 @@ class _Beneath:
         """With unknown cards in play, the tops must leave no doubt about which are home."""
         if not self.tops:
             return self._laid_out()
+        if any(self.table.takes_any_order(name) for name in self.names) and self.room > len(
+            self.tops
+        ):
+            return None
         found = [*islice(self._ways({}, self.tops), 1 if self.is_exact else 20)]
         if len({tuple(sorted(chain(*way.values()))) for way in found}) > 1:
             raise UlamError(f"these tops don't show which cards are home. {EACH_IN_FULL}")
@@ -183,13 +187,33 @@ class _Beneath:
         table, limit = self.table, self.table.piles[name].taking.limit
         if self.steps > _MOST_STEPS or 0 < limit < len(pile):
             return
-        starts = fits(table, name, [], pile[0], self.base) or table.piles[name].dealing.size
-        if starts and not misfit(table, name, pile, self.base):
+        if self._may_start(name, pile[0]) and not misfit(table, name, pile, self.base):
             yield pile
-        for card in [c for c in +self.left if follows_on(table, name, pile[0], c, self.base)]:
+        for card in self._beneath(name, pile[0]):
             self.left[card] -= 1
             yield from self._piles(name, [card, *pile])
             self.left[card] += 1
+
+    def _may_start(self, name: str, card: Card) -> bool:
+        table, dealing = self.table, self.table.piles[name].dealing
+        if dealing.laid_out and card in dealing.laid_out[0].at_base(self.base, table.ranks):
+            return True
+        is_any = dealing.depth > 0 and name not in table.base_piles
+        return is_any or fits(table, name, [], card, self.base)
+
+    def _beneath(self, name: str, upper: Card) -> list[Card]:
+        """Where suits don't matter and every card is named, one card of a rank is enough."""
+        taking = self.table.piles[name].taking
+        steps = {*pairwise(taking.sequence)}
+        found = [
+            card
+            for card in +self.left
+            if follows_on(self.table, name, upper, card, self.base)
+            and (not steps or (rank(card), rank(upper)) in steps)
+        ]
+        if self.is_exact and all(suits == "any-suit" for suits, _ in taking.build.steps):
+            return [*{rank(card): card for card in found}.values()]
+        return found
 
 
 def check_homes(table: PileTable, position: Position) -> None:

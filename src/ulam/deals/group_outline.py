@@ -24,6 +24,10 @@ def check_sizes(game: str, table: PileTable, position: Position) -> None:
         is_fixed = name not in table.dealt_from and name[0] not in HOME_KINDS
         if is_fixed and not table.deals_in_turn and size < (least := min(stays, rule.dealing.size)):
             raise UlamError(f"{name} has {size} cards, but in {game} it keeps {least}")
+        covers = [n for n in rule.covered_by if position.piles[n] and _stays_empty(table, n)]
+        if covers and is_fixed and not table.deals_in_turn and size < rule.dealing.size:
+            state = "has lost a card" if size else "is empty"
+            raise UlamError(f"{name} {state}, though {covers[0]} still covers it")
     stock, size = table.stock, len(position.piles.get(Kind.STOCK, ()))
     if stock and position.passes == 1 and size > stock.size:
         raise UlamError(f"a stock of {size} cards, but {game} has {stock.size}")
@@ -34,6 +38,11 @@ def check_sizes(game: str, table: PileTable, position: Position) -> None:
         raise UlamError(f"{game} has no batch of {position.parked} cards from the stock")
     if position.covered and (not stock or stock.uncovers):
         raise UlamError(f"the waste is never covered in {game}")
+
+
+def _stays_empty(table: PileTable, name: str) -> bool:
+    rule = table.piles.get(name)
+    return bool(rule and not (rule.taking.starts.cards or rule.refill or name in table.dealt_to))
 
 
 def can_arise(table: PileTable, position: Position) -> bool:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from msgspec import structs
+
 from ulam import cards
 from ulam.cards import Card
 from ulam.deals.layout import (
@@ -21,9 +23,12 @@ from ulam.deals.layout import (
 from ulam.deals.namesakes import check_namesake
 from ulam.deals.position import Position
 from ulam.deals.pysol import pysol_deal
+from ulam.deals.reshuffle import seed_from
 from ulam.errors import UlamError, unknown
+from ulam.rules.groups.family import Groups
 from ulam.rules.plain_shape import dealing_order
-from ulam.rules.schema import Rules
+from ulam.rules.schema import Rules, family_of
+from ulam.rules.sections import Stock
 from ulam.rules.settings import slug
 from ulam.rules.shape import shape_of
 from ulam.rules.table import Place
@@ -135,12 +140,31 @@ NUMBERINGS = {
 }
 
 
+def _with_a_plain_stock(rules: Rules) -> Rules:
+    """How the stock is turned and redealt has no bearing on a shorthand game's deal."""
+    if not isinstance(rules.layout, Groups) or rules.piles or family_of(rules):
+        return rules
+    plain = structs.replace(rules, stock=Stock(to=rules.stock.to, size=rules.stock.size))
+    return rules if plain.layout or rules.stock.to == "none" else plain
+
+
+def _on_the_table_of(rules: Rules, plain: Position) -> Position:
+    position = Position.empty(rules)
+    position.piles |= plain.piles
+    position.hidden, position.base = plain.hidden, plain.base
+    if position.shape.reshuffles:
+        position.reshuffle_seed = seed_from(position)
+    return position
+
+
 def numbered_deal(rules: Rules, numbering: str, number: int) -> Position:
     found = NUMBERINGS.get(slug(numbering))
     if found is None:
         raise unknown("numbering", numbering, NUMBERINGS)
     if not found.first <= number <= found.last:
         raise UlamError(f"{numbering} deals run from {found.first} to {found.last}, not {number}")
-    position = found.deal(rules, number)
+    position = found.deal(plain := _with_a_plain_stock(rules), number)
+    if plain != rules:
+        position = _on_the_table_of(rules, position)
     position.is_seed_assumed = position.shape.reshuffles  # The other program has its own.
     return position

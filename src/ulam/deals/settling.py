@@ -71,6 +71,11 @@ def _places_rest_on_ranks(rules: Rules, position: Position, deck: list[Card]) ->
 def _fill(rules: Rules, position: Position, sketch: Sketch) -> None:
     names = position.shape.names
     tableau = names[Kind.TABLEAU]
+    if sketch.rows and not sketch.tableau and position.shape.is_stepped:
+        piles = [[card] if card else [] for row in sketch.rows for card in row]
+        sketch = replace(
+            sketch, rows=[], tableau=piles, face_down=[[False] * len(p) for p in piles]
+        )
     if len(sketch.tableau) != len(tableau):
         raise UlamError(f"{len(sketch.tableau)} piles, but {rules.name} has {len(tableau)}")
     position.piles.update(zip(tableau, sketch.tableau, strict=True))

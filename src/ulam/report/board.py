@@ -62,14 +62,15 @@ def _of_kind(rules: Rules, position: Position, kind: Kind) -> list[str]:
 
 
 def _is_deep(rules: Rules, position: Position, name: str) -> bool:
-    """Do cards beneath its top matter? At home, they do if they were dealt or may be gathered."""
+    """Do cards beneath its top matter? At home, only if it doesn't tell them, or they return."""
     if len(position.piles[name]) < 2 or name[0] not in HOME_KINDS:
         return len(position.piles[name]) > 1
     if not has_piles(rules):
         return False
     table = table_of(rules)
     is_one_of_many = name[0] == Kind.HOLE and name != Kind.HOLE
-    return is_one_of_many or name in table.dealt_from or table.piles[name].dealing.size > 1
+    is_unordered = table.takes_any_order(name) or table.piles[name].dealing.size > 1
+    return is_one_of_many or is_unordered or name in table.dealt_from
 
 
 def _tops(title: str, position: Position, names: tuple[str, ...]) -> Iterator[str]:

@@ -22,6 +22,8 @@ _LABELS = "name", "title", "aliases", "family", "pysol", "pysol_deal", "about"
 
 def from_data(data: Mapping[str, Any], default_name: str = "game") -> Rules:
     """Rules from a mapping shaped like a rules file."""
+    if isinstance(groups := data.get("piles"), Mapping):  # A bare heading makes one pile.
+        data = {**data, "piles": {n: {"count": 1} if g == {} else g for n, g in groups.items()}}
     flat = flatten(data)
     version = flat.pop("version", FORMAT_VERSION)
     if str(version) != str(FORMAT_VERSION):

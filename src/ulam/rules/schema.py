@@ -81,10 +81,15 @@ def family_of(rules: Rules) -> Family | None:
     return next((own for own, unused in sections if own != unused), None)
 
 
+def without_family(rules: Rules) -> Rules:
+    return msgspec.structs.replace(rules, **dict(_FAMILIES))
+
+
 @lru_cache(maxsize=256)
 def _layout_of(rules: Rules) -> Family | None:
     if family := family_of(rules):
-        return family
+        groups = family.as_groups(rules)
+        return Groups(groups, deals_in_rows=True) if groups else family
     if rules.piles:
         return None if rules.tableau.piles else Groups(rules.piles)
     return Groups(shorthand.groups_of(rules)) if shorthand.needs_groups(rules) else None

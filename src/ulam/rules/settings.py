@@ -141,4 +141,5 @@ def full_key(rules: Rules, key: str) -> str:
         return key
     name = "count" if name == "piles" else name
     groups = [each.name for each in rules.piles] or ["waste", *shorthand.SECTIONS]
-    return f"piles.{group}.{name}" if group in groups and name in GROUP_KEYS else key
+    is_known = name in GROUP_KEYS or not any(each.startswith(f"{group}.") for each in KEYS)
+    return f"piles.{group}.{name}" if group in groups and is_known else key

@@ -84,6 +84,12 @@ class Shape:
     dealt: tuple[Place, ...] = ()  # Where the other cards go, in the order of the deal.
     taken_out: tuple[int, ...] = ()  # Ranks that are discarded wherever they are dealt face up.
 
+    @property
+    def is_stepped(self) -> bool:
+        """Is the tableau made of single cards that cover each other?"""
+        columns = [self.piles[name] for name in self.names[Kind.TABLEAU]]
+        return {*self.depths} == {1} and any(pile.covered_by for pile in columns)
+
     @cached_property
     def names(self) -> dict[str, tuple[str, ...]]:
         """The piles of each kind."""

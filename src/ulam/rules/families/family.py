@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from ulam.cards import Card
+from ulam.rules.groups.keys import Group
 from ulam.rules.sections import CommonRules, Section
 from ulam.rules.table import Shape
 
@@ -18,6 +19,10 @@ class Family(Section, frozen=True):
     def shape(self, rules: CommonRules) -> Shape:
         """The table. Raises UlamError if the rules contradict each other."""
         raise NotImplementedError
+
+    def as_groups(self, rules: CommonRules) -> tuple[Group, ...]:
+        """Its piles, if the rules ask for more than the family's own engines honour."""
+        return ()
 
     def words(self, rules: CommonRules) -> dict[str, str]:
         """The rules in words, by topic."""

@@ -6,21 +6,22 @@ from msgspec import Meta
 
 from ulam.rules.families import parts
 from ulam.rules.families.family import Family, Piles
+from ulam.rules.groups.keys import Group
 from ulam.rules.sections import CommonRules, about
-from ulam.rules.table import Gives, Kind, Shape, Shows, Takes, row_of
+from ulam.rules.table import Gives, Kind, Pile, Shape, Shows, Takes, row_of
 
 
 class Peaks(Family, frozen=True):
-    borrows: ClassVar[str] = "stock.to hole.wraps"
+    borrows: ClassVar[str] = (
+        "deck.without deck.jokers stock.to stock.passes stock.redeal hole.wraps"
+    )
 
     count: Annotated[int, Meta(ge=0, le=20), about("Peaks, which share the bottom row")] = 0
     rows: Annotated[int, Meta(ge=2, le=10), about("Rows in a peak, with the bottom one")] = 4
     hidden: Annotated[bool, about("A covered card lies face down")] = True
 
     def shape(self, rules: CommonRules) -> Shape:
-        parts.require(self.count, "this game needs peaks.count")
-        parts.require(rules.stock.to == "hole", "peaks need stock.to = hole")
-        places = parts.peaks_of(self.count, self.rows, self.hidden)
+        places = self._places(rules)
         middle, y = places[-1].x / 2, places[-1].y + 1
         hole = row_of(Kind.HOLE, 1, Takes.NEIGHBOUR, Gives.NOTHING, Shows.SQUARED, middle + 0.5, y)
         order = [pile.name for pile in places + hole]
@@ -28,6 +29,30 @@ class Peaks(Family, frozen=True):
         parts.require_mask(len(places), "places")
         parts.require(shape.stock < 127, f"a stock of {shape.stock} is past the limit of 126")
         return shape
+
+    def _places(self, rules: CommonRules) -> list[Pile]:
+        parts.require(self.count, "this game needs peaks.count")
+        parts.require(rules.stock.to == "hole", "peaks need stock.to = hole")
+        return parts.peaks_of(self.count, self.rows, self.hidden)
+
+    def as_groups(self, rules: CommonRules) -> tuple[Group, ...]:
+        deck, stock = rules.deck, rules.stock
+        if not (deck.jokers or deck.without or stock.passes != 1 or stock.redeal != "none"):
+            return ()
+        places = self._places(rules)
+        covers = (" ".join(f"peaks:{name[1:]}" for name in each.covered_by) for each in places)
+        peaks = Group.of_kind(
+            "tableau",
+            "peaks",
+            count=len(places),
+            depth="1",
+            face_down="covered" if self.hidden else "0",
+            starts="none",
+            build="none",
+            covered_by=" / ".join(each or "none" for each in covers),
+        )
+        hole = Group.of_kind("hole", "hole", depth="1", starts="none", wraps=rules.hole.wraps)
+        return peaks, hole
 
     def words(self, rules: CommonRules) -> dict[str, str]:
         shape = self.shape(rules)

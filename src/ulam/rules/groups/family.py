@@ -19,6 +19,7 @@ class Groups(Family, frozen=True):
     """It is no section of the file: `Rules.layout` makes it from the groups or the shorthand."""
 
     groups: tuple[Group, ...] = ()
+    deals_in_rows: bool = False  # After any shuffle, as the family does that it stands for.
 
     def table(self, rules: CommonRules) -> PileTable:
         return _table(self, rules)
@@ -44,7 +45,7 @@ class Groups(Family, frozen=True):
             ),
             stock=stock.size if stock else 0,
             reshuffles=bool(stock and stock.redeal and stock.redeal.how == "shuffled"),
-            dealt=dealt if table.deals_in_turn else _tops_first(table, dealt),
+            dealt=dealt if table.deals_in_turn or self.deals_in_rows else _tops_first(table, dealt),
         )
 
     def words(self, rules: CommonRules) -> dict[str, str]:

@@ -30,14 +30,20 @@ def lower(pack: tuple[Card, ...], groups: Sequence[Group], stock: Stock, waste: 
         for group in sorted(groups, key=lambda each: _ORDER_OF_KINDS.index(each.kind))
         for name, rule in zip(game.names[group.name], _rules(game, group), strict=True)
     }
-    _refuse_endless_refills(piles)
+    _refuse_circles({name: pile.refill for name, pile in piles.items()}, "refill")
+    dealt = {name: pile.covered_by for name, pile in piles.items() if pile.dealing.size}
+    _refuse_circles(dealt, "cover")
+    base_piles = game.names[game.base.name] if game.base else ()
+    is_dealt_to = any(piles[name].dealing.depth for name in base_piles)
+    if game.base and game.base.base == "dealt" and not is_dealt_to:
+        raise UlamError(f"piles.{game.base.name}.base = dealt needs a card that is dealt (depth)")
     return PileTable(
         pack=pack,
         ranks=game.ranks,
         piles=piles,
         stock=stock_rule(len(pack), piles, game.names, stock, waste),
         base=game.base.base if game.base else "none",
-        base_piles=game.names[game.base.name] if game.base else (),
+        base_piles=base_piles,
     )
 
 
@@ -49,11 +55,11 @@ def _rules(game: "_Game", group: Group) -> list[PileRule]:
     return [_Pile(game, group, 0).rule()] * group.count
 
 
-def _refuse_endless_refills(piles: dict[str, PileRule]) -> None:
+def _refuse_circles(links: dict[str, Names], verb: str) -> None:
     try:
-        TopologicalSorter({name: pile.refill for name, pile in piles.items()}).prepare()
+        TopologicalSorter(links).prepare()
     except CycleError as error:
-        raise UlamError(f"these piles refill each other: {', '.join(error.args[1][1:])}") from None
+        raise UlamError(f"these piles {verb} each other: {', '.join(error.args[1][1:])}") from None
 
 
 class _Game:

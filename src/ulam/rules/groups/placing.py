@@ -8,12 +8,13 @@ from ulam.errors import UlamError, clip
 from ulam.rules.groups.keys import Group
 from ulam.rules.groups.names import names_by_group
 from ulam.rules.groups.table import Names
-from ulam.rules.table import HOME_KINDS, Kind, Pile, Shows
+from ulam.rules.table import Kind, Pile, Shows
 
 Spot = tuple[float, float]
 Block = dict[str, Spot]  # Piles that are placed together, from their own corner.
 _WIDEST_ROW = 13
 _NARROWEST_TABLE = 7
+_BESIDE_A_SPREAD = 3  # Piles in a row, where a long pile hangs beside them.
 _GAP = 0.5  # Between blocks, where there is room.
 _FARTHEST = 40
 
@@ -27,55 +28,58 @@ def spots_of(groups: Sequence[Group], piles: Mapping[str, Pile], stock_at: str) 
         if group.at and group.count:
             spots |= zip(names[group.name], _as_given(group), strict=True)
     free = {name: pile for name, pile in piles.items() if name not in spots}
-    own_rows = [(names[group.name], group.across) for group in groups if group.across]
+    of_singles = {group.kind for group in groups if group.count == 1} | {"tableau"}
+    apart = [(names[g.name], g.across) for g in groups if g.across or g.kind not in of_singles]
     below = max((y + 1 for _, y in spots.values()), default=0)
-    return spots | _moved(_arranged(free, own_rows), 0, below)
+    return spots | _moved(_arranged(free, apart), 0, below)
 
 
-def _arranged(piles: dict[str, Pile], own_rows: list[tuple[Names, int]]) -> Block:
-    """The stock and the homes on top, then the cells and reserves, and the spread piles last."""
+def _arranged(piles: dict[str, Pile], apart: list[tuple[Names, int]]) -> Block:
+    """The stock and the homes on top, then the cells and reserves, and the spread piles last.
+
+    `apart` has the groups that make blocks of their own, and the piles in a row of each, or 0.
+    """
     stepped = _stepped(piles)
     left = {name: pile for name, pile in piles.items() if name not in stepped}
 
-    def take(kinds: Iterable[str], width: int, is_spread: bool | None = None) -> list[Block]:
+    def take(kinds: Iterable[str], widest: int, shows: Shows | None = None) -> list[Block]:
         found = []
         for kind in kinds:
-            own = [name for name, pile in left.items() if pile.kind == kind]
-            own = [n for n in own if is_spread in (None, left[n].shows == Shows.SPREAD)]
-            for names, across in own_rows:
-                if names and {*names} <= {*own}:
-                    found.append(_grid(names, across))
-                    own = [name for name in own if name not in names]
-            if own:
-                found.append(_grid(own, math.ceil(len(own) / math.ceil(len(own) / width))))
-        for name in (name for block in found for name in block):
-            del left[name]
+            own = [
+                n for n, pile in left.items() if pile.kind == kind and shows in (None, pile.shows)
+            ]
+            for names, across in [*(each for each in apart if {*each[0]} <= {*own}), (own, 0)]:
+                if names := [name for name in names if left.pop(name, None)]:
+                    rows = math.ceil(len(names) / widest)
+                    found.append(_grid(names, across or math.ceil(len(names) / rows)))
         return found
 
-    aside = Kind.RESERVE, Kind.CELL
-    main = take((*aside, Kind.WASTE), _WIDEST_ROW, is_spread=True) + take(Kind.TABLEAU, _WIDEST_ROW)
-    main = [stepped] * bool(stepped) + main
-    width = min(max(sum(map(_width, main)), _NARROWEST_TABLE), _WIDEST_ROW)
-    room = min(math.ceil(width) + 3, _WIDEST_ROW)
-    dealer = take((Kind.STOCK, Kind.WASTE), room)
+    aside = Kind.CELL, Kind.RESERVE
+    spread, columns = take(aside, _WIDEST_ROW, Shows.SPREAD), take(Kind.TABLEAU, _WIDEST_ROW)
+    main = [stepped] * bool(stepped) + spread + columns
+    if not (stepped or columns):
+        main += take(aside, _BESIDE_A_SPREAD if spread else _NARROWEST_TABLE + 1)
+    below = [_side_by_side(row, _GAP) for row in _in_rows(main, _WIDEST_ROW + 1)]
+    width = max(map(_width, below), default=0)
+    room = min(max(math.ceil(width), _NARROWEST_TABLE) + 3, _WIDEST_ROW)
+    dealer = take((Kind.STOCK, Kind.WASTE, Kind.HOLE), room)
     dealer = [_side_by_side(dealer, 0)] if dealer else []
-    others, homes = take(aside[::-1], room), take(HOME_KINDS, room)
+    others, homes = take(aside, room), take(Kind.FOUNDATION, room)
     rows = _in_rows(dealer + others + homes, room)
     if len(rows) > 1:
         rows = _in_rows(dealer + homes, room) + _in_rows(others, room)
-    tops, rows = len(rows), rows + _in_rows(main, _WIDEST_ROW + 2)
-    width = max((sum(map(_width, row)) for row in rows), default=0)
-    spots, y = Block(), 0.0
-    for index, row in enumerate(rows):
+    above = []
+    for row in rows:
         spare = width - sum(map(_width, row))
-        has_room = index >= tops or spare >= _GAP * (len(row) - 1)
-        line = _side_by_side(row, _GAP * has_room)
-        if index == 0 < tops and len(row) > 1:  # The last block goes to the right edge.
-            line |= _moved(row[-1], width - _width(row[-1]), 0)
-        is_lone_dealer = row == dealer
-        spots |= _moved(line, 0 if is_lone_dealer else (width - _width(line)) / 2, y)
+        above.append(_side_by_side(row, 0 if 0 <= spare < _GAP * (len(row) - 1) else _GAP))
+    width = max(map(_width, above + below), default=0)
+    if rows and len(rows[0]) > 1:  # The last block goes to the right edge.
+        above[0] |= _moved(rows[0][-1], width - _width(rows[0][-1]), 0)
+    spots, y = Block(), 0.0
+    for line in above + below:
+        spots |= _moved(line, 0 if [line] == dealer else (width - _width(line)) / 2, y)
         y += max(down for _, down in line.values()) + 1
-    return _moved(spots, -min((x for x, _ in spots.values()), default=0), 0)
+    return spots
 
 
 def _stepped(piles: dict[str, Pile]) -> Block:

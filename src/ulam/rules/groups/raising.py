@@ -14,7 +14,7 @@ from ulam.rules.checks import check
 from ulam.rules.groups.family import Groups
 from ulam.rules.groups.shorthand import GIVES, SECTIONS, needs_groups
 from ulam.rules.groups.table import PileRule, PileTable
-from ulam.rules.schema import Rules, describe_key
+from ulam.rules.schema import Rules, describe_key, without_family
 from ulam.rules.sections import Cells, Foundations, Hole, Reserve, Tableau
 from ulam.rules.shape import groups_in, has_piles, table_of
 from ulam.rules.table import Kind
@@ -33,7 +33,7 @@ def in_groups(rules: Rules) -> Rules:
         raise UlamError(f"{rules.name} has a layout of its own, which groups of piles can't say")
     if rules.tableau.deal == "kings-start-piles":
         raise UlamError("groups of piles can't say tableau.deal = kings-start-piles")
-    return with_shorthand(replace(rules, piles=groups_in(rules).groups))
+    return with_shorthand(replace(without_family(rules), piles=groups_in(rules).groups))
 
 
 def with_shorthand(rules: Rules) -> Rules:

@@ -159,6 +159,11 @@ class PileTable:
             for name, pile in self.piles.items()
         }
 
+    def takes_any_order(self, name: str) -> bool:
+        """Does the pile's top card say nothing of those beneath it?"""
+        taking = self.piles[name].taking
+        return not taking.sequence and any(step == "any" for _, step in taking.build.steps)
+
     def homes_for(self, card: Card) -> Names:
         """Every foundation and hole, but first the place that is kept for this card's suit."""
         homes = [name for name, pile in self.piles.items() if pile.kind in HOME_KINDS]

@@ -99,3 +99,8 @@ def test_a_solution_verifies_in_json_and_in_words(game):
     assert ulam.verify(game, dealt, found).valid
     assert ulam.verify(game, dealt, str(found)).valid
     assert not ulam.verify(game, dealt, found.moves[1:]).valid
+
+
+@pytest.mark.parametrize("game", ["montana", "la-belle-lucie"])
+def test_a_redeal_is_legal_while_one_is_left(game):
+    assert {"cards": [], "from": "S", "to": "S"} in ulam.play(game, ulam.deal(game)).legal

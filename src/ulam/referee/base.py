@@ -168,6 +168,8 @@ class Referee(ABC):
             return "no redeal is left" if move == REDEAL else "the stock is empty"
         if move != expected:
             return self._why_not_as_expected(expected)
+        if move == REDEAL:
+            return None
         if move.target == "S" and stock.passes != "unlimited" and position.passes >= stock.passes:
             return "no pass through the stock is left"
         piles = position.of_kind("T") if stock.needs_full_piles else []

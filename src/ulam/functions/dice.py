@@ -25,9 +25,9 @@ _IN_USE = threading.RLock()  # All threads share Python's generator.
 def _hashed(key: int, first: int, count: int = 1) -> Array:
     z = np.arange(first + 1, first + 1 + count).astype(np.uint64) * np.uint64(GOLDEN)
     z += np.uint64(key)
-    z = (z ^ z >> 30) * np.uint64(MIX_1)
-    z = (z ^ z >> 27) * np.uint64(MIX_2)
-    return z ^ z >> 31
+    z = (z ^ (z >> 30)) * np.uint64(MIX_1)
+    z = (z ^ (z >> 27)) * np.uint64(MIX_2)
+    return z ^ (z >> 31)
 
 
 class Dice:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from ulam.functions.plain import Result
-from ulam.functions.source import definition
+from ulam.functions.source import body_of, definition, own_nodes
 from ulam.rules.function import Function
 
 Kind = Literal["chance", "score", "label"]
@@ -15,7 +15,8 @@ def kind_of(function: Function, results: Iterable[Result]) -> Kind:
     """By some results, and by what its `return` lines show, as those may rarely be reached."""
     shown = {type(result) for result in results}
     if node := definition(function):
-        shown.update(kind for value in _returned(node) for kind in _types(value))
+        returns = (each for each in own_nodes(body_of(node)) if isinstance(each, ast.Return))
+        shown.update(kind for each in returns for kind in _types(each.value))
     return "label" if str in shown else "score" if shown & {int, float} else "chance"
 
 
@@ -26,18 +27,7 @@ def in_one_kind(result: Result, kind: Kind) -> Result:
     return int(result) if kind == "score" and isinstance(result, bool) else result
 
 
-def _returned(node: ast.AST) -> Iterator[ast.expr]:
-    if isinstance(node, ast.Lambda):
-        yield node.body
-        return
-    for child in ast.iter_child_nodes(node):
-        if isinstance(child, ast.Return) and child.value:
-            yield child.value
-        elif not isinstance(child, ast.FunctionDef | ast.expr):
-            yield from _returned(child)
-
-
-def _types(value: ast.expr) -> Iterator[type]:
+def _types(value: ast.expr | None) -> Iterator[type]:
     match value:
         case ast.Constant(constant):
             yield type(constant)

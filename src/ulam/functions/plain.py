@@ -137,7 +137,7 @@ class Plain:
         which = f"order {number}" if dealer.every_order else f"deal {number} of seed {dealer.seed}"
         if self.rules or isinstance(deal, Position):
             return UlamError(f"{what}, on {which}")
-        shown = " ".join(map(cards.code, deal[:104])) + " ..." * (len(deal) > 104)
+        shown = " ".join(map(cards.code, deal[:104])) + (" ..." if len(deal) > 104 else "")
         return UlamError(f"{what}, on {which if number else 'the deck'}: {shown}")
 
 

@@ -64,7 +64,8 @@ def pattern_of(rules: Rules, by_hand: bool, fields: set[str]) -> tuple[Table, tu
         piles[pile_laid_on(rules, position, index)].append(-card)
     for (name, _), index in sorted((p, i) for i, p in enumerate(places(rules, by_hand))):
         name = home_piles(rules, shape.pack[0])[0] if name == STARTER[0] else name
-        piles[name].append(index + MAY_GO * (bool(shape.taken_out) and name != Kind.STOCK))
+        may_go = shape.taken_out and name != Kind.STOCK
+        piles[name].append(index + MAY_GO if may_go else index)
     rows: list = [[tuple(piles[name]) for name in row] for row in shape.rows]
     unread: dict = {name: [] for name in Table._fields if name not in fields}
     return table_of(position)._replace(rows=rows)._replace(**unread), shape.taken_out

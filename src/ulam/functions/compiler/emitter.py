@@ -9,7 +9,7 @@ from typing import Any
 from llvmlite import ir
 
 from ulam.functions import tags, watch
-from ulam.functions.compiler import advice
+from ulam.functions.compiler import refusals
 from ulam.functions.compiler.things import WORD, Slot, Unsupported, Value
 from ulam.functions.runtime import machine
 from ulam.functions.runtime.machine import Words
@@ -160,7 +160,7 @@ class Emitter:
         if isinstance(slot.place, Words):
             return [self._in_context(slot.place, WORD(i)) for i in range(2)]
         if slot.place[0].function is not self.builder.function:
-            raise Unsupported("this inner function that calls itself", advice.TOP_LEVEL)
+            raise Unsupported("this inner function that calls itself", refusals.TOP_LEVEL)
         return list(slot.place)
 
     def load(self, slot: Slot) -> Value:

@@ -13,20 +13,20 @@ from llvmlite import ir
 from ulam import cards
 from ulam.errors import UlamError
 from ulam.functions import tags
-from ulam.functions.compiler import advice
+from ulam.functions.compiler import refusals
 from ulam.functions.compiler.calls import Calls
 from ulam.functions.compiler.emitter import BIT, NOTHING, WHOLE
 from ulam.functions.compiler.heap import tags_with
 from ulam.functions.compiler.things import (
     WORD,
     Closure,
-    Known,
+    LazyTuple,
     Method,
-    Parts,
+    Operand,
+    PythonObject,
     Range,
     Slot,
     Stream,
-    Thing,
     Unsupported,
     Value,
     stores_in,
@@ -38,7 +38,7 @@ from ulam.functions.source import Definition
 
 class Expressions(Calls):
     @abstractmethod
-    def assign(self, target: ast.expr, thing: Thing) -> None: ...
+    def assign(self, target: ast.expr, operand: Operand) -> None: ...
 
     @contextmanager
     def at(self, node: Any) -> Iterator[None]:
@@ -46,7 +46,8 @@ class Expressions(Calls):
         scope, unit, before = self.frame.scope, self.unit, self.unit.line
         where = "" if scope.is_runtime else f"{scope.file}, line {node.lineno}: "
         if where:
-            self.lines += [where] * (where not in self.lines)
+            if where not in self.lines:
+                self.lines.append(where)
             unit.line = self.lines.index(where)
         try:
             yield
@@ -58,26 +59,26 @@ class Expressions(Calls):
     def value(self, node: ast.expr) -> Value:
         return self.data(self.evaluate(node))
 
-    def data(self, thing: Thing) -> Value:
-        match thing:
+    def data(self, operand: Operand) -> Value:
+        match operand:
             case Value():
-                return thing
+                return operand
             case Slot():
-                return self.load(thing)
-            case Parts(items):
+                return self.load(operand)
+            case LazyTuple(items):
                 return self._row(tags.TUPLE, [*map(self.data, items)])
             case Range():
-                return Value.of(tags.RANGE, self.runtime(containers.to_list, thing).word)
+                return Value.of(tags.RANGE, self.runtime(containers.to_list, operand).word)
             case Method(owner, name):
                 return self.runtime(rows.attribute, owner, self.constant(name))
-            case Known(target):
-                raise advice.about(target)
+            case PythonObject(target):
+                raise refusals.about(target)
             case Stream():
-                raise Unsupported("a generator that is kept or passed on", advice.LISTED)
-        raise Unsupported("a function as a value", advice.BY_NAME)
+                raise Unsupported("a generator that is kept or passed on", refusals.LISTED)
+        raise Unsupported("a function as a value", refusals.BY_NAME)
 
-    def truth(self, thing: Thing) -> Any:
-        value = self.data(thing)
+    def truth(self, operand: Operand) -> Any:
+        value = self.data(operand)
         if value.kind not in (*WHOLE, tags.NONE):
             value = self.runtime(comparing.truth, value)
         return self.is_set(value.word)
@@ -94,11 +95,11 @@ class Expressions(Calls):
     def negated(self, bit: Any) -> Any:
         return BIT(1 - bit.constant) if isinstance(bit, ir.Constant) else self.builder.not_(bit)
 
-    def evaluate(self, node: ast.expr) -> Thing:
+    def evaluate(self, node: ast.expr) -> Operand:
         with self.at(node):
             return self._evaluate(node)
 
-    def _evaluate(self, node: ast.expr) -> Thing:
+    def _evaluate(self, node: ast.expr) -> Operand:
         match node:
             case ast.Constant(constant):
                 return self.constant(constant)
@@ -134,10 +135,10 @@ class Expressions(Calls):
                 return self.closure(node)
         return self._collection(node)
 
-    def _collection(self, node: ast.expr) -> Thing:
+    def _collection(self, node: ast.expr) -> Operand:
         match node:
             case ast.Tuple(items) if not any(isinstance(each, ast.Starred) for each in items):
-                return Parts([self.value(each) for each in items])
+                return LazyTuple([self.value(each) for each in items])
             case ast.Tuple(items):
                 return Value.of(tags.TUPLE, self._list(items).word)
             case ast.List(items):
@@ -161,9 +162,9 @@ class Expressions(Calls):
                 return self.runtime(text.join, self.constant(""), self._list(parts))
             case ast.FormattedValue(inner, -1, None):
                 return self.runtime(text.to_str, self.value(inner))
-        raise advice.about_syntax(node)
+        raise refusals.about_syntax(node)
 
-    def _named(self, name: str) -> Thing:
+    def _named(self, name: str) -> Operand:
         scope = self.frame.scope
         owner = scope.owner_of(name)
         if owner is None:
@@ -174,26 +175,26 @@ class Expressions(Calls):
             raise Unsupported(
                 f"`{name}`, outside the block that makes it,", "Make it before the block."
             )
-        thing = owner.things[name] if name in owner.things else self.variable(owner, name)
-        if not isinstance(thing, Slot):
-            return thing
-        value = self.load(thing)
+        operand = owner.bindings[name] if name in owner.bindings else self.variable(owner, name)
+        if not isinstance(operand, Slot):
+            return operand
+        value = self.load(operand)
         if not scope.is_runtime:
             self.require(self.is_set(value.tag))  # It may have no value yet.
         return value
 
-    def _attribute(self, owner: Thing, name: str) -> Thing:
-        if isinstance(owner, Known):
+    def _attribute(self, owner: Operand, name: str) -> Operand:
+        if isinstance(owner, PythonObject):
             if isinstance(inspect.getattr_static(owner.target, name, property()), property):
-                raise advice.about(owner.target)
+                raise refusals.about(owner.target)
             return self.constant(getattr(owner.target, name))
         if name in catalogue.METHODS:
             self.require_tag(value := self.data(owner), tags_with(name) | (1 << tags.RECORD))
             return Method(self.held(value), name)
         return self.runtime(rows.attribute, owner, self.constant(name))
 
-    def item(self, owner: Thing, key: Value) -> Value:
-        if isinstance(owner, Known) and isinstance(owner.target, Words):
+    def item(self, owner: Operand, key: Value) -> Value:
+        if isinstance(owner, PythonObject) and isinstance(owner.target, Words):
             return Value.of(tags.INT, self.read(owner.target, self.typed(key, tags.INT).word))
         return self.runtime(containers.get_item, self.data(owner), key)
 
@@ -206,7 +207,7 @@ class Expressions(Calls):
         if self.frame.scope.is_runtime and (result := self.machine_step(operator, a, b)):
             return result
         if type(operator) not in catalogue.OPERATORS:
-            raise Unsupported("`@`", advice.BY_HAND)
+            raise Unsupported("`@`", refusals.BY_HAND)
         return self.runtime(catalogue.OPERATORS[type(operator)], a, b)
 
     def _first_of(self, values: Iterator[Value], count: int, that_is: bool) -> Value:
@@ -224,7 +225,7 @@ class Expressions(Calls):
         self.jump(end, end)
         return self.load(Slot(result.place, value.kind if value.kind == other.kind else None))
 
-    def _choice(self, bit: Any, one: ast.expr, other: ast.expr) -> Thing:
+    def _choice(self, bit: Any, one: ast.expr, other: ast.expr) -> Operand:
         if isinstance(bit, ir.Constant) and self.frame.scope.is_runtime:
             return self.evaluate(one if bit.constant else other)
         result, second, end = self.slot(), self.block(), self.block()
@@ -242,14 +243,14 @@ class Expressions(Calls):
             if is_search and isinstance(other, ast.List | ast.Set):  # It need not be built.
                 right = self.evaluate(ast.copy_location(ast.Tuple(other.elts), other))
                 if isinstance(other, ast.Set):
-                    for key in (left, *(right.items if isinstance(right, Parts) else [right])):
+                    for key in (left, *(right.items if isinstance(right, LazyTuple) else [right])):
                         self.runtime(comparing.require_hashable, self.data(key))
             else:
                 right = self.evaluate(other)
             yield self.as_bool(self.related(operator, left, right))
             left = right
 
-    def related(self, operator: ast.cmpop, left: Thing, right: Thing) -> Any:
+    def related(self, operator: ast.cmpop, left: Operand, right: Operand) -> Any:
         opposite = {ast.NotIn: ast.In, ast.IsNot: ast.Is, ast.NotEq: ast.Eq}.get(type(operator))
         if opposite:
             return self.negated(self.related(opposite(), left, right))
@@ -257,7 +258,7 @@ class Expressions(Calls):
             is_data = self.is_data(left) or not self.frame.scope.is_runtime
             return self.compare("==", self.data(left).tag, WORD(tags.NONE)) if is_data else BIT(0)
         a = self.data(left)
-        if isinstance(operator, ast.In) and isinstance(right, Parts):
+        if isinstance(operator, ast.In) and isinstance(right, LazyTuple):
             bits = [self.related(ast.Eq(), a, each) for each in right.items]
             return reduce(self.builder.or_, bits, BIT(0))
         if isinstance(operator, ast.In):
@@ -267,18 +268,18 @@ class Expressions(Calls):
         result = None if isinstance(operator, ast.Is) else self.machine_step(operator, a, b)
         return self.truth(result or self.runtime(catalogue.OPERATORS[type(operator)], a, b))
 
-    def _call_node(self, node: ast.Call) -> Thing:
+    def _call_node(self, node: ast.Call) -> Operand:
         if isinstance(node.func, ast.Attribute):
             owner, name = self.evaluate(node.func.value), node.func.attr
-            if not isinstance(owner, Known) and name not in catalogue.METHODS:
-                raise Unsupported(f"the method `{name}`", advice.BY_HAND)
+            if not isinstance(owner, PythonObject) and name not in catalogue.METHODS:
+                raise Unsupported(f"the method `{name}`", refusals.BY_HAND)
             callee = self._attribute(owner, name)
         else:
             callee = self.evaluate(node.func)
-        if isinstance(callee, Known) and (name := getattr(callee.target, "instruction", "")):
+        if isinstance(callee, PythonObject) and (name := getattr(callee.target, "instruction", "")):
             return self._instruction(name, node.args)
         match callee, node.args:
-            case Known(cards.named), [ast.Constant(str(spelling))] if not node.keywords:
+            case PythonObject(cards.named), [ast.Constant(str(spelling))] if not node.keywords:
                 with suppress(UlamError):
                     return self.constant(cards.named(spelling))
         if any(isinstance(each, ast.Starred) for each in node.args) and not node.keywords:
@@ -287,7 +288,7 @@ class Expressions(Calls):
         keywords = {each.arg or "**": self.evaluate(each.value) for each in node.keywords}
         return self.call(callee, arguments, keywords)
 
-    def _instruction(self, name: str, nodes: list[ast.expr]) -> Thing:
+    def _instruction(self, name: str, nodes: list[ast.expr]) -> Operand:
         if name == "is_value":
             return Value.of(tags.BOOL, self.is_data(self.evaluate(nodes[0])))
         if name == "attempt":
@@ -341,5 +342,5 @@ class Expressions(Calls):
         first = first if isinstance(first, Range) else self.stream_of(first)
         targets = stores_in([ast.arg(".0"), *(each.target for each in loops)])
         scope = self.open_scope(self.frame.scope, targets)
-        scope.things[".0"], scope.given = first, {".0"}
+        scope.bindings[".0"], scope.given = first, {".0"}
         return Stream([ast.copy_location(body, node)], scope, self.held(Value.of(tags.INT, 0)))

@@ -17,10 +17,10 @@ from ulam.functions.compiler.statements import Statements
 from ulam.functions.compiler.things import (
     WORD,
     Frame,
-    Known,
+    Operand,
     Partial,
+    PythonObject,
     Scope,
-    Thing,
     Unsupported,
     Value,
 )
@@ -51,18 +51,18 @@ class _Code:
         writer.frame = Frame(Scope("", True, {}), writer.give_back)  # type: ignore[arg-type]
         with writer.writing(writer.declare("main", 0)):
             settings = Value.of(tags.INT, writer.read(machine.STATUS, WORD(machine.SETTINGS)))
-            callees, count = list[Thing](), 0
+            callees, count = list[Operand](), 0
             for function, arguments in calls:
-                keywords: dict[str, Thing] = {}
+                keywords: dict[str, Operand] = {}
                 for name, argument in arguments.items():
-                    keywords[name] = Known(argument)
+                    keywords[name] = PythonObject(argument)
                     if (tag := _tag_of(argument)) is not None:
                         read = writer.runtime(rows.at, settings, Value.of(tags.INT, count))
                         keywords[name] = Value.of(tag, read.word)
                     count += 1
-                callees.append(Partial(Known(function), keywords))
+                callees.append(Partial(PythonObject(function), keywords))
             try:
-                writer.give_back(writer.data(writer.call(Known(driver), callees, {})))
+                writer.give_back(writer.data(writer.call(PythonObject(driver), callees, {})))
             except RecursionError:
                 raise Unsupported("a generator that calls itself", "Return a list.") from None
         with writer.writing(writer.declare("index", 0)):

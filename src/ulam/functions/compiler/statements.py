@@ -8,19 +8,19 @@ from typing import Any
 from llvmlite import ir
 
 from ulam.functions import tags
-from ulam.functions.compiler import advice
+from ulam.functions.compiler import refusals
 from ulam.functions.compiler.calls import KINDS
 from ulam.functions.compiler.emitter import BIT, NOTHING
 from ulam.functions.compiler.expressions import Expressions
 from ulam.functions.compiler.things import (
     WORD,
     Frame,
-    Known,
-    Parts,
+    LazyTuple,
+    Operand,
+    PythonObject,
     Range,
     Slot,
     Stream,
-    Thing,
     Unsupported,
     Value,
 )
@@ -32,12 +32,12 @@ class Statements(Expressions):
     def run(self, body: list[ast.stmt]) -> None:
         """A function or a generator lasts only for its block, which is where it surely exists."""
         scope = self.frame.scope
-        before = set(scope.things)
+        before = set(scope.bindings)
         self.run_in_this_block(body)
         scope.ended.update(
             name
-            for name in scope.things.keys() - before
-            if not isinstance(scope.things[name], Slot)
+            for name in scope.bindings.keys() - before
+            if not isinstance(scope.bindings[name], Slot)
         )
 
     def run_in_this_block(self, body: list[ast.stmt]) -> None:
@@ -59,11 +59,11 @@ class Statements(Expressions):
             case ast.Expr(inner):
                 self.evaluate(inner)
             case ast.Assign(targets, inner):
-                thing = self.evaluate(inner) if len(targets) == 1 else self.value(inner)
+                operand = self.evaluate(inner) if len(targets) == 1 else self.value(inner)
                 for target in targets:
-                    self.assign(target, thing)
+                    self.assign(target, operand)
             case ast.AnnAssign(ast.Name(name), note, ast.expr() as inner) if frame.scope.is_runtime:
-                slot = frame.scope.things[name] = self.slot(KINDS.get(ast.unparse(note)))
+                slot = frame.scope.bindings[name] = self.slot(KINDS.get(ast.unparse(note)))
                 self.store(slot, self.typed(self.value(inner), slot.kind))
             case ast.AnnAssign(target, _, ast.expr() as inner):
                 self.assign(target, self.evaluate(inner))
@@ -79,9 +79,9 @@ class Statements(Expressions):
             case ast.Import() | ast.ImportFrom(level=0):
                 self._import(node)
             case _:
-                self._steer(node)
+                self._control_flow(node)
 
-    def _steer(self, node: ast.stmt) -> None:
+    def _control_flow(self, node: ast.stmt) -> None:
         match node:
             case ast.If(condition, body, otherwise):
                 self._if(self.test(condition), body, otherwise)
@@ -90,7 +90,8 @@ class Statements(Expressions):
             case ast.For(target, items, body, otherwise):
                 self._for(target, items, body, otherwise)
             case ast.Continue() | ast.Break():
-                self.jump(self.frame.loops[-1][isinstance(node, ast.Break)])
+                again, end = self.frame.loops[-1]
+                self.jump(end if isinstance(node, ast.Break) else again)
             case ast.Match():
                 self._match(node)
             # Plain Python takes any deal with an error, so it runs the handlers too.
@@ -101,53 +102,53 @@ class Statements(Expressions):
             case ast.Try(body, _, otherwise, []):
                 self.run(body + otherwise)
             case _:
-                raise advice.about_syntax(node)
+                raise refusals.about_syntax(node)
 
-    def assign(self, target: ast.expr, thing: Thing) -> None:
+    def assign(self, target: ast.expr, operand: Operand) -> None:
         match target:
             case ast.Name(name):
-                self._bind_name(name, thing)
+                self._bind_name(name, operand)
             case ast.Tuple(targets) | ast.List(targets):
-                for each, part in zip(targets, self._unpacked(targets, thing), strict=True):
+                for each, part in zip(targets, self._unpacked(targets, operand), strict=True):
                     self.assign(each.value if isinstance(each, ast.Starred) else each, part)
             case ast.Subscript(owner, ast.Slice() as part):
-                self.runtime(containers.set_slice, self.value(owner), *self.bounds(part), thing)
+                self.runtime(containers.set_slice, self.value(owner), *self.bounds(part), operand)
             case ast.Subscript(owner, key):
-                value = self.data(thing)
+                value = self.data(operand)
                 self._set_item(self.evaluate(owner), self.value(key), value)
             case _:
-                raise advice.about_syntax(target)
+                raise refusals.about_syntax(target)
 
-    def _bind_name(self, name: str, thing: Thing, keeps_type: bool = True) -> None:
+    def _bind_name(self, name: str, operand: Operand, keeps_type: bool = True) -> None:
         scope = self.frame.scope.owner_of(name)
         if scope is None:
             raise Unsupported(
                 f"a change to `{name}`, which outlives the deal,", "Use a local variable."
             )
-        if not self.is_data(thing) and scope.stores[name] == 1 and name not in scope.things:
-            scope.things[name] = thing
+        if not self.is_data(operand) and scope.stores[name] == 1 and name not in scope.bindings:
+            scope.bindings[name] = operand
             return
-        value = self.data(thing)
-        if name not in scope.things:
+        value = self.data(operand)
+        if name not in scope.bindings:
             is_typed = scope.is_runtime and keeps_type and value.kind in KINDS.values()
             self.variable(scope, name, value.kind if is_typed else None)
-        slot = scope.things[name]
+        slot = scope.bindings[name]
         assert isinstance(slot, Slot)
         self.store(slot, self.typed(value, slot.kind))
 
-    def _unpacked(self, targets: list[Any], thing: Thing) -> list[Thing]:
+    def _unpacked(self, targets: list[Any], operand: Operand) -> list[Operand]:
         stars = [
             i for i, each in enumerate(targets) if isinstance(each, ast.Starred | ast.MatchStar)
         ]
-        if isinstance(thing, Parts) and len(thing.items) == len(targets) and not stars:
-            return thing.items
-        items = thing if self.is_data(thing) else self.runtime(containers.to_list, thing)
+        if isinstance(operand, LazyTuple) and len(operand.items) == len(targets) and not stars:
+            return operand.items
+        items = operand if self.is_data(operand) else self.runtime(containers.to_list, operand)
         count, star = Value.of(tags.INT, len(targets)), Value.of(tags.INT, (stars or [-1])[0])
         row = self.runtime(containers.unpacked, items, count, star)
         return [self.runtime(rows.at, row, Value.of(tags.INT, i)) for i in range(len(targets))]
 
-    def _set_item(self, owner: Thing, key: Value, value: Value) -> None:
-        if isinstance(owner, Known) and isinstance(owner.target, Words):
+    def _set_item(self, owner: Operand, key: Value, value: Value) -> None:
+        if isinstance(owner, PythonObject) and isinstance(owner.target, Words):
             index, number = (self.typed(each, tags.INT).word for each in (key, value))
             self.write(owner.target, index, number)
         else:
@@ -174,7 +175,7 @@ class Statements(Expressions):
                 owner, key = self.evaluate(inner), self.value(index)
                 self._set_item(owner, key, changed(self.item(owner, key)))
             case _:
-                raise advice.about_syntax(node)
+                raise refusals.about_syntax(node)
 
     def _delete(self, target: ast.expr) -> None:
         match target:
@@ -186,7 +187,7 @@ class Statements(Expressions):
             case ast.Subscript(owner, key):
                 self.runtime(containers.delete_item, self.value(owner), self.value(key))
             case _:
-                raise advice.about_syntax(target)
+                raise refusals.about_syntax(target)
 
     def _import(self, node: ast.Import | ast.ImportFrom) -> None:
         for each in node.names:
@@ -246,7 +247,7 @@ class Statements(Expressions):
             self.jump(top, spent)
         else:
             stream = self.stream_of(items)
-            resumes = self._unfold(target, stream, spent)
+            resumes = self._inline_generator(target, stream, spent)
             self._loop(body, again, end)
             if isinstance(items, Stream) or not self.frame.scope.is_runtime:
                 self.poll()
@@ -269,36 +270,36 @@ class Statements(Expressions):
             self.assign(target, Value.of(tags.INT, now))
         return top, counter
 
-    def stream_of(self, thing: Thing) -> Stream:
-        if isinstance(thing, Range):
-            thing = self.call(Known(containers.each_counted), [thing], {})
-        elif not isinstance(thing, Stream):
-            thing = self.call(Known(containers.each), [self.data(thing)], {})
-        assert isinstance(thing, Stream)
-        return thing
+    def stream_of(self, operand: Operand) -> Stream:
+        if isinstance(operand, Range):
+            operand = self.call(PythonObject(containers.each_counted), [operand], {})
+        elif not isinstance(operand, Stream):
+            operand = self.call(PythonObject(containers.each), [self.data(operand)], {})
+        assert isinstance(operand, Stream)
+        return operand
 
-    def _unfold(self, target: ast.expr, stream: Stream, spent: Any) -> list[Any]:
+    def _inline_generator(self, target: ast.expr, stream: Stream, spent: Any) -> list[Any]:
         """Write a generator's body, so that each `yield` leads to the block that comes next.
 
         Returns the blocks after each `yield`.
         """
         if stream.is_read:
-            raise Unsupported("a generator that is read in two places", advice.LISTED)
+            raise Unsupported("a generator that is read in two places", refusals.LISTED)
         stream.is_read = True
         entry, start, received, reader = self.builder.block, self.block(), self.block(), self.frame
         resumes: list[Any] = []
 
-        def on_yield(thing: Thing) -> None:
+        def on_yield(operand: Operand) -> None:
             resumes.append(self.block())
             self.store(stream.state, Value.of(tags.INT, len(resumes)))
             with self.inside(reader):
                 if isinstance(target, ast.Name):
-                    self._bind_name(target.id, self.data(thing), keeps_type=False)
+                    self._bind_name(target.id, self.data(operand), keeps_type=False)
                 else:
-                    self.assign(target, thing)
+                    self.assign(target, operand)
             self.jump(received, resumes[-1])
 
-        def on_return(_: Thing) -> None:
+        def on_return(_: Operand) -> None:
             self.store(stream.state, Value.of(tags.INT, -1))
             self.jump(spent)
 
@@ -320,7 +321,7 @@ class Statements(Expressions):
         subject, end = self.value(node.subject), self.block()
         for case in node.cases:
             otherwise, caught = self.block(), defaultdict[str, Slot](self.slot)
-            self._fit(case.pattern, subject, otherwise, caught)
+            self._match_pattern(case.pattern, subject, otherwise, caught)
             for name, slot in caught.items():  # Only a whole match binds its names.
                 self._bind_name(name, slot)
             self.branch(self.test(case.guard) if case.guard else BIT(1), self.block(), otherwise)
@@ -328,7 +329,7 @@ class Statements(Expressions):
             self.jump(end, otherwise)
         self.jump(end, end)
 
-    def _fit(
+    def _match_pattern(
         self, pattern: ast.pattern, subject: Value, otherwise: Any, caught: dict[str, Slot]
     ) -> None:
         bit = BIT(1)
@@ -339,13 +340,13 @@ class Statements(Expressions):
                 bit = self.related(ast.Is(), subject, self.constant(constant))
             case ast.MatchAs(name=name) | ast.MatchStar(name):
                 if within := getattr(pattern, "pattern", None):
-                    self._fit(within, subject, otherwise, caught)
+                    self._match_pattern(within, subject, otherwise, caught)
                 if name:
                     self.store(caught[name], subject)
             case ast.MatchOr(options):
                 fits = self.block()
                 for option in options:
-                    self._fit(option, subject, following := self.block(), caught)
+                    self._match_pattern(option, subject, following := self.block(), caught)
                     self.jump(fits, following)
                 self.jump(otherwise, fits)
             case ast.MatchSequence(parts):
@@ -354,7 +355,7 @@ class Statements(Expressions):
                 is_such = self.runtime(containers.is_sequence_of, subject, *sizes)
                 self.branch(self.truth(is_such), self.block(), otherwise)
                 for part, item in zip(parts, self._unpacked(parts, subject), strict=True):
-                    self._fit(part, self.data(item), otherwise, caught)
+                    self._match_pattern(part, self.data(item), otherwise, caught)
             case _:
-                raise advice.about_syntax(pattern)
+                raise refusals.about_syntax(pattern)
         self.branch(bit, self.block(), otherwise)

@@ -47,17 +47,17 @@ class Slot:
 
 
 @dataclass
-class Known:
+class PythonObject:
     """A function, class or module."""
 
     target: Any
 
 
 @dataclass
-class Parts:
+class LazyTuple:
     """A tuple that is not built unless it must be."""
 
-    items: list["Thing"]
+    items: list["Operand"]
 
 
 @dataclass
@@ -75,15 +75,15 @@ class Method:
 
 @dataclass
 class Partial:
-    callee: "Thing"
-    keywords: dict[str, "Thing"]
+    callee: "Operand"
+    keywords: dict[str, "Operand"]
 
 
 @dataclass(eq=False)
 class Closure:
     node: Definition
     outer: "Scope"
-    defaults: dict[str, "Thing"]
+    defaults: dict[str, "Operand"]
 
 
 @dataclass
@@ -96,7 +96,7 @@ class Stream:
     is_read: bool = False
 
 
-Thing = Value | Slot | Known | Parts | Range | Method | Partial | Closure | Stream
+Operand = Value | Slot | PythonObject | LazyTuple | Range | Method | Partial | Closure | Stream
 
 
 @dataclass(eq=False)
@@ -106,7 +106,7 @@ class Scope:
     constants: dict[str, Any]
     outer: "Scope | None" = None
     stores: Counter[str] = field(default_factory=Counter)  # How often each local name is bound.
-    things: dict[str, Thing] = field(default_factory=dict)
+    bindings: dict[str, Operand] = field(default_factory=dict)
     is_shared: bool = False  # With a nested function that calls itself.
     given: set[str] = field(default_factory=set)  # Its parameters.
     entry: Any = None  # The block in which its variables are cleared.
@@ -121,8 +121,8 @@ class Frame:
     """Where the statements in hand lead."""
 
     scope: Scope
-    on_return: Callable[[Thing], None]
-    on_yield: Callable[[Thing], None] | None = None
+    on_return: Callable[[Operand], None]
+    on_yield: Callable[[Operand], None] | None = None
     loops: list[tuple[Any, Any]] = field(default_factory=list)  # For `continue` and `break`.
 
 

@@ -102,7 +102,7 @@ def sample(population: Any, k: int) -> Any:
     if not 0 <= k <= count:
         fail()
     if k > 5:
-        spare += 1 << 2 * to_int(llvm("ceil", llvm("log", to_float(3 * k)) / llvm("log", 4.0)))
+        spare += 1 << (2 * to_int(llvm("ceil", llvm("log", to_float(3 * k)) / llvm("log", 4.0))))
     if count <= spare:
         for left in range(count, count - k, -1):
             place = _below(left)

@@ -138,9 +138,9 @@ def _lay_out() -> int:
 
 @always
 def _slot_for(key: int) -> int:
-    slot = key >> 8 & SLOTS - 1
-    while _HISTORY[slot] and _HISTORY[slot] != key | 1:
-        slot = slot + 1 & SLOTS - 1
+    slot = (key >> 8) & (SLOTS - 1)
+    while _HISTORY[slot] and _HISTORY[slot] != (key | 1):
+        slot = (slot + 1) & (SLOTS - 1)
     return slot
 
 
@@ -185,7 +185,7 @@ def _choices(moves: int, names: int) -> int:
         is_unseen = source == RULES[STOCK] and _unseen(source) > 0
         for height in range(move >> 16):
             put(cards, height, None if is_unseen else piles.moved_card(move, height))
-        parts = value(TUPLE, cards), at(names, source), at(names, move >> 8 & 255)
+        parts = value(TUPLE, cards), at(names, source), at(names, (move >> 8) & 255)
         push(choices, record(CHOICE_FIELDS, parts))
     return choices
 
@@ -195,7 +195,7 @@ def _play_through(move: int, shown: int) -> None:
     while move:
         piles.make(move)
         _show(shown, move & 255)
-        _show(shown, move >> 8 & 255)
+        _show(shown, (move >> 8) & 255)
         GAME[MOVES] += 1
         move = piles.forced_move()
     _remember()

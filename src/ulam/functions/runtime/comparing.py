@@ -185,14 +185,18 @@ def _precedes(a: Any, b: Any, or_equal: bool) -> bool:
         return x <= y if or_equal else x < y
     one, other = word(a), word(b)
     if SET <= tag(a) <= DICT_KEYS and SET <= tag(b) <= DICT_KEYS:
-        return length(one) < length(other) + or_equal and is_within(a, b)
+        return _is_shorter(one, other, or_equal) and is_within(a, b)
     if _family(a) != _family(b) or not STR <= tag(a) <= DEQUE:
         fail()
     count = _agreeing(one, other)
     if count < length(one) and count < length(other):
         require_total_order(at(one, count))
         return _precedes(at(one, count), at(other, count), or_equal)
-    return length(one) < length(other) + or_equal
+    return _is_shorter(one, other, or_equal)
+
+
+def _is_shorter(one: int, other: int, or_equal: bool) -> bool:
+    return length(one) <= length(other) if or_equal else length(one) < length(other)
 
 
 @always

@@ -84,7 +84,7 @@ def count(given: Question, asked: Question, by: Question) -> int:
             return NEEDS_PYTHON
         COUNT[RESULT] = word(result)
         if WALK[PROBE]:
-            COUNT[PATH_SUM] += WALK[PATHS] if COUNT[PATH_SUM] < 1 << 60 else 0
+            COUNT[PATH_SUM] += WALK[PATHS] if COUNT[PATH_SUM] < (1 << 60) else 0
         elif WALK[SIGNAL] != DEAD_END and _is_new(word(result)):
             return NEW_CASE
     return PAUSED
@@ -102,9 +102,9 @@ def _result(given: Question, asked: Question, by: Question) -> int:
 
 def _is_new(result: int) -> bool:
     key = mixed(result, WEIGHT[WALK[STEPS]]) | 1
-    slot = key >> 8 & CASES - 1
+    slot = (key >> 8) & (CASES - 1)
     while KEYS[slot] and KEYS[slot] != key:
-        slot = slot + 1 & CASES - 1
+        slot = (slot + 1) & (CASES - 1)
     KEYS[slot], COUNT[CASE] = key, slot
     TIMES[slot] += 1
     return TIMES[slot] == 1
@@ -156,7 +156,7 @@ def part(kind: int, card: Any) -> Any:
 def revealed(item: Any) -> Any:
     if tag(item) == CARD:
         rank = word(revealed(value(RANK, word(item))))
-        return rank << 8 | word(revealed(value(SUIT, word(item))))
+        return (rank << 8) | word(revealed(value(SUIT, word(item))))
     return _settled(item, lambda meaning: word(meaning))
 
 

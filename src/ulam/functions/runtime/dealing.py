@@ -86,8 +86,13 @@ def next_deal() -> bool:
 
 
 @always
+def _slot(place: int, side: int) -> int:
+    return 2 * place + 1 if side == SUITS else 2 * place
+
+
+@always
 def group_at(place: int, side: int) -> int:
-    slot = 2 * place + (side == SUITS)
+    slot = _slot(place, side)
     if DEALT[slot] == UNDEALT:
         _deal_hand(place, side)
     return DEALT[slot]
@@ -111,7 +116,7 @@ def _deal_run(first: int, end: int, side: int) -> None:
     """Deal one side of cards that are alike so far."""
     least, rank = side, DEALT[2 * first]
     for place in range(first, end):
-        step, slot = WALK[STEPS], 2 * place + (side == SUITS)
+        step, slot = WALK[STEPS], _slot(place, side)
         if step + 1 >= WALK[FIXED]:
             is_retry = step + 1 == WALK[FIXED]
             _choose(
@@ -188,7 +193,7 @@ def _any_option(group: int, side: int, rank: int, needed: int) -> int:
     while group != UNDEALT:
         count += 1
         WALK[PROBE] = mixed(WALK[PROBE], 0) | 1
-        chosen = group if (WALK[PROBE] >> 8 & 0xFFFFFF) % count == 0 else chosen
+        chosen = group if ((WALK[PROBE] >> 8) & 0xFFFFFF) % count == 0 else chosen
         group = _option(group + 1, side, rank, needed)
-    WALK[PATHS] = WALK[PATHS] * count if WALK[PATHS] < 1 << 50 else WALK[PATHS]
+    WALK[PATHS] = WALK[PATHS] * count if WALK[PATHS] < (1 << 50) else WALK[PATHS]
     return chosen

@@ -173,7 +173,7 @@ def sort(items: Any, /, *, key: Key = None, reverse: int = False) -> None:
         marks = word([key(item) for item in copy])
         set_field(row, LENGTH, len(copy))
         set_field(row, ROOM, room)
-    _sort(marks, row, reverse)
+    _sort(marks, row, reverse != 0)
 
 
 def in_order(items: Any, /, *, key: Key = None, reverse: int = False) -> Any:
@@ -229,7 +229,7 @@ def _place(marks: int, row: int, place: int, mark: Any, item: Any) -> None:
 
 def _bisect(items: Any, item: Any, low: int, high: Any, key: Key, is_right: bool) -> int:
     top = containers.size(containers.indexed(items)) if high is None else whole(high)
-    if low < 0 or not 0 <= top < 1 << 62:
+    if low < 0 or not 0 <= top < (1 << 62):
         fail()
     while low < top:
         middle = (low + top) >> 1

@@ -252,7 +252,7 @@ def permutations(iterable: Any, r: Any = None) -> Generator:
 
 
 def _picks(items: Any, count: int, rule: int) -> Generator:
-    if not 0 <= count < 1 << 31:
+    if not 0 <= count < (1 << 31):
         fail()
     row = word(items)
     places, changed = allocate(count + 1), 0
@@ -277,7 +277,8 @@ def _next_pick(places: int, depth: int, count: int, size: int, rule: int) -> boo
             if depth == count - 1:
                 return True
             depth += 1
-            set_cell(places, depth, -1 if rule == DISTINCT else place - (rule == NOT_FALLING))
+            least = 0 if rule == DISTINCT else place if rule == NOT_FALLING else place + 1
+            set_cell(places, depth, least - 1)
     return False
 
 

@@ -72,7 +72,7 @@ def suit(card: Any) -> Any:
 
 @always
 def is_red(card: Any) -> Any:
-    return (word(card) + 1) & 2 != 0 if tag(card) == INT else hidden.part(RED, card)
+    return ((word(card) + 1) & 2) != 0 if tag(card) == INT else hidden.part(RED, card)
 
 
 @always
@@ -81,7 +81,8 @@ def floor_divided(a: int, b: int) -> int:
         fail()
     if b == -1:
         return checked("sub", 0, a)
-    return a // b - (a % b != 0 and (a ^ b) < 0)
+    was_rounded_up = a % b != 0 and (a ^ b) < 0  # The machine divides towards zero.
+    return a // b - 1 if was_rounded_up else a // b
 
 
 @always
@@ -146,7 +147,7 @@ def _finite(number: float) -> float:
 
 @always
 def shift_left(a: int, b: int) -> int:
-    if b < 0 or b > 62 or (a << b) >> b != a:
+    if b < 0 or b > 62 or ((a << b) >> b) != a:
         fail(TOO_LARGE)
     return a << b
 
@@ -268,6 +269,6 @@ def bit_length(a: int) -> int:
 
 
 def whole_root(number: int, /) -> int:
-    if not 0 <= number < 1 << 52:
+    if not 0 <= number < (1 << 52):
         fail()
     return to_int(llvm("sqrt", to_float(number)))

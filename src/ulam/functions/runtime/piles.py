@@ -78,21 +78,21 @@ def cards_in(first: int, end: int) -> int:
 
 @always
 def _move(source: int, target: int, count: int) -> int:
-    return source | target << 8 | count << 16
+    return source | (target << 8) | (count << 16)
 
 
 @always
 def moved_card(move: int, index: int) -> int:
     """Bottom first, as they will lie. Cards to and from the stock are turned over."""
     source = move & 255
-    if source == RULES[STOCK] or move >> 8 & 255 == RULES[STOCK]:
+    if source == RULES[STOCK] or ((move >> 8) & 255) == RULES[STOCK]:
         return card_at(source, HEIGHT[source] - 1 - index)
     return card_at(source, HEIGHT[source] - (move >> 16) + index)
 
 
 @apart
 def make(move: int) -> None:
-    source, target = move & 255, move >> 8 & 255
+    source, target = move & 255, (move >> 8) & 255
     STATE[KEY] -= _share(source) + _share(target)
     for index in range(move >> 16):
         put_on(target, moved_card(move, index))
@@ -113,7 +113,7 @@ def make(move: int) -> None:
 
 def key_after(move: int) -> int:
     """Lifted cards stay in memory, so the heights put them back."""
-    source, target = move & 255, move >> 8 & 255
+    source, target = move & 255, (move >> 8) & 255
     height, other, hidden, key = HEIGHT[source], HEIGHT[target], HIDDEN[source], STATE[KEY]
     passes, covered, dealing = STATE[PASSES], STATE[COVERED], STATE[DEALING]
     make(move)
@@ -157,12 +157,12 @@ def _stock_move() -> int:
 
 @always
 def _next_rank(card: int) -> int:
-    return 1 if card >> 8 == RULES[RANKS] else (card >> 8) + 1
+    return 1 if (card >> 8) == RULES[RANKS] else (card >> 8) + 1
 
 
 @always
 def _is_below(card: int, other: int) -> bool:
-    return _next_rank(card) == other >> 8 and (other >> 8 != STATE[BASE] or RULES[WRAPS] != 0)
+    return _next_rank(card) == (other >> 8) and ((other >> 8) != STATE[BASE] or RULES[WRAPS] != 0)
 
 
 @always
@@ -175,7 +175,7 @@ def _builds_on(upper: int, lower: int) -> bool:
 def _is_suited_run(pile: int, count: int, in_order: bool) -> bool:
     for height in range(HEIGHT[pile] - count + 1, HEIGHT[pile]):
         upper, lower = card_at(pile, height), card_at(pile, height - 1)
-        if upper & 255 != lower & 255 or (in_order and not _is_below(upper, lower)):
+        if (upper & 255) != (lower & 255) or (in_order and not _is_below(upper, lower)):
             return False
     return True
 
@@ -203,10 +203,10 @@ def _takes(target: int, source: int, card: int, count: int) -> bool:
 
 @always
 def _is_next_for(home: int, card: int) -> bool:
-    is_first = card >> 8 == STATE[BASE] if RULES[DEALT_BASE] else SEQUENCE[card >> 8] < 0
+    is_first = (card >> 8) == STATE[BASE] if RULES[DEALT_BASE] else SEQUENCE[card >> 8] < 0
     if RULES[HOME_KIND] != CARDS or is_first:
         return HEIGHT[home] == 0
-    return HEIGHT[home] > 0 and _top(home) == RANK_BEFORE[card >> 8] << 8 | card & 255
+    return HEIGHT[home] > 0 and _top(home) == ((RANK_BEFORE[card >> 8] << 8) | (card & 255))
 
 
 def _home_for(source: int, card: int, count: int) -> int:

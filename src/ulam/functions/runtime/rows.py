@@ -47,7 +47,7 @@ from ulam.functions.tags import (
 def allocate(count: int) -> int:
     """So many words, which last until the deal is over."""
     start = ARENA[FREE]
-    if count > (ARENA[END] - start) >> 3:
+    if count > ((ARENA[END] - start) >> 3):
         fail(NO_ROOM)
     ARENA[FREE] = start + 8 * count
     return start
@@ -196,7 +196,7 @@ def sliced(items: Any, lower: Any, upper: Any, stride: Any) -> Any:
         fail()
     row, step = word(items), 1 if stride is None else whole(stride)
     kind, count = TUPLE if tag(items) == RECORD else tag(items), length(row)
-    if step == 0 or not -(1 << 31) < step < 1 << 31:
+    if step == 0 or not -(1 << 31) < step < (1 << 31):
         fail()
     start = _bound(lower, 0 if step > 0 else count - 1, count, 0 if step > 0 else -1)
     stop = _bound(upper, count if step > 0 else -1, count, 0 if step > 0 else -1)

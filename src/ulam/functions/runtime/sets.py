@@ -175,7 +175,7 @@ def in_order(row: int) -> int:
     table, size = _cleared(8), 8
     for index in range(length(row)):
         item = hidden.shown(at(row, index))
-        if not (is_whole(item) and 0 <= word(item) < 1 << 60):  # Others aren't their own hash.
+        if not (is_whole(item) and 0 <= word(item) < (1 << 60)):  # Others aren't their own hash.
             fail(SET_ORDER)
         put(row, index, item)
         _seat(table, size, row, index)

@@ -86,7 +86,7 @@ def to_float(item: Any = 0.0, /) -> Any:
 def binary(number: int, /) -> Any:
     if number < 0:
         fail()
-    digits = ["01"[number >> place & 1] for place in range(bit_length(number | 1) - 1, -1, -1)]
+    digits = ["01"[(number >> place) & 1] for place in range(bit_length(number | 1) - 1, -1, -1)]
     return join("", ["0b", *digits])
 
 

@@ -113,7 +113,7 @@ def test_a_difference_on_later_deals_is_found_by_the_sample(monkeypatch, caplog)
     assert f"differs on deal {evaluator.CHECK_EVERY}" in caplog.text
 
 
-@slow
+@pytest.mark.thorough
 def test_a_function_for_numpy_still_compiles(caplog):
     @ulam.game
     def blackjack(deck):

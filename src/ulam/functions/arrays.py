@@ -174,7 +174,7 @@ def _inexact(kind: Any) -> str:
     """The name of one of Numba's types, if its results may not be Python's."""
     known = numba.types
     if isinstance(kind, known.Function | known.BoundFunction):
-        key = kind.typing_key
+        key = kind.typing_key[-1] if isinstance(kind.typing_key, tuple) else kind.typing_key
         name = key.rpartition(".")[2] if isinstance(key, str) else getattr(key, "__name__", "")
         is_own = getattr(key, "__module__", "") in (__name__, cards.__name__)
         return "" if is_own or name in _EXACT_CALLS else f"`{name or key}` with NumPy"

@@ -9,7 +9,7 @@ from ulam.cards import Card
 from ulam.deals.groups import lay_out_groups
 from ulam.deals.position import Position, home_piles
 from ulam.deals.rearranging import put_out_the_beaks_equals, rearrange
-from ulam.deals.reshuffle import seed_from
+from ulam.deals.reshuffle import reshuffled, seed_from
 from ulam.deals.shuffle import Dealer
 from ulam.rules.groups.family import Groups, places_in_rows
 from ulam.rules.plain_shape import face_down_of
@@ -148,9 +148,11 @@ def deal(rules: Rules, dealer: Dealer, number: int) -> Position:
     pack, order = shape_of(rules).pack, places(rules, by_hand=dealer.riffles is not None)
     if isinstance(rules.layout, Groups) and not dealer.every_order:
         # Laying out the first of two equal cards would leave its twin deep in the deck too often.
+        # So the choice is made apart from the shuffle: a face by lot, and then its first copy.
         numbers = dealer.deck(range(len(pack)), number)
-        as_packed = sorted(range(len(pack)), key=numbers.__getitem__)
-        return lay_out_groups(rules, [pack[each] for each in numbers], order, as_packed)
+        lots = {face: at for at, face in enumerate(reshuffled({*pack}, number, 0))}
+        searched = sorted(range(len(pack)), key=lambda at: (lots[pack[numbers[at]]], numbers[at]))
+        return lay_out_groups(rules, [pack[each] for each in numbers], order, searched)
     deck = dealer.deck(pack, number)
     if rules.layout:
         deck = rules.layout.arranged(rules, list(deck))

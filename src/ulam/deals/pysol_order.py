@@ -1,30 +1,41 @@
 """Deal PySolFC's shuffled pack in the order that a game's label `pysol_deal` gives.
 
 The label lists the pile that gets each card, as `stock.onto` does, and leaves out the laid-out
-cards and the stock. Cards to lay out are looked for from the bottom of the pack, or if the label
-starts so, from its `top:` or in the `first-deck:`.
+cards and the stock. The pack is dealt from its top, and cards to lay out are looked for from its
+bottom, unless the label opens with other words and a colon. `docs/piles.md` lists those.
 """
 
+import re
 from collections import Counter
 
 from ulam.cards import Card
 from ulam.deals.groups import lay_out_groups
 from ulam.deals.position import Position
 from ulam.errors import UlamError
+from ulam.rules.card_sets import parse_cards
 from ulam.rules.groups.family import places_in_rows
 from ulam.rules.groups.names import names_by_group, parse_piles
 from ulam.rules.schema import Rules
 from ulam.rules.shape import groups_in, table_of
 from ulam.rules.table import Kind, Place
 
+_OPENING = re.compile("(top|upside-down|first-deck)(?: but ([^:]*))?:(?![0-9])")
+
 
 def deal_as_labelled(rules: Rules, deck: list[Card], numbers: list[int]) -> Position:
     """Both from the top. `numbers` has each card's place before the shuffle."""
-    indexes = range(len(deck))
-    searches = {"top:": [*indexes], "first-deck:": sorted(indexes, key=numbers.__getitem__)}
-    start = next((word for word in searches if rules.pysol_deal.startswith(word)), "")
-    order = _order(rules, rules.pysol_deal.removeprefix(start))
-    return lay_out_groups(rules, deck, order, searches.get(start, indexes[::-1]))
+    opening = _OPENING.match(rules.pysol_deal)
+    how, but = opening.groups("") if opening else ("", "")
+    order = _order(rules, rules.pysol_deal[opening.end() if opening else 0 :])
+    searched = [*range(len(deck))]
+    if how == "upside-down":
+        deck = deck[::-1]
+    elif how == "first-deck":
+        from_the_last = parse_cards(but, deck).cards
+        searched.sort(key=lambda at: -numbers[at] if deck[at] in from_the_last else numbers[at])
+    elif how != "top":
+        searched.reverse()
+    return lay_out_groups(rules, deck, order, searched)
 
 
 def _order(rules: Rules, label: str) -> list[Place]:

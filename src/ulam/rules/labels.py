@@ -14,7 +14,8 @@ from ulam.rules.settings import slug
 
 FOLDER = Path(__file__).parent / "games"
 CLASSICS = {each.name: each for each in vars(classics).values() if isinstance(each, GameFunction)}
-_NUMBER_WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "forty": "40", "&": "and"}
+_NUMBER_WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "forty": "40"}
+_READ_AS = _NUMBER_WORDS | {"&": "and", "+": "plus"}
 _MOST_PLAYED = "Klondike", "Spider", "FreeCell", "Pairing", "Golf", "Yukon", "Forty Thieves"
 _WITHOUT_CHOICES = "Captive", "Counting"
 
@@ -106,4 +107,4 @@ def spelling(name: str) -> str:
 
 
 def _words(text: str) -> list[str]:
-    return [_NUMBER_WORDS.get(word, word) for word in re.findall(r"\w+|&", slug(text))]
+    return [_READ_AS.get(word, word) for word in re.findall(r"\w+|[&+]", slug(text))]

@@ -56,6 +56,11 @@ def test_every_game_has_its_labels_and_each_name_finds_one_game():
     )
 
 
+def test_a_card_that_is_laid_out_by_its_suit_may_have_any_rank():
+    piles = [ulam.deal("corners", number).dealt[1].piles for number in range(1, 100)]
+    assert len({each["F1"][0] for each in piles}) == 13
+
+
 def test_the_list_is_grouped_by_family(command):
     *groups, last = [group.split("\n", 1) for group in command("games").out.strip().split("\n\n")]
     listed = {name.strip(): family for family, names in groups for name in names.split(",")}
@@ -77,6 +82,7 @@ def test_lists_and_unknown_names_read_no_rules(command, monkeypatch):
         ("free cell", "free-cell", "bakers-game"),
         ("three peaks", "tri-peaks", "tri-peaks"),
         ("SPIDER two suits", "spider-2-suits", "spider-2-suits"),
+        ("Sultan +", "sultan-plus", "sultan-plus"),
         ("most people", "klondike", "klondike"),
     ],
 )

@@ -50,6 +50,10 @@ monte-carlo 40000 7H KD TC 2C TS 5C QH 2H
 aces-up 40000 7H KD TC 2C
 bisley 617 4S TS 2H 5D JC 6C JH QH
 grandfathers-clock 617 2H JC 6C QH JD KS KC 4H
+bristol 617 9H 9C QS 4C JS 4D 7H 8S
+twenty 617 8C 5C 4D 4C 9D 9S 2C 9S
+catherine-the-great 617 KS 8C 5C 4D 4C 9D KD 9S
+st-helena 617 7H 3H 9H JH JS KH 5H TC
 """.strip().splitlines()
 
 

@@ -130,7 +130,7 @@ class _Hand:
                 homes = [n for n in homes if how == "home-if-able" or not self.piles[n]]
                 is_home = bool(homes) and how.startswith("home")
                 self.piles[homes[0] if is_home else name].append(card)
-                if not is_home or how == "home-if-able":
+                if not is_home or how != "home-if-it-starts":
                     break
         if cards:
             self.piles[Kind.STOCK] = cards

@@ -44,7 +44,8 @@ class PileReferee(StockReferee):
         if len(pile) != rule.complete or not self._keeps_to_its_sequence(position, name):
             return False
         is_open = name not in position.hidden
-        return rule.ends == "full" or (is_open and self._is_run(position, name, pile))
+        is_in_order = self._is_built(position, name, pile) and self._is_run(position, name, pile)
+        return rule.ends == "full" or (is_open and is_in_order)
 
     def cards_home(self, position: Position) -> int:
         """Those of the foundations and of complete piles. A win counts every card."""

@@ -53,6 +53,7 @@ class Build:
     wraps: bool = False
     from_base: bool = False
     wild: bool = False
+    stops: tuple[int, ...] = ()  # Ranks on which nothing is built.
 
 
 def checked_step(step: str) -> str:
@@ -71,17 +72,17 @@ def ways_of(build: Build, base: int) -> tuple[Way, ...]:
         at = order[0].index(base)
         order = (order[0][at:] + order[0][:at],)
     return tuple(
-        Way(suits, None if step == "any" else _pairs(step, order, build.wraps), build.wild)
+        Way(suits, None if step == "any" else _pairs(step, order, build), build.wild)
         for suits, step in build.steps
     )
 
 
-def _pairs(step: str, order: Order, wraps: bool) -> frozenset[tuple[int, int]]:
+def _pairs(step: str, order: Order, build: Build) -> frozenset[tuple[int, int]]:
     return frozenset(
         (ranks[(low + gap) % len(ranks)], ranks[low])
         for ranks in order
         for low, gap in product(range(len(ranks)), _gaps(step, len(ranks)))
-        if wraps or 0 <= low + gap < len(ranks)
+        if (build.wraps or 0 <= low + gap < len(ranks)) and ranks[low] not in build.stops
     )
 
 

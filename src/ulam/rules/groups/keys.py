@@ -49,7 +49,13 @@ class Group(Section, frozen=True):
         Text, about("Those dealt face down: a number, all but the top, odd, even, or while covered")
     ] = "0"
     deal: Annotated[
-        Literal["plain", "kings-sink", "home-if-able", "home-if-it-starts"],
+        Literal[
+            "plain",
+            "kings-sink",
+            "home-if-able",
+            "home-if-it-starts",
+            "home-if-it-starts-unreplaced",
+        ],
         about("What becomes of certain cards as they are dealt"),
     ] = "plain"
     base: Annotated[
@@ -76,6 +82,7 @@ class Group(Section, frozen=True):
     ranks: Annotated[Text, about("The order of ranks, if not the deck's; a bar breaks it")] = ""
     wraps: Annotated[bool, about("The first rank follows the last")] = False
     from_base: Annotated[bool, about("The order of ranks starts at the base")] = False
+    stops: Annotated[Text, about("Ranks on which nothing is built")] = ""
     sequence: Annotated[Text, about("In place of a step, each rank of a pile from the bottom")] = ""
     follows: Annotated[Text, about("A rank goes only once it is in these piles")] = ""
     only: Annotated[Text, about("The only cards that it ever takes")] = "any"

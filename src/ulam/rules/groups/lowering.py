@@ -184,7 +184,10 @@ class _Pile:
         if not (ways := tuple(way for way in steps if way[0] != "none")):
             return Build()
         is_wild = group.wild and JOKER in self.game.faces
-        return Build(ways, self.order, group.wraps, group.from_base and not group.wraps, is_wild)
+        stops = self._read("stops", self._ranks)
+        self._need("stops", not stops or all(way[1] != "any" for way in ways), "a step by rank")
+        from_base = group.from_base and not group.wraps
+        return Build(ways, self.order, group.wraps, from_base, is_wild, stops)
 
     def _giving(self, build: Build) -> Giving:
         group = self.group

@@ -17,7 +17,7 @@ def has_stock(stock: Stock, groups: Sequence[Group]) -> bool:
     """An empty one is tapped to redeal."""
     refills = any("stock" in words_of(group.refill.replace("/", " ")) for group in groups)
     is_used = stock.to != "none" or stock.onto or stock.plays or stock.redeal != "none"
-    return bool(is_used or refills)
+    return bool(is_used or refills or stock.gathers)
 
 
 def stock_rule(

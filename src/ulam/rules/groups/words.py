@@ -24,6 +24,7 @@ _DEAL = {
     "home-if-able": "A card that fits a foundation goes there as it is dealt.",
     "home-if-it-starts": "A card that starts a foundation goes there as it is dealt, and is "
     "replaced.",
+    "home-if-it-starts-unreplaced": "A card that starts a foundation goes there as it is dealt.",
 }
 _BASE = {
     "dealt": "The first card dealt here sets the base rank.",
@@ -182,6 +183,7 @@ class _Topic:
             f"From the lowest, the ranks are {order}." * (build.order != (self.table.ranks,)),
             f"Ranks wrap round between {last} and {first}." * build.wraps,
             "The ranks run from the base round to the rank below it." * build.from_base,
+            *(f"Nothing is built on any {phrases.rank_words(each)}." for each in build.stops),
         ]
         return " ".join(filter(None, sentences))
 

@@ -13,10 +13,12 @@ from ulam.rules.shape import shape_of
 
 # How the layout of PySolFC's game differs.
 OTHER_LAYOUTS = {
+    "carpet": "lays out the aces, and lets a hole stay open. That is carpet-pysol",
     "castles-in-spain": "deals all but the top cards face down. "
     "Add --set tableau.hidden=true to play that",
-    "grandfather": "has two decks and twenty piles, and its Tvete's Grandfather deals in "
-    "another order",
+    "colours": "lets the shuffle say which colour has the two and the four",
+    "grandfather": "has two decks and twenty piles. That is grandfather-pysol. Its Tvete's "
+    "Grandfather deals this game in another order",
     "lucas": "deals four cards to each pile with the aces among them, and moves runs. Add "
     "--set tableau.depth=4 --set foundations.laid_out= --set tableau.groups=runs to play that",
     "thirty-six": "sends the aces home as they are dealt",

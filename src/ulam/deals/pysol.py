@@ -67,9 +67,9 @@ def _pack(deck: Deck) -> list[Card]:
     faces = {*deck.pack}
     suits = [suit for suit in "CSHD" if faces.intersection(by_suit(suit))]
     times = 4 // len(suits) if deck.copies * len(suits) % 4 == 0 and len(suits) < 3 else 1
-    is_whole = deck.without or deck.size - deck.jokers == 52 * (deck.copies // times)
-    if deck.ranks != 13 or deck.suits > 4 or not is_whole:
-        raise UlamError("the numberings ms and pysol deal only whole decks of 52 cards")
+    is_whole = deck.without or deck.size - deck.jokers == 4 * deck.ranks * (deck.copies // times)
+    if deck.ranks > 13 or deck.suits > 4 or not is_whole:
+        raise UlamError("the numberings ms and pysol deal only decks of 4 suits and up to 13 ranks")
     one = [card for card in by_suit("".join(suit * times for suit in suits)) if card in faces]
     each, more = divmod(deck.jokers, deck.copies // times)
     return (one + [cards.JOKER] * each) * (deck.copies // times) + [cards.JOKER] * more

@@ -30,7 +30,8 @@ def can_solve_in_bulk(rules: Rules, numbering: str | None, ranges: list[range]) 
     if not covers(rules) or shape_of(rules).laid_out:
         return False
     last = max(numbers.stop - 1 for numbers in ranges)
-    return numbering is None or (slug(numbering) == "ms" and last <= LAST_PLAIN_NUMBER)
+    is_plain = last <= LAST_PLAIN_NUMBER and rules.deck.size == 52
+    return numbering is None or (slug(numbering) == "ms" and is_plain)
 
 
 def batches(ranges: Iterable[range]) -> Iterator[tuple[range]]:

@@ -44,7 +44,7 @@ _FILES = {
     """,
     "sails": """
         deck.copies = 2
-        piles.hub = {kind = "foundation", laid_out = "A", build = "any-suit", wraps = true, limit = 52, sources = "any but hub"}
+        piles.hub = {kind = "foundation", laid_out = "A", build = "any-suit", wraps = true, limit = 52, sources = "sails waste corners"}
         piles.corners = {kind = "foundation", count = 4, starts = "K", step = "down", build = "any-suit", gives = "top"}
         piles.sails = {kind = "cell", count = 8, depth = 1, refill = "waste stock", starts = "none"}
         piles.waste.count = 1

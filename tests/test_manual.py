@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from ulam.rules.groups.keys import GROUP_KEYS
 from ulam.rules.schema import KEYS
 
 ROOT = Path(__file__).parent.parent
@@ -62,5 +63,6 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_rule_key_is_in_the_manual():
-    manual = "".join((ROOT / "docs" / page).read_text() for page in ("games.md", "families.md"))
-    assert [key for key in KEYS if f"`{key}`" not in manual] == []
+    pages = "games.md", "piles.md", "families.md"
+    manual = "".join((ROOT / "docs" / page).read_text() for page in pages)
+    assert [key for key in [*KEYS, *GROUP_KEYS] if f"`{key}`" not in manual] == []

@@ -211,7 +211,7 @@ def test_a_game_is_told_so_that_it_can_be_played():
         "Hub": "1 pile (foundation 1). Laid out before the deal: an ace. Build up in any suit. "
         "Ranks wrap round between king and ace. A pile holds at most 52 cards.",
         "Corners": "4 piles (foundations 2 to 5). A king starts a pile. Build down in any suit. "
-        "A card may come back into play.",
+        "The top card may move to the hub.",
         "Stock": "95 cards, turned 1 at a time onto the waste, with 1 pass. Playing the waste's "
         "top card frees the one beneath.",
         "Goal": "Move every card to the foundations.",

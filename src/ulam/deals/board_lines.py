@@ -115,7 +115,7 @@ def is_title(line: str) -> bool:
     words, labelled = words_in(line.replace(":", " ")), split_label(line)
     numbered = _NUMBERED.match(line)
     if labelled and meaning_of(labelled[0]):
-        return False
+        return labelled[1].lstrip().startswith("deal ")  # A game may be named like a label.
     if numbered and numbered[0][-1] in ":.)" and not re.search(r"\w", line[numbered.end() :]):
         return False
     if _heads(words) or all(_EMPTY.fullmatch(word) for word in words):

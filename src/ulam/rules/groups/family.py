@@ -31,7 +31,7 @@ class Groups(Family, frozen=True):
             raise UlamError(f"a game has a limit of {MAX_PILES} piles")
         table, shows = self.table(rules), self._shows()
         stock = table.stock
-        shows |= {name: Shows.SQUARED for name in shows if _is_single(table, name)}
+        shows |= {name: Shows.SQUARED for name in shows if table.is_single(name)}
         piles = {name: _pile(name, rule, shows[name]) for name, rule in table.piles.items()}
         if stock:
             top = (Gives.TOP_CARD, Shows.TOP_CARD) if stock.plays else (Gives.TURNS, Shows.BACKS)
@@ -67,14 +67,6 @@ class Groups(Family, frozen=True):
 @lru_cache(maxsize=256)
 def _table(groups: Groups, rules: CommonRules) -> PileTable:
     return lower(rules.deck.pack, groups.groups, rules.stock, rules.waste)
-
-
-def _is_single(table: PileTable, name: str) -> bool:
-    """Does it never hold a second card?"""
-    rule = table.piles[name]
-    takes_more = rule.taking.limit != 1 and (rule.taking.build.steps or rule.taking.starts.cards)
-    is_dealt_more = rule.dealing.size > 1 or rule.refill_cards > 1 or name in table.dealt_to
-    return not (takes_more or is_dealt_more)
 
 
 def _pile(name: str, rule: PileRule, shows: Shows) -> Pile:

@@ -15,6 +15,7 @@ Block = dict[str, Spot]  # Piles that are placed together, from their own corner
 _WIDEST_ROW = 13
 _NARROWEST_TABLE = 7
 _BESIDE_A_SPREAD = 3  # Piles in a row, where a long pile hangs beside them.
+_TALL = 3  # Rows.
 _GAP = 0.5  # Between blocks, where there is room.
 _FARTHEST = 40
 
@@ -57,7 +58,10 @@ def _arranged(piles: dict[str, Pile], apart: list[tuple[Names, int]]) -> Block:
     aside = Kind.CELL, Kind.RESERVE
     spread, columns = take(aside, _WIDEST_ROW, Shows.SPREAD), take(Kind.TABLEAU, _WIDEST_ROW)
     main = [stepped] * bool(stepped) + spread + columns
-    if not (stepped or columns):
+    tallest = max((math.ceil(len(n) / across) for n, across in apart if across), default=1)
+    if not (main or tallest < _TALL):  # A tall block has the others beside it, as in Osmosis.
+        apart = [(names, across or math.ceil(len(names) / tallest)) for names, across in apart]
+    elif not (stepped or columns):
         main += take(aside, _BESIDE_A_SPREAD if spread else _NARROWEST_TABLE + 1)
     below = [_side_by_side(row, _GAP) for row in _in_rows(main, _WIDEST_ROW + 1)]
     width = max(map(_width, below), default=0)

@@ -93,4 +93,4 @@ def _lays(table: PileTable, redeal: Redeal, piles: PileNames, is_kept: bool) -> 
     if period == len(lays) and len({*lays}) < len(lays):
         order = " ".join(name[1:] if name[0] == Kind.TABLEAU else name for name in lays)
         return f"Deal them one by one, to the piles {order}."
-    return f"Deal them to {piles.in_order(lays[:period])}, and so on until none is left."
+    return f"Deal them round and round to {piles.in_order(lays[:period])}."

@@ -159,6 +159,13 @@ class PileTable:
             for name, pile in self.piles.items()
         }
 
+    def is_single(self, name: str) -> bool:
+        """Does the pile never hold a second card?"""
+        rule, taking = self.piles[name], self.piles[name].taking
+        takes_more = taking.limit != 1 and (taking.build.steps or taking.starts.cards)
+        is_dealt_more = rule.dealing.size > 1 or rule.refill_cards > 1 or name in self.dealt_to
+        return not (takes_more or is_dealt_more)
+
     def takes_any_order(self, name: str) -> bool:
         """Does the pile's top card say nothing of those beneath it?"""
         taking = self.piles[name].taking

@@ -159,7 +159,7 @@ class _Topic:
     def _builds(self, name: str, rule: PileRule) -> str:
         taking = rule.taking
         steps = list(taking.build.steps)
-        if not steps:
+        if not steps or taking.limit == 1:
             is_expected = self.kind == Kind.TABLEAU or (taking.starts.cards and taking.limit != 1)
             return "Nothing is built here." * bool(is_expected)
         if taking.sequence:
@@ -222,9 +222,11 @@ class _Topic:
 
     def _from(self, name: str, sources: frozenset[str]) -> str:
         """`only from the waste`, or nothing where any pile would do."""
-        usual = [n for n in self.givers if not (self.is_home and n[0] in HOME_KINDS)]
+        # A home whose cards go only to other homes says so itself.
+        givers = [n for n in self.givers if n[0] not in HOME_KINDS or self._comes_back(n)]
+        usual = [n for n in givers if not (self.is_home and n[0] in HOME_KINDS)]
         allowed = [n for n in self.givers if n in sources]
-        if {*allowed} - {name} == {*usual} - {name}:
+        if {*allowed}.intersection(givers) - {name} == {*usual} - {name}:
             return ""
         barred = [n for n in usual if n not in sources]
         if not {*allowed} - {name}:
@@ -241,18 +243,37 @@ class _Topic:
         sentences = [f"Cards come {where}." for where in [self._from(name, sources)] if where]
         if taking.first_pass_sources is not None:
             where = self._from(name, taking.first_pass_sources) or "from any pile"
-            sentences.append(f"In the first pass they come {where}.")
+            sentences.append(f"In the first pass, cards come {where}.")
         return " ".join(sentences)
+
+    def _takers(self, name: str) -> list[str]:
+        rules = ((other, rule.taking) for other, rule in self.table.piles.items() if other != name)
+        return [
+            other
+            for other, taking in rules
+            if (taking.build.steps and name in taking.sources)
+            or (taking.starts.cards and name in taking.starts_from)
+        ]
+
+    def _comes_back(self, name: str) -> bool:
+        return any(other[0] not in HOME_KINDS for other in self._takers(name))
+
+    def _top_card(self, name: str) -> str:
+        if self.is_home and (self._comes_back(name) or not self._takers(name)):
+            return "A card may come back into play." * self._comes_back(name)
+        if self.is_home:
+            takers = sorted({other for each in self.names for other in self._takers(each)})
+            return f"The top card may move to {self.piles(takers, 'or')}."
+        if self.table.is_single(name):
+            return "Each card may be played." * (self.kind != Kind.CELL)
+        return "Cards move one at a time." if self.kind == Kind.TABLEAU else "The top card plays."
 
     def _gives(self, name: str, rule: PileRule) -> str:
         giving, is_loose = rule.giving, rule.giving.runs == "loose"
         run = "" if is_loose else f", if it is one {_RUNS[giving.runs]}"
-        top = "Cards move one at a time." if self.kind == Kind.TABLEAU else "The top card plays."
         gives = {
             "none": "No card leaves a pile." * (not self.is_home),
-            "top": "A card may come back into play."
-            if self.is_home
-            else top * (rule.taking.limit != 1),
+            "top": self._top_card(name),
             "runs": "Any face-up card moves with all that lies on it."
             if is_loose
             else f"Any face-up {_RUNS[giving.runs]} moves as one.",

@@ -98,9 +98,30 @@ def _fan(rules: Rules) -> int:
     )
 
 
+def _is_unordered(rules: Rules, pile: Pile) -> bool:
+    """Is it a foundation of which the player needs to see every card, as in Osmosis?"""
+    is_home = isinstance(rules.layout, Groups) and pile.kind == Kind.FOUNDATION
+    return is_home and table_of(rules).takes_any_order(pile.name)
+
+
+def _in_sight(rules: Rules, pile: Pile) -> int:
+    """Such a pile is fanned to the right if nothing lies there, and else downwards."""
+    others = shape_of(rules).piles.values()
+    if not _is_unordered(rules, pile) or any(
+        o.x > pile.x and abs(o.y - pile.y) < 1 for o in others
+    ):
+        return 1
+    return min(table_of(rules).piles[pile.name].complete, len(cards.RANKS))
+
+
 def _piles(rules: Rules) -> list[Pile]:
     """The table's piles, with room beside the waste for the cards of a turn."""
-    piles = shape_of(rules).piles
+    piles = {
+        name: replace(pile, shows=Shows.SPREAD)
+        if _is_unordered(rules, pile) and _in_sight(rules, pile) == 1
+        else pile
+        for name, pile in shape_of(rules).piles.items()
+    }
     if Kind.WASTE not in piles or _fan(rules) == 1:
         return list(piles.values())
     waste, moved = piles[Kind.WASTE], dict(piles)
@@ -197,7 +218,7 @@ def _table(rules: Rules) -> dict[str, Any]:
                 "shows": pile.shows,
                 "x": pile.x,
                 "y": pile.y,
-                "fan": _fan(rules) if pile.kind == Kind.WASTE else 1,
+                "fan": _fan(rules) if pile.name == Kind.WASTE else _in_sight(rules, pile),
                 "is_home": pile.kind in HOME_KINDS,
                 "covered_by": pile.covered_by,
                 "is_single": pile.takes == Takes.ONE_CARD or pile.kind == Kind.PLACE,

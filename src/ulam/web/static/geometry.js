@@ -4,8 +4,13 @@ const WIDEST_CARD = 104;
 const SMALL_CARD = 62; // Below this, a card has a larger corner and one pip.
 const FEWEST_COLUMNS = 5;
 const FREE_ROWS = 3;
+const FAN_STEP = 0.4; // Of a card's width.
 
 /** @typedef {{ x: number, y: number }} Spot */
+
+/** The nearest pile that lies wholly below another. @type {<T extends Spot>(piles: T[], pile: Spot) => T | undefined} */
+const floorOf = (piles, { x, y }) =>
+  piles.filter((other) => Math.abs(other.x - x) < 1 && other.y >= y + 1).sort((a, b) => a.y - b.y)[0];
 
 /**
  * The rows whose spread piles need room of their own, and push down what lies below.
@@ -13,9 +18,8 @@ const FREE_ROWS = 3;
  * @param {{ x: number, y: number, isSpread: boolean }[]} piles
  */
 export function bandsOf(piles) {
-  const last = Math.max(...piles.map(({ y }) => y));
-  const needsRoom = (/** @type {Spot} */ { x, y }) =>
-    y + FREE_ROWS > last || piles.some((other) => Math.abs(other.x - x) < 1 && other.y >= y + 1);
+  const end = Math.max(...piles.map(({ y }) => y + 1));
+  const needsRoom = (/** @type {Spot} */ pile) => (floorOf(piles, pile)?.y ?? end) - pile.y < FREE_ROWS;
   return [...new Set(piles.filter((pile) => pile.isSpread && needsRoom(pile)).map(({ y }) => y))];
 }
 
@@ -27,7 +31,7 @@ export function bandsOf(piles) {
 export function measure(piles, width, height) {
   const bands = bandsOf(piles.map(({ x, y, shows }) => ({ x, y, isSpread: shows === "spread" })));
   const left = Math.min(...piles.map((pile) => pile.x));
-  const columns = Math.max(...piles.map((pile) => pile.x + (pile.fan > 1 ? 1.8 : 1))) - left;
+  const columns = Math.max(...piles.map((pile) => pile.x + 1 + FAN_STEP * (pile.fan - 1))) - left;
   const rows = Math.max(...piles.map((pile) => pile.y + 1));
   const spreadRows = bands.length && 1.4 + 0.5 * bands.length; // The least room that spread piles get.
   const margin = width / columns < SMALL_CARD ? 1.06 : 1.14;
@@ -39,12 +43,13 @@ export function measure(piles, width, height) {
   const [across, down] = [cardWidth * margin, cardHeight * 1.08];
   const spare = height - rows * down;
   const room = bands.length && spare / bands.length;
+  const top = piles.some((pile) => pile.shows === "spread") ? 0 : spare / 2;
   const corner = cardWidth * (isSmall ? 0.56 : 0.33);
 
   /** @param {Pile} pile @returns {Spot} */
   const origin = (pile) => ({
     x: (width - columns * across + across - cardWidth) / 2 + (pile.x - left) * across,
-    y: pile.y * down + (bands.length ? room * bands.filter((y) => y + 1 <= pile.y).length : spare / 2) + 3,
+    y: pile.y * down + room * bands.filter((y) => y + 1 <= pile.y).length + top + 3,
   });
 
   /**
@@ -56,10 +61,10 @@ export function measure(piles, width, height) {
     const heights = [...Array(size).keys()];
     if (pile.shows !== "spread") {
       const fanned = Math.max(0, size - pile.fan);
-      return heights.map((i) => ({ x: x + Math.max(0, i - fanned) * 0.42 * cardWidth, y }));
+      return heights.map((i) => ({ x: x + Math.max(0, i - fanned) * FAN_STEP * cardWidth, y }));
     }
-    const isBlocked = piles.some((other) => Math.abs(other.x - pile.x) < 1 && other.y >= pile.y + 1);
-    const reach = isBlocked ? room : Math.max(room, height - y - down);
+    const floor = floorOf(piles, pile);
+    const reach = (floor ? origin(floor).y : height + 3) - y - down;
     const backsBelow = (/** @type {number} */ i) =>
       Math.min(i, faceDown) - pile.shown.filter((at) => at < Math.min(i, faceDown)).length;
     const [backs, faceUp] = [backsBelow(size), Math.max(0, size - backsBelow(size) - 1)];

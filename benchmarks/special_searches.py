@@ -29,7 +29,7 @@ GAMES = {  # By the name of a stage.
     "chains": ["josephine"],
     "beam": ["spider", "forty-thieves"],
     "canfield": ["canfield", "canfield-strict"],
-    "rainbow": ["rainbow tableau.groups=runs tableau.wraps=false"],
+    "rainbow": ["rainbow"],
     "yukon": ["yukon"],
     "freecell": ["free-cell"],
     "klondike": ["klondike"],

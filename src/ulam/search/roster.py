@@ -36,7 +36,7 @@ MODELS = (PAIRS, PEAKS, ACCORDION, GAPS, GRID, DISCARDS, LADDERS, GALLERY)
 _OF_FAMILIES = {model.sections: model_stage(model) for model in MODELS}
 # The general search decides most deals sooner than a special one, and in fewer moves.
 _FIRST_LOOK = replace(GENERAL, share=QUICK_LOOK)
-# With two decks a loss is shown soon or hardly ever, so the turns for that grow slowly.
+# For a search that shows a loss soon or hardly ever, as with two decks.
 _SHORT_TURNS = PROVING_TURNS._replace(growth=3)
 _OF_TWO_DECKS = replace(
     GENERAL,
@@ -59,7 +59,7 @@ SEARCHES: tuple[Stages, ...] = (
         replace(RAINBOW, share=PROVING_TURNS),
         replace(RAINBOW_UNWRAPPED, share=PROVING_TURNS),
         replace(RAINBOW_WITH_A_GAP, share=PROVING_TURNS),
-        replace(GENERAL, share=PROVING_TURNS._replace(growth=3)),
+        replace(GENERAL, share=_SHORT_TURNS),
     ),
     (_FIRST_LOOK, RAINBOW),
     (YUKON, GENERAL),

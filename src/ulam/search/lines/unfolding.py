@@ -1,19 +1,47 @@
-"""Real moves for a path that names only cards, in a game of one deck."""
+"""Real moves for a search's path. They are only a draft, which the solver has replayed."""
 
+from ulam import cards
 from ulam.cards import Card, rank
 from ulam.deals.position import Position
 from ulam.errors import IllegalMove
 from ulam.referee.line import Line
+from ulam.referee.moves import Move
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
 
 
 class Unfolding(Line):
-    """It adds the turns of the stock, the shifts of runs and the refills that a path leaves out."""
+    """It adds the turns of the stock, the shifts of runs and the refills that a path leaves out.
+
+    The methods that take a card are for one deck. The commonest moves go without asking the
+    referee, who would take most of an easy deal's time.
+    """
 
     def __init__(self, rules: Rules, start: Position) -> None:
         super().__init__(rules, start, is_draft=True)
         self._piles, self._tableau = self.position.piles, self.referee.names[Kind.TABLEAU]
+        self._stock, self._ranks = rules.stock, rules.deck.ranks
+        self._home_of: dict[Card, str] = {}  # Some foundations, by the card that each takes next.
+
+    def turn(self) -> None:
+        if self._stock.to != "waste":
+            return super().turn()
+        source, target = ("S", "W") if self._piles["S"] else ("W", "S")
+        giver = self._piles[source]
+        turned = tuple(giver[::-1][: self._stock.draw if source == "S" else None])
+        del giver[len(giver) - len(turned) :]
+        self._piles[target] += turned
+        if target == "S":
+            self.position.passes += 1
+        self.position.covered = False
+        self.moves.append(Move(turned, source, target))
+
+    def move(self, source: str, target: str, count: int = 1) -> None:
+        if target == "F" and count == 1:
+            target = self._home_for(self._piles[source][-1])
+        elif source[0] == "F":
+            self._home_of.clear()
+        super().move(source, target, count)
 
     def send_home(self, card: Card) -> None:
         source, count = self._bring_up(card)
@@ -40,6 +68,12 @@ class Unfolding(Line):
         names = self._tableau + self.referee.names[Kind.CELL]
         while left := [name for name in names if self._piles[name]]:
             self.move(min(left, key=lambda name: rank(self._piles[name][-1])), "F")
+
+    def _home_for(self, card: Card) -> str:
+        home = self._home_of.pop(card, None) or self.referee.foundation_for(self.position, card)
+        if len(self._piles[home]) + 1 < self._ranks:
+            self._home_of[cards.card(rank(card) + 1, cards.suit(card))] = home
+        return home
 
     def _bring_up(self, card: Card) -> tuple[str, int]:
         """Turn the stock to it if it is there. Gives its pile, and its place from 1 for the top."""

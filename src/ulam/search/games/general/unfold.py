@@ -8,12 +8,13 @@ from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.search.games.general.plan import FOUNDATION, HOLE, MAX_STEPS, STOCK, WASTE, slot_names
 from ulam.search.games.general.play import flush_log, play, settle
+from ulam.search.lines.unfolding import Unfolding
 
 
 def unfold(rules: Rules, start: Position, plans: Array, root: Array, path: Array) -> Line:
     steps = room_for_steps(rules, len(path))
     count = _trace(plans, root.copy(), path, steps)
-    return take_steps(Line(rules, start, is_draft=True), plans, steps[:count])
+    return take_steps(Unfolding(rules, start), plans, steps[:count])
 
 
 def room_for_steps(rules: Rules, moves: int) -> Array:

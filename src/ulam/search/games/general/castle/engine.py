@@ -9,7 +9,6 @@ from functools import partial
 import numpy as np
 
 from ulam.deals.position import Position
-from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.search.core.limits import Budget, Found, Limits
 from ulam.search.core.probe import LEAST_MEMORY, beside_a_probe, this_threads_probe
@@ -18,6 +17,7 @@ from ulam.search.core.workspace import ROOT, explore, run_slices, states_in, win
 from ulam.search.games.general.castle.loop import advance, allow_swaps, trace
 from ulam.search.games.general.castle.plan import covers, encode, tell_apart
 from ulam.search.games.general.unfold import room_for_steps, take_steps
+from ulam.search.lines.unfolding import Unfolding
 
 
 def search(rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
@@ -35,7 +35,7 @@ def search(rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
         steps = room_for_steps(rules, len(path))
         count, swapped = trace(plans, root.copy(), path, steps)
         if not swapped:
-            draft = Line(rules, start, is_draft=True)
+            draft = Unfolding(rules, start)
             line = take_steps(draft, plans, steps[:count]) if moves else None
             return Found(True, budget.states, line)
         if budget.ran_out():

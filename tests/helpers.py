@@ -136,7 +136,7 @@ def random_later_rules(rng: random.Random):
         for changes in rng.sample(options, pick([1, 2, 3, 4])):
             with suppress(UlamError):
                 changed = load(changed, changes)
-        if changed != rules:
+        if changed != rules and not changed.layout:  # Some mixes are played as groups.
             return changed
 
 

@@ -175,6 +175,7 @@ def _first_packet(rules: Rules) -> int:
 
 @lru_cache(maxsize=64)
 def _plan_for(rules: Rules, pruning: Pruning) -> Array:
+    assert rules.layout is None, "its kernels would never end"
     require_cover(rules)
     plans = np.zeros(1, PLAN)
     plan, deck, tableau, stock = plans[0], rules.deck, rules.tableau, rules.stock

@@ -24,10 +24,11 @@ from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
 from ulam.stats.intervals import Interval, paired_difference, proportion
 
-# By kind of game: the advice's odds of a win over the planner's, from `benchmarks/advice.py edges`.
+# By kind of game: the expert's odds of a win over its planner's. `benchmarks/advice.py edges`
+# measures them. Klondike's with an endless stock are of effort 50, and the others of 100 or 200.
 EDGES = {
-    "klondike-endless-in-packets": 1.7,
-    "klondike-endless-singly": 1.5,
+    "klondike-endless-in-packets": 1.5,
+    "klondike-endless-singly": 1.1,
     "klondike-limited-in-packets": 1.7,
     "klondike-limited-singly": 1.3,
     "spider": 2.2,

@@ -89,8 +89,9 @@ SUBJECTS = {
 }
 
 
-def tune(subject, table, games, seconds, states):
+def tune(subject, title, games, seconds, states):
     """Changes the table in place."""
+    table = subject.file.tables[title]
     fixed = [*FIXED, "card", "variety"] if subject.cost is expert_cost else FIXED
     names, random = [name for name in table if name not in fixed], np.random.default_rng()
     mean = np.array([table[name] for name in names], float)
@@ -100,7 +101,8 @@ def tune(subject, table, games, seconds, states):
     open_deals = (each for each in deals if subject.cost(*each, states) is not None)
 
     def use(values):
-        table.update(zip(names, (round(v, subject.decimals) for v in values.tolist()), strict=True))
+        rounded = [round(value, subject.decimals) for value in values.tolist()]
+        subject.file.change(title, dict(zip(names, rounded, strict=True)))
 
     def mean_cost(values, sample):
         use(values)
@@ -142,7 +144,7 @@ def main():
     if given.table not in subject.file.tables:
         parser.error(f"the tables are {', '.join(subject.file.tables)}")
     table, path = subject.file.tables[given.table], subject.file.path
-    tune(subject, table, given.games, given.seconds, given.states)
+    tune(subject, given.table, given.games, given.seconds, given.states)
     print(*(f"{name} = {value}" for name, value in table.items()), sep="\n")
     if given.write:
         before, heading, rest = path.read_text("utf-8").partition(f"[{given.table}]\n")

@@ -6,9 +6,12 @@ from dataclasses import replace
 
 from numba.core.compiler_lock import global_compiler_lock
 
+import ulam
 from ulam.search.core.limits import Found, Limits
 from ulam.search.core.stages import LOSS, WIN, Share, Stage, afresh, run_stages
 from ulam.search.core.weights import factors
+from ulam.search.games.general.plan import Pruning, encode
+from ulam.search.games.general.weights import OUT, WEIGHTS
 
 ENDLESS = Limits(math.inf, 0)
 
@@ -73,6 +76,17 @@ def test_compiling_is_no_part_of_a_deals_time(monkeypatch):
         yield Found(None, 1)
 
     assert drive(Stage("", None, compiles), yielding((True, 1)), limits=Limits(1, 0))[0] is True
+
+
+def test_changed_weights_reach_the_next_search():
+    rules, start = ulam.deal("somerset", 1).dealt
+    usual = dict(WEIGHTS.tables["open"])
+    encode(rules, start, Pruning())
+    try:
+        WEIGHTS.change("open", {"out": 999})
+        assert encode(rules, start, Pruning())[0]["weights"][0, OUT] == 999
+    finally:
+        WEIGHTS.change("open", usual)
 
 
 def test_the_first_run_keeps_its_weights_and_later_ones_are_fixed():

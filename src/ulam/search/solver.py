@@ -20,12 +20,12 @@ from ulam.search.roster import search_for
 
 
 def solve_position(rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
-    began = clock.now()
     found = run_stages(search_for(rules, start, limits.memory), rules, start, limits, moves)
     release_if_large()
     if found.line and not isinstance(found.line, PackedLine):  # That has been replayed already.
+        began = clock.now()
         found.line = Draft(_approved(rules, start, found.line.moves))
-    found.seconds = clock.now() - began
+        found.seconds += clock.now() - began
     return found
 
 

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -58,7 +57,7 @@ def store(words: Array, state: State, spare: int) -> None:
 
 
 def beside_a_probe(limits: Limits) -> Limits:
-    return replace(limits, memory=limits.memory - PROBE.itemsize)
+    return Limits(limits.seconds, limits.memory - PROBE.itemsize, limits.stop, limits.states)
 
 
 def this_threads_probe() -> Array:

@@ -4,20 +4,34 @@ A `weights.toml` has a table of named numbers for each kind of game. benchmarks/
 """
 
 import tomllib
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 
 class WeightsFile:
     def __init__(self, beside: str) -> None:
         self.path = Path(beside).with_name("weights.toml")
+        self._caches: list[Any] = []
 
     @cached_property
     def tables(self) -> dict[str, dict[str, Any]]:
-        """Look them up for each deal, as the tuner changes them in place."""
         return tomllib.loads(self.path.read_text(encoding="utf-8"))
+
+    def cached(self, function: Callable[..., T]) -> Callable[..., T]:
+        """Like `lru_cache`, for a function that reads the tables."""
+        self._caches.append(remembering := lru_cache(maxsize=64)(function))
+        return remembering
+
+    def change(self, table: str, values: dict[str, Any]) -> None:
+        """For this process only."""
+        self.tables[table].update(values)
+        for each in self._caches:
+            each.cache_clear()
 
 
 def factors(run: int, count: int) -> list[float]:

@@ -32,7 +32,7 @@ from ulam.search.games.freecell.play import (
     slot_of,
     target_of,
 )
-from ulam.search.games.freecell.weights import SHORT, SURE, styles
+from ulam.search.games.freecell.weights import SHORT, SURE
 from ulam.search.lines.packed import CARDS, PackedLine
 from ulam.search.lines.replay import FOUNDATION, board_of, replay
 
@@ -81,7 +81,7 @@ def quick_wins(
 
     The deals of one call to the kernel share its time by their states.
     """
-    plans = plans_for(rules, styles()).view(np.uint8).copy().view(PLAN)
+    plans = plans_for(rules).view(np.uint8).copy().view(PLAN)
     names, first, widest = tuple(like.shape.piles), 0, max(width for _, width in tries)
     boards, root = np.repeat(board_of(rules, like), 2), np.empty(1, NODE)
     beam = new_beam(widest) if widest > LAST_WIDTH else _this_threads_beam()

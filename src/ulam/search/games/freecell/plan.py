@@ -23,7 +23,7 @@ from ulam.rules.table import Kind
 from ulam.rules.traits import uses_only
 from ulam.search.core.records import record
 from ulam.search.core.sets_by_suit import bit_of
-from ulam.search.games.freecell.weights import COSTS, Weights, costs_of
+from ulam.search.games.freecell.weights import COSTS, STYLES, WEIGHTS, Weights, costs_of
 from ulam.search.lines.replay import can_replay
 
 MAX_PILES = 12
@@ -70,9 +70,10 @@ def covers(rules: Rules) -> bool:
     )
 
 
-@lru_cache(maxsize=64)
-def plans_for(rules: Rules, styles: tuple[Weights, ...]) -> Array:
+@WEIGHTS.cached
+def plans_for(rules: Rules) -> Array:
     """One for each style. They are shared: a search works on a copy."""
+    styles = [Weights(**WEIGHTS.tables[name]) for name in STYLES]
     return np.concatenate([_plan_for(rules, each).view(np.uint8) for each in styles]).view(PLAN)
 
 

@@ -9,7 +9,8 @@ from ulam.rules.schema import Rules
 from ulam.search.core.weights import WeightsFile
 
 WEIGHTS = WeightsFile(__file__)
-SHORT, SURE = range(2)
+STYLES = "short", "sure"
+SHORT, SURE = range(len(STYLES))
 MOST_COST = 100  # Of one entry, as sums of a few must fit a byte.
 MOST_ROOM = 3  # Of empty cells, and of spaces, that are told apart.
 _TABLES = """loose built blocker on_floor to_floor in_cell cell_distance over_distance over_lead
@@ -54,10 +55,6 @@ class Weights(NamedTuple):
     early: float
     patience: float  # Levels without a new best score before a beam counts as stuck.
     full_width: float  # Under this score the game gets easier, and the beam narrows.
-
-
-def styles() -> tuple[Weights, ...]:
-    return Weights(**WEIGHTS.tables["short"]), Weights(**WEIGHTS.tables["sure"])
 
 
 def costs_of(rules: Rules, w: Weights) -> dict[str, Any]:

@@ -17,7 +17,6 @@ positions that differ just in the order of piles or cells are equal.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -34,7 +33,7 @@ from ulam.rules.shape import shape_of, table_of
 from ulam.rules.traits import host_suits
 from ulam.search.core.records import record
 from ulam.search.core.sets_by_rank import host_faces, ranks_beside
-from ulam.search.games.general.weights import FEATURES, family_of, weights_of
+from ulam.search.games.general.weights import FEATURES, WEIGHTS, family_of, weights_of
 
 MAX_CARDS = 156
 MAX_FOUNDATIONS = 64
@@ -173,7 +172,7 @@ def _first_packet(rules: Rules) -> int:
     return min(shape_of(rules).depths[0], MAX_PACKET) if is_like_cruel else 0
 
 
-@lru_cache(maxsize=64)
+@WEIGHTS.cached
 def _plan_for(rules: Rules, pruning: Pruning) -> Array:
     assert rules.layout is None, "its kernels would never end"
     require_cover(rules)
@@ -215,6 +214,7 @@ def _plan_for(rules: Rules, pruning: Pruning) -> Array:
     for name, value in (numbers | _sound_part(rules, pruning)).items():
         plan[name] = value
     plan["face"] = UNKNOWN
+    plan["weights"] = weights_of(family_of(rules))
     _fill_masks(rules, plan)
     if stock.redeal != "none":
         plan["face_down"][: tableau.piles] = face_down_of(rules)
@@ -249,7 +249,6 @@ def encode(rules: Rules, position: Position, pruning: Pruning) -> tuple[Array, A
     """The plan, and the position's node."""
     plans, piles = _plan_for(rules, pruning).view(np.uint8).copy().view(PLAN), position.piles
     plan = plans[0]
-    plan["weights"] = weights_of(family_of(rules))
     waste, stock = piles.get("W", []), piles.get("S", [])
     numbered: list[Card] = waste + stock[::-1]
     under, dealt_on, tops = [IN_STOCK] * len(numbered), bytearray(256), []

@@ -6,10 +6,12 @@ import sys
 from contextlib import suppress
 
 from ulam.errors import UlamError
-from ulam.players.view import unseen
+from ulam.players.view import unseen, unseen_heights
 from ulam.questions.solve.solving import find_position
 from ulam.referee.roster import referee_for
 from ulam.rules.catalogue import load
+from ulam.rules.groups.family import Groups
+from ulam.rules.shape import counted_pass
 from ulam.rules.table import HOME_KINDS, Kind
 from ulam.search.core.limits import Limits
 
@@ -20,7 +22,7 @@ LIMITS = Limits(seconds=60, memory=1 << 28)
 def brute_force(rules, start, most=20_000):
     """Is the position winnable, by every legal move of the referee? None if it is too large."""
     referee = referee_for(rules)
-    passes_count = rules.stock.passes != "unlimited" or referee.shape.reshuffles
+    in_groups = isinstance(rules.layout, Groups)
     in_order = rules.stock.to == "tableau" or rules.stock.redeal != "none"
     alike = set("" if rules.layout else "CRF" if in_order else "CRFT")
 
@@ -29,10 +31,13 @@ def brute_force(rules, start, most=20_000):
             (pile.kind if pile.kind in alike else name, position.hidden.get(name, 0), *cards)
             for name, pile in referee.table.items()
             if pile.kind != Kind.DISCARD
-            for cards in [position.piles[name][-1 if pile.kind == Kind.HOLE else 0 :]]
+            for cards in [
+                position.piles[name][-1 if pile.kind == Kind.HOLE and not in_groups else 0 :]
+            ]
         ]
-        passes = position.passes * passes_count
-        return tuple(sorted(piles)), passes, position.covered, position.dealing
+        passes = counted_pass(rules, position.passes)
+        flags = position.covered, position.dealing, position.parked, position.base
+        return tuple(sorted(piles)), passes, flags
 
     def goes_home(move):
         return referee.table[move.target].kind in HOME_KINDS
@@ -154,10 +159,11 @@ def wander(rules, start, rng, steps):
 def shuffled_beneath(start, counts, rng):
     """The position with so many of each pile's bottom cards shuffled together."""
     other = start.copy()
-    hidden = [card for name, count in counts.items() for card in start.piles[name][:count]]
+    places = [(name, at) for name in counts for at in unseen_heights(start, name, counts[name])]
+    hidden = [start.piles[name][at] for name, at in places]
     rng.shuffle(hidden)
-    for name, count in counts.items():
-        other.piles[name][:count] = [hidden.pop() for _ in range(count)]
+    for name, at in places:
+        other.piles[name][at] = hidden.pop()
     return other
 
 

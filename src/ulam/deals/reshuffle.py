@@ -30,6 +30,11 @@ def seed_from(position: Position) -> int:
 
 def reshuffled(cards: Iterable[Card], seed: int, redeal: int) -> list[Card]:
     """The cards in the order in which a redeal, counted from 1, deals them."""
+    return [card for card, _ in copies_in_order(cards, seed, redeal)]
+
+
+def copies_in_order(cards: Iterable[Card], seed: int, redeal: int) -> list[tuple[Card, int]]:
+    """The same, each with the number of its copy, from 0."""
     copies = [(card, copy) for card, count in Counter(cards).items() for copy in range(count)]
-    keyed = [(_hashed(f"{seed} {redeal} {code(card)} {copy}"), card) for card, copy in copies]
-    return [card for _, card in sorted(keyed)]
+    keyed = [(_hashed(f"{seed} {redeal} {code(card)} {copy}"), card, copy) for card, copy in copies]
+    return [(card, copy) for _, card, copy in sorted(keyed)]

@@ -9,13 +9,21 @@ import numba
 from numba.core import event
 
 from ulam.jit.cache import KernelCache
-from ulam.jit.instructions import as_bytes, count_bits, highest_bit, lowest_bit, prefetch
-from ulam.jit.parts import part
+from ulam.jit.instructions import (
+    as_bytes,
+    count_bits,
+    highest_bit,
+    lowest_bit,
+    move_bytes,
+    prefetch,
+)
+from ulam.jit.parts import KernelCompiler, part
 from ulam.jit.plain import interpreted
 
 __all__ = [
     "Array",
     "Record",
+    "apart",
     "as_bytes",
     "count_bits",
     "highest_bit",
@@ -23,6 +31,7 @@ __all__ = [
     "inner",
     "kernel",
     "lowest_bit",
+    "move_bytes",
     "prefetch",
 ]
 
@@ -41,7 +50,7 @@ def kernel(function: F) -> F:
     """
     if numba.config.DISABLE_JIT:
         return interpreted(function)
-    compiled = numba.njit(**_OPTIONS)(_named_apart(function))
+    compiled = numba.njit(**_OPTIONS, pipeline_class=KernelCompiler)(_named_apart(function))
     compiled._cache = KernelCache(compiled)
     return compiled
 
@@ -49,6 +58,14 @@ def kernel(function: F) -> F:
 def inner(function: F) -> F:
     """Compile a function for other kernels to call. Called from Python, it is interpreted."""
     return part(_named_apart(function), _OPTIONS)
+
+
+def apart(function: F) -> F:
+    """Like `inner`, for a function that stays one, and small.
+
+    LLVM would inline a deep tree of calls whole, which takes it many times as long.
+    """
+    return part(_named_apart(function), _OPTIONS | {"forceinline": False})
 
 
 def inline(function: F) -> F:

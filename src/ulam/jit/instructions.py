@@ -67,3 +67,23 @@ def _as_bytes(context: Any, words: Any) -> Any:
 
 
 as_bytes: Callable[[Any], Any] = _as_bytes  # A row of words, seen as bytes. It costs nothing.
+
+
+def _plain_move_bytes(words: Any, to: int, start: int, count: int) -> None:
+    row = words.view(np.uint8)
+    row[to : to + count] = row[start : start + count].copy()
+
+
+@has_twin(_plain_move_bytes)
+@intrinsic
+def _move_bytes(context: Any, words: Any, to: Any, start: Any, count: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        data = context.make_array(words)(context, builder, args[0]).data
+        row = builder.bitcast(data, cgutils.voidptr_t)
+        ends = [builder.gep(row, [offset]) for offset in args[1:3]]
+        cgutils.raw_memmove(builder, *ends, args[3], 1)
+
+    return types.void(words, types.int64, types.int64, types.int64), emit
+
+
+move_bytes: Callable[[Any, int, int, int], None] = _move_bytes  # Within a row. They may overlap.

@@ -16,6 +16,7 @@ from ulam.jit.plain import interpreted
 
 
 def part(function: Callable[..., Any], options: dict[str, Any]) -> Any:
+    """With `forceinline` set to False, it is never inlined."""
     chosen = options | {"nopython": True, "no_cpython_wrapper": True}
     return _PartDispatcher(function, targetoptions=chosen, pipeline_class=_PartCompiler)
 
@@ -31,6 +32,15 @@ class _PartDispatcher(CPUDispatcher):
 
 
 class _PartLibrary(JITCodeLibrary):
+    is_apart = False
+
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions if self.is_apart else ():
+            if not function.is_declaration and function.name.startswith("_ZN"):
+                function.attributes.add("noinline")
+                function.attributes.add("optsize")
+        super().add_ir_module(module)
+
     def _optimize_final_module(self) -> None:
         pass
 
@@ -43,8 +53,25 @@ class _PartCompiler(Compiler):
         state, context = self.state, self.state.targetctx
         state.flags.no_compile = True
         state.library = _PartLibrary(context.codegen(), function.__qualname__)
+        state.library.is_apart = state.flags.is_set("forceinline") and not state.flags.forceinline
         compiled = super().compile_extra(function)
         # Callers look a function up by its entry point, which may be any built-in of its own.
         entry_point = object().__sizeof__
         context.insert_user_function(entry_point, compiled.fndesc, [compiled.library])
         return compiled._replace(entry_point=entry_point)
+
+
+class _KernelLibrary(JITCodeLibrary):
+    def _optimize_final_module(self) -> None:
+        """Parts that stay apart become private, so that LLVM may drop their idle arguments."""
+        for function in self._final_module.functions:
+            if not function.is_declaration and b"optsize" in b" ".join(function.attributes):
+                function.linkage = "internal"
+        super()._optimize_final_module()
+
+
+class KernelCompiler(Compiler):
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.library = _KernelLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)

@@ -19,7 +19,9 @@ from ulam.players.seen import Node, Route, followed, has_news, make, seen_part, 
 from ulam.players.view import unseen
 from ulam.referee.base import Referee
 from ulam.referee.roster import referee_for
+from ulam.rules.groups.family import Groups
 from ulam.rules.schema import Rules
+from ulam.rules.shape import is_freely_turned
 from ulam.rules.table import Kind
 from ulam.search.core.limits import Limits
 from ulam.search.lines.shorten import shorten
@@ -105,6 +107,8 @@ def _best_on_guesses(expert: Expert, seen: Position, routes: list[Route], rollou
 
 def _guess_at(rules: Rules, seen: Position, number: int = 1) -> Position:
     """An arrangement that turning the stock doesn't change."""
+    if isinstance(rules.layout, Groups) and not is_freely_turned(rules):
+        return arrangements_of(rules, seen, GUESS_SEED, few=0)(number)
     whole = arrangements_of(rules, unturned(seen), GUESS_SEED, few=0)(number)
     for _ in seen.piles.get(Kind.WASTE, ()):
         whole.piles[Kind.WASTE].append(whole.piles[Kind.STOCK].pop())

@@ -39,6 +39,7 @@ EDGES = {
     "endless-stock": 2.3,
     "limited-stock": 3.0,
     "family": 2.1,
+    "groups": 2.1,
 }
 EDGE_GAMES = 100  # Games of one kind differ, so an edge is trusted as far as so many true games.
 ENOUGH_ROLLOUTS = 400  # Beyond these, time is better spent on true games.

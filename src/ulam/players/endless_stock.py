@@ -7,13 +7,14 @@ from ulam.players.seen import Route, make
 from ulam.referee.base import Referee
 from ulam.referee.moves import Move
 from ulam.rules.schema import Rules
+from ulam.rules.shape import is_freely_turned
 from ulam.rules.table import Kind
 
 
 def turns_freely(rules: Rules, position: Position) -> bool:
     """Does turning the stock for long enough bring this position back?"""
     stock, piles = rules.stock, position.piles
-    if (stock.to, stock.passes) != ("waste", "unlimited") or position.covered:
+    if stock.to != "waste" or not is_freely_turned(rules) or position.covered:
         return False
     return not piles[Kind.STOCK] or len(piles[Kind.WASTE]) % stock.draw == 0
 

@@ -154,6 +154,11 @@ def _kernels_for(
                     break
 
     advance = best_first(
-        begin=begin, list_moves=list_moves, make_child=make_child, rate=rate, refute=refute
+        begin=begin,
+        list_moves=list_moves,
+        make_child=make_child,
+        rate=rate,
+        stands_for=encoding.stands_for,
+        refute=refute,
     )
     return advance, find_richest, retrace

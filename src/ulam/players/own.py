@@ -3,18 +3,23 @@
 import numbers
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any, NamedTuple
 
+from ulam.cards import Card
 from ulam.deals.position import Position
 from ulam.errors import UlamError, clip
 from ulam.functions.source import is_random
-from ulam.players.view import Choice, View, unseen
+from ulam.players.view import Choice, View, unseen, unseen_heights
 from ulam.referee.line import Line
 from ulam.referee.moves import Move
 from ulam.rules.function import Function, locate, needs_two_arguments, origin
+from ulam.rules.groups.family import Groups
 from ulam.rules.schema import Rules
+from ulam.rules.shape import counted_pass, shape_of, table_of
 
 MAX_MOVES = 2000
+Shown = tuple[Card | None, ...]
 
 
 class Ending(NamedTuple):
@@ -41,11 +46,8 @@ def play(rules: Rules, start: Position, player: Function, seed: int, number: int
     with _dice(player, seed, number):
         while len(line.moves) < MAX_MOVES and not referee.is_won(position):
             counts = unseen(rules, position)
-            offered = {_as_seen(m, counts): m for m in referee.legal_moves(position) if is_new(m)}
-            piles = {
-                name: (None,) * counts.get(name, 0) + tuple(pile[counts.get(name, 0) :])
-                for name, pile in position.piles.items()
-            }
+            piles = {name: _shown(position, name, counts.get(name, 0)) for name in position.piles}
+            offered = {_as_seen(m, piles): m for m in referee.legal_moves(position) if is_new(m)}
             view = View(rules, piles, position.passes, (*offered,))
             if not offered or (chosen := ask(player, view)) is None:
                 break
@@ -66,19 +68,34 @@ def _dice(player: Function, seed: int, number: int) -> Iterator[None]:
         yield
 
 
-def _as_seen(move: Move, unseen_counts: dict[str, int]) -> Choice:
-    is_unseen = move.source == "S" and "S" in unseen_counts
-    return Choice((None,) * len(move.cards) if is_unseen else move.cards, move.source, move.target)
+def _shown(position: Position, name: str, unseen_count: int) -> Shown:
+    pile: list[Card | None] = [*position.piles[name]]
+    for height in unseen_heights(position, name, unseen_count):
+        pile[height] = None
+    return tuple(pile)
+
+
+def _as_seen(move: Move, piles: dict[str, Shown]) -> Choice:
+    """Only a deal moves cards that are unseen, and it reverses them."""
+    lifted = piles[move.source][: -len(move.cards) - 1 : -1]
+    return Choice(lifted if None in lifted else move.cards, move.source, move.target)
 
 
 def _key(rules: Rules, position: Position) -> Hashable:
+    kinds = _kinds(rules)
+    piles = [(kinds[n], position.hidden.get(n, 0), *pile) for n, pile in position.piles.items()]
+    flags = position.covered, position.parked, position.base
+    return *sorted(piles), flags, counted_pass(rules, position.passes)
+
+
+@lru_cache(maxsize=64)
+def _kinds(rules: Rules) -> dict[str, str]:
     """Cells are alike, and so are piles unless rows are dealt to them. Places never are."""
+    names = shape_of(rules).piles
+    if isinstance(rules.layout, Groups):
+        return {name: str(table_of(rules).equals.get(name)) for name in names}
     named = "TP" if rules.stock.to == "tableau" else "P"
-    piles = sorted(
-        (name if name[0] in named else name[0], position.hidden.get(name, 0), *pile)
-        for name, pile in position.piles.items()
-    )
-    return *piles, position.covered, rules.stock.passes == "unlimited" or position.passes
+    return {name: name if name[0] in named else name[0] for name in names}
 
 
 def _call(player: Function, *arguments: Any) -> Any:

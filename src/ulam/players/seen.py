@@ -12,6 +12,7 @@ from ulam.deals.unknown import turned_up, unknown_places
 from ulam.referee.base import Referee
 from ulam.referee.moves import REDEAL, Move
 from ulam.rules.schema import Rules
+from ulam.rules.shape import counted_pass
 
 Route = tuple[Move, ...]
 LAST_LOOK = 300  # Positions in which to look for a card to turn up, before giving up.
@@ -28,10 +29,9 @@ class Node:
     @classmethod
     def at(cls, rules: Rules, position: Position) -> "Node":
         position = position.copy()
-        if rules.stock.passes == "unlimited":
-            position.passes = 1
+        position.passes = counted_pass(rules, position.passes)
         piles = tuple(map(tuple, position.piles.values()))
-        marks = position.base, position.passes, position.covered, position.dealing
+        marks = position.base, position.passes, position.covered, position.dealing, position.parked
         return cls((piles, frozenset(position.hidden.items()), marks), rules, position)
 
 

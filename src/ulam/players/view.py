@@ -9,6 +9,7 @@ from ulam.deals.position import Position
 from ulam.deals.unknown import unknown_places
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
+from ulam.rules.shape import is_freely_turned
 
 
 class Choice(NamedTuple):
@@ -41,17 +42,27 @@ class Played(NamedTuple):
 def unseen(rules: Rules, position: Position, knows_stock: bool = False) -> dict[str, int]:
     """How many cards at the bottom of each pile are unknown. One pass shows the stock's order."""
     counts = position.face_down()
-    if knows_stock or rules.stock.passes == "unlimited" or position.passes > 1:
+    if knows_stock or is_freely_turned(rules) or _has_shown_its_stock(position):
         counts.pop("S", None)
     return counts
+
+
+def _has_shown_its_stock(position: Position) -> bool:
+    return position.passes > 1 and not position.shape.stock_stays_unseen
+
+
+def unseen_heights(position: Position, name: str, count: int) -> list[int]:
+    """Of so many cards at the bottom of a pile, those that were not dealt face up."""
+    return [at for at in range(count) if at not in position.shape.piles[name].face_up_between]
 
 
 def as_seen(position: Position) -> Position:
     """With UNKNOWN for each face-down card. The stock is known only once it has been turned."""
     seen = position.copy()
     for name, count in position.face_down().items():
-        if name != "S" or position.passes == 1:
-            seen.piles[name][:count] = [UNKNOWN] * count
+        if name != "S" or not _has_shown_its_stock(position):
+            for height in unseen_heights(position, name, count):
+                seen.piles[name][height] = UNKNOWN
     seen.reshuffle_seed = 0
     return seen
 

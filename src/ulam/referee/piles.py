@@ -21,7 +21,7 @@ class PileReferee(StockReferee):
         self._takers = [
             name
             for name, rule in self.rule.items()
-            if rule.kind not in HOME_KINDS and (rule.taking.build.steps or rule.taking.starts.cards)
+            if rule.kind not in HOME_KINDS and rule.takes_cards
         ]
         self._builder = next((n for n in self._takers if self.rule[n].taking.build.steps), None)
         self._starters = cache(self._starters)  # type: ignore[method-assign]
@@ -236,7 +236,7 @@ class PileReferee(StockReferee):
                 fitting = [n for n in takers[rank(card)] if self._may_take(position, card, n)]
                 for name in self._homes_for(card) if fitting else ():
                     if name in fitting and name != source:
-                        homes.setdefault((self.piles.peers[name], *position.piles[name]), name)
+                        homes.setdefault((self.piles.equals[name], *position.piles[name]), name)
                 for name in (*homes.values(), *(n for n in fitting if n[0] not in HOME_KINDS)):
                     yield Move(tuple(pile[-count:]), source, name)
 

@@ -31,6 +31,19 @@ def has_piles(rules: Rules) -> bool:
     return rules.layout is None or isinstance(rules.layout, Groups)
 
 
+def counted_pass(rules: Rules, passes: int) -> int:
+    """The first pass that plays just like this one."""
+    if isinstance(rules.layout, Groups):
+        return min(passes, table_of(rules).counted_passes)
+    return 1 if rules.stock.passes == "unlimited" and not shape_of(rules).reshuffles else passes
+
+
+def is_freely_turned(rules: Rules) -> bool:
+    """Does it cost nothing to look through the stock?"""
+    is_plain = not isinstance(rules.layout, Groups) or table_of(rules).turns_freely
+    return is_plain and rules.stock.passes == "unlimited"
+
+
 @lru_cache(maxsize=256)
 def groups_in(rules: Rules) -> Groups:
     """As they were written, or else as the shorthand has them."""

@@ -78,6 +78,7 @@ class Shape:
     stock: int = 0
     sequences: tuple[tuple[int, ...], ...] = ()  # The ranks of each suit's foundations.
     reshuffles: bool = False  # Does a redeal shuffle the cards?
+    stock_stays_unseen: bool = False  # May a redeal put cards there in an order never seen?
     # The rest is for the families with a section of their own.
     rows: tuple[tuple[str, ...], ...] = ()  # The places, top row first.
     laid_on: tuple[str, ...] = ()  # The pile of each laid-out card.

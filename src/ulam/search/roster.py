@@ -26,6 +26,7 @@ from ulam.search.games.families.peaks import PEAKS, PEAKS_IN_LAYERS
 from ulam.search.games.freecell.engine import FREECELL
 from ulam.search.games.general.castle.engine import CASTLE
 from ulam.search.games.general.engine import GENERAL
+from ulam.search.games.groups.engine import GROUPS, GROUPS_BEAM
 from ulam.search.games.kings.engine import KINGS_LOSSES, KINGS_WINS
 from ulam.search.games.klondike.engine import KLONDIKE
 from ulam.search.games.klondike.short_wins import KLONDIKE_SHORT_WINS
@@ -71,6 +72,7 @@ SEARCHES: tuple[Stages, ...] = (
     (relaxed(KLONDIKE), GENERAL),
     (_FIRST_LOOK, CASTLE),
     (GENERAL,),
+    (GROUPS_BEAM, GROUPS),
 )
 
 

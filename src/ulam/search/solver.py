@@ -44,7 +44,8 @@ def shorter_win(
 
 def _approved(rules: Rules, start: Position, draft: list[Move]) -> list[Move]:
     """Forced moves and the rules for spaces can forbid a shortcut, and then the draft stands."""
-    while draft and draft[-1][1:3] == (Kind.STOCK, Kind.HOLE):  # Golf was won before this turn.
+    # Golf was won before such a turn.
+    while not rules.layout and draft and draft[-1][1:3] == (Kind.STOCK, Kind.HOLE):
         draft = draft[:-1]
     for moves in (draft,) if rules.layout else (shorten(draft), draft):
         if _wins(rules, start, moves):

@@ -15,6 +15,7 @@ from ulam.deals.position import Position
 from ulam.jit import Array, Record, inline
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
+from ulam.search.core.best_first import has_same_key
 
 Measure = Callable[[Record, Array], int]
 KindOf = Callable[[Rules], str]  # The table of weights.toml that suits these rules.
@@ -81,6 +82,7 @@ class Encoding(NamedTuple):
     hindsight: Callable[[Record, Any, Array, bool], tuple[bool, int]] = _no_hindsight
     probes: Callable[[], Any] = int  # This thread's memory for `hindsight`.
     upper_bound: Measure = _no_upper_bound  # On the cards home, where no card is unseen.
+    stands_for: Callable[[Record, Array, Array], bool] = has_same_key  # See best_first.py.
 
     @property
     def is_masked(self) -> bool:

@@ -3,8 +3,9 @@
 from functools import cache
 
 from ulam.deals.position import Position
-from ulam.players.fair import families, klondike, piles, spider
+from ulam.players.fair import families, groups, klondike, piles, spider
 from ulam.players.fair.encoding import Encoding
+from ulam.rules.groups.family import Groups
 from ulam.rules.schema import Rules
 from ulam.search.games.klondike.plan import covers as is_klondike
 from ulam.search.roster import MODELS
@@ -12,6 +13,8 @@ from ulam.search.roster import MODELS
 
 def general_encoding(rules: Rules) -> Encoding:
     """One with which every player can play."""
+    if isinstance(rules.layout, Groups):
+        return groups.GROUPS
     section: type = type(rules.layout)
     return _family_encoding(section) if rules.layout else piles.PILES
 

@@ -22,6 +22,9 @@ from typing import Any
 from ulam.deals.position import Position
 from ulam.referee.base import Referee
 from ulam.referee.moves import Move
+from ulam.rules.groups.family import Groups
+from ulam.rules.groups.table import PileTable
+from ulam.rules.shape import table_of
 from ulam.rules.table import HOME_KINDS, Gives, Kind, Takes
 
 Solve = Callable[[Position], list[Move] | None]  # None if the search gave up.
@@ -102,6 +105,8 @@ def _first_step_out(root: Hashable, paths: dict[Hashable, Path]) -> Move:
 def stage_of(referee: Referee, position: Position) -> tuple[int, ...]:
     """Counts of which no move changes one for the worse, unless an earlier one gets better."""
     rules, piles, table = referee.rules, position.piles, referee.table
+    if isinstance(rules.layout, Groups):
+        return _stage_in_groups(table_of(rules), position)
     is_endless = rules.stock.passes == "unlimited"
     stock, waste = (len(piles.get(kind, ())) for kind in (Kind.STOCK, Kind.WASTE))
     reserve = [name for name in referee.names[Kind.RESERVE] if table[name].takes == Takes.NOTHING]
@@ -133,3 +138,19 @@ def _key(referee: Referee, position: Position) -> Hashable:
         position.covered,
         position.dealing,
     )
+
+
+def _stage_in_groups(table: PileTable, position: Position) -> tuple[int, ...]:
+    """Only a tap or a redeal adds to a pile that takes no cards, or turns cards down."""
+    stock, piles = table.stock, position.piles
+    closed = {name for name, pile in table.piles.items() if not (pile.takes_cards or pile.refill)}
+    for_good = {name for name, pile in table.piles.items() if pile.giving.cards == "none"}
+    taps = -position.passes, len(piles.get(Kind.STOCK, ()))
+    hidden = sum(position.hidden.values())
+    if stock and stock.passes is None:
+        taps = -min(position.passes, table.counted_passes), 0
+        is_turned_over = stock.turns_the_waste_over and table.dealt_to <= closed
+        closed = closed | {Kind.STOCK} if is_turned_over else closed - table.dealt_to
+        hidden *= stock.turns_the_waste_over
+    kept = sum(len(piles[name]) for name in for_good - table.dealt_from)
+    return *taps, hidden, sum(len(piles[name]) for name in closed), -kept

@@ -36,7 +36,9 @@ class Groups(Family, frozen=True):
         if stock:
             top = (Gives.TOP_CARD, Shows.TOP_CARD) if stock.plays else (Gives.TURNS, Shows.BACKS)
             piles[Kind.STOCK.value] = Pile(Kind.STOCK.value, Kind.STOCK, Takes.NOTHING, *top, 0, 0)
-        dealt = places_in_rows(table)
+        dealt, redeal = places_in_rows(table), stock and stock.redeal
+        reshuffles = bool(redeal and redeal.how == "shuffled")
+        gathered = [table.piles[name] for name in redeal.gathers] if redeal else []
         return Shape(
             pack=table.pack,
             piles=self.placed(piles, rules),
@@ -44,7 +46,8 @@ class Groups(Family, frozen=True):
                 rule.dealing.depth for rule in table.piles.values() if rule.kind == Kind.TABLEAU
             ),
             stock=stock.size if stock else 0,
-            reshuffles=bool(stock and stock.redeal and stock.redeal.how == "shuffled"),
+            reshuffles=reshuffles,
+            stock_stays_unseen=reshuffles or any(map(_may_hide, gathered)),
             dealt=dealt if table.deals_in_turn or self.deals_in_rows else _tops_first(table, dealt),
         )
 
@@ -67,6 +70,10 @@ class Groups(Family, frozen=True):
 @lru_cache(maxsize=256)
 def _table(groups: Groups, rules: CommonRules) -> PileTable:
     return lower(rules.deck.pack, groups.groups, rules.stock, rules.waste)
+
+
+def _may_hide(rule: PileRule) -> bool:
+    return bool(rule.top_only or rule.dealing.face_down or rule.dealing.down_while_covered)
 
 
 def _pile(name: str, rule: PileRule, shows: Shows) -> Pile:

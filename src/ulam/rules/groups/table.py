@@ -74,6 +74,11 @@ class PileRule:
     ends: Literal["empty", "full", "in-order", "any"]
     complete: int  # The cards in a pile that is full or in order.
 
+    @property
+    def takes_cards(self) -> bool:
+        """From the player."""
+        return bool(self.taking.build.steps or self.taking.starts.cards)
+
 
 @dataclass(frozen=True)
 class Redeal:
@@ -139,6 +144,46 @@ class PileTable:
         return frozenset(gathered).union(*(pile.refill for pile in self.piles.values()))
 
     @cached_property
+    def waited_for(self) -> frozenset[str]:
+        """The piles whose being empty allows some move."""
+        return frozenset().union(
+            *(
+                pile.taking.after + pile.taking.starts_after + pile.giving.after + pile.covered_by
+                for pile in self.piles.values()
+            )
+        )
+
+    @cached_property
+    def looked_at(self) -> frozenset[str]:
+        """The piles whose cards allow some move."""
+        takings = [pile.taking for pile in self.piles.values()]
+        return frozenset().union(*(t.starts_beside + t.follows + t.bound_by for t in takings))
+
+    @cached_property
+    def counted_passes(self) -> int:
+        """Any pass after this one is just like it."""
+        if not (stock := self.stock):
+            return 1
+        firsts = any(pile.taking.first_pass_sources is not None for pile in self.piles.values())
+        return stock.passes or max(len(stock.onto), len(stock.draws), 1 + firsts)
+
+    @cached_property
+    def turns_freely(self) -> bool:
+        """May the stock be turned to one waste at any time, and does that change nothing else?"""
+        stock, piles, both = self.stock, self.piles.values(), {Kind.WASTE, Kind.STOCK}
+        if not stock or stock.onto != ((Kind.WASTE,),) or len(stock.draws) > 1 or stock.batch:
+            return False
+        waste = self.piles[Kind.WASTE]
+        return not (
+            (stock.redeal and not stock.turns_the_waste_over)
+            or (waste.taking.limit or waste.refill or waste.top_only)
+            or self.base == "chosen-first"
+            or both & (self.waited_for | self.looked_at)
+            or any(pile.taking.first_pass_sources is not None for pile in piles)
+            or any(len(both.intersection(pile.refill)) == 1 for pile in piles)
+        )
+
+    @cached_property
     def peers(self) -> dict[str, int]:
         """Equal numbers for piles that play alike, and that no pile's rule tells apart.
 
@@ -170,6 +215,13 @@ class PileTable:
         """Does the pile's top card say nothing of those beneath it?"""
         taking = self.piles[name].taking
         return not taking.sequence and any(step == "any" for _, step in taking.build.steps)
+
+    @cached_property
+    def equals(self) -> dict[str, int]:
+        """As `peers`, but a pile that the stock deals to or gathers has a number of its own."""
+        dealt, count = self.dealt_to | self.dealt_from, len(self.piles)
+        peers = enumerate(self.peers.items())
+        return {name: count + i if name in dealt else number for i, (name, number) in peers}
 
     def homes_for(self, card: Card) -> Names:
         """Every foundation and hole, but first the place that is kept for this card's suit."""

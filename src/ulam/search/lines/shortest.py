@@ -13,6 +13,7 @@ from ulam.referee.base import Referee
 from ulam.referee.moves import Move
 from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
+from ulam.rules.shape import counted_pass
 from ulam.rules.table import Kind
 from ulam.search.core.limits import Budget
 
@@ -43,7 +44,6 @@ class _Neighbourhood:
             alike = [Kind.CELL, Kind.FOUNDATION, *([] if is_dealt_to else [Kind.TABLEAU])]
         self._alike = [referee.names[kind] for kind in alike]
         self._others = [name for name, pile in referee.table.items() if pile.kind not in alike]
-        self._counts_passes = rules.stock.passes != "unlimited" or rules.stock.redeal == "shuffled"
 
     def shortcut(
         self, start: Position, moves: list[Move], is_over: Callable[[], bool]
@@ -109,7 +109,8 @@ class _Neighbourhood:
             return [(hidden.get(name, 0), *piles[name]) for name in names]
 
         alike = [pile for names in self._alike for pile in sorted(described(names))]
-        flags = position.passes if self._counts_passes else 0, position.covered, position.dealing
+        passes = counted_pass(self.referee.rules, position.passes)
+        flags = passes, position.covered, position.dealing, position.parked, position.base
         return (*flags, *described(self._others), *alike)
 
     def _fewest_left(self, position: Position) -> int:

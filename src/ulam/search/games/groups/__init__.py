@@ -1,0 +1,1 @@
+"""The searches of any game with piles. They make their moves by the rulebook."""

@@ -1,0 +1,183 @@
+"""The rulebook's record, with what the searches derive from the table, and their scratch."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ulam.cards import JOKER, RANKS, rank
+from ulam.deals.position import Position
+from ulam.jit import Array, Record
+from ulam.rulebook import book
+from ulam.rulebook.book import BUILT, FACES, MAX_MOVES, PILES, STARTS, face_numbers, pile_names
+from ulam.rulebook.nodes import node_of
+from ulam.rules.groups.table import PileTable
+from ulam.rules.schema import Rules
+from ulam.rules.shape import table_of
+from ulam.rules.table import HOME_KINDS
+from ulam.search.games.groups import traits
+from ulam.search.games.groups.traits import NEVER, PASS_TO_COME, SPENT
+from ulam.search.games.groups.weights import AGAIN, HEAP, NAMES, WEIGHTS, kind_of, role_of, space_of
+
+LATEST = 20  # No card counts as due later.
+OUTLOOKS = 512
+MAX_LOG = 256
+_NUMBERS = """key_words at_hand draw forgets_turns has_safe_moves low_cards_follow goals goal_bits
+    waits_for_base in_use logged shown_pass is_appraised"""
+_OF_PILES = "goal is_goal is_sealed is_followed space safe_phase"
+PLAN = np.dtype(
+    [
+        *[(name, np.int64) for name in _NUMBERS.split()],
+        *[(name, np.int64, PILES) for name in _OF_PILES.split()],
+        # By phase. Of a pile's kin, `elder` is the one before it, and `youngest` the last.
+        *[(name, np.int64, (NEVER, PILES)) for name in ("kin", "elder", "youngest", "role")],
+        ("weights", np.int64, len(NAMES)),
+        ("of_rank", np.int64, len(RANKS) + 1),
+        ("riders_in_play", np.int64, (len(RANKS) + 1, FACES)),
+        ("resting_due", np.uint8, FACES),  # For a face that no home awaits.
+        ("first_face", np.uint8, book.CARDS),  # What a player knows of each card at the root.
+        *book.FIELDS,
+        ("hashes", np.int64, MAX_MOVES),
+        ("log", np.int64, MAX_LOG),
+        ("due", np.uint8, (2, FACES)),
+        ("appraisal", np.int64, (PILES, 4)),
+        ("outlook", np.int64, (OUTLOOKS, 3)),
+        ("outlook_due", np.uint8, (OUTLOOKS, FACES)),
+    ],
+    align=True,
+)
+
+
+class Pruning(NamedTuple):
+    """Each rule can be switched off, to test it."""
+
+    like_faces: bool = True
+    safe_moves: bool = True
+    at_hand: bool = True
+
+
+ALL_PRUNING = Pruning()
+
+
+def encode(rules: Rules, start: Position, pruning: Pruning) -> tuple[Array, Array]:
+    """A plan without weights, and the root. A node has one word more than the rulebook's."""
+    template, likeness = _plan_for(rules)
+    plans = template.view(np.uint8).copy().view(PLAN)
+    plan = plans[0]
+    root = node_of(plan, rules, start)
+    if pruning.like_faces:
+        cards = root.view(np.uint8)[plan["cards_at"] :][: plan["cards"]]
+        cards[:] = likeness[cards]
+        plan["in_use"] = _bits(likeness)
+    plan["has_safe_moves"] &= pruning.safe_moves
+    plan["at_hand"] &= pruning.at_hand
+    return plans, root
+
+
+def weights_for(rules: Rules) -> list[int]:
+    table = WEIGHTS.tables[_kind_of(rules)]
+    return [table.get(name, 0) for name in NAMES]
+
+
+@lru_cache(maxsize=64)
+def _kind_of(rules: Rules) -> str:
+    return kind_of(table_of(rules))
+
+
+@lru_cache(maxsize=16)
+def _plan_for(rules: Rules) -> tuple[Array, Array]:
+    plans, table, names = book.tabulate(rules, PLAN), table_of(rules), pile_names(rules)
+    plan, sealed = plans[0], traits.sealed_homes(table)
+    followed = {name for pile in table.piles.values() for name in pile.taking.follows}
+    is_goal = [pile.kind in HOME_KINDS or pile.ends == "full" for pile in table.piles.values()]
+    goals = np.flatnonzero(is_goal).tolist()
+    safe_phases = [traits.first_safe_phase(table, name) for name in names]
+    values: dict[str, Any] = {
+        "key_words": 1,
+        "node_words": plan["node_words"] + 1,
+        "at_hand": traits.has_stock_at_hand(table),
+        "draw": min(table.stock.draws[0], book.CARDS) if table.stock else 1,
+        "has_safe_moves": min(safe_phases) < NEVER,
+        "low_cards_follow": traits.low_cards_can_follow(table),
+        "goals": len(goals),
+        "goal_bits": _bits(goals),
+        "waits_for_base": table.base != "none",
+        "in_use": -1,
+        "logged": book.ABSENT,
+        "goal": goals,
+        "is_goal": is_goal,
+        "is_sealed": [name in sealed for name in names],
+        "is_followed": [name in followed for name in names],
+        "space": [space_of(table, name) for name in table.piles],
+        "safe_phase": safe_phases,
+        "of_rank": [_bits(np.flatnonzero(plan["rank"] == r)) for r in range(len(table.ranks) + 1)],
+        "resting_due": _resting_due(rules, table),
+    }
+    for name, value in values.items():
+        if isinstance(value, list):
+            plan[name][: len(value)] = value
+        else:
+            plan[name] = value
+    for phase in range(NEVER):
+        _write_phase(plan, table, phase)
+    _write_riders(plan, table)
+    return plans, _likeness(plan, table)
+
+
+def _bits(numbers: Any) -> int:
+    """Modulo 64."""
+    return int(np.bitwise_or.reduce(np.left_shift(1, np.asarray(numbers, np.int64) & 63)))
+
+
+def _write_phase(plan: Record, table: PileTable, phase: int) -> None:
+    latest: dict[int, int] = {}
+    for pile, kin in enumerate(traits.kin(table, phase if table.stock else SPENT)):
+        plan["kin"][phase, pile], plan["elder"][phase, pile] = kin, latest.get(kin, book.ABSENT)
+        latest[kin] = pile
+    plan["youngest"][phase] = [latest[kin] for kin in plan["kin"][phase].tolist()]
+    for pile, name in enumerate(table.piles):
+        role = role_of(table, name)
+        comes_again = role == HEAP and phase == PASS_TO_COME and name in traits.gathered(table)
+        plan["role"][phase, pile] = AGAIN if comes_again else role
+
+
+def _bases(table: PileTable) -> range:
+    return range(1 if table.base == "none" else len(table.ranks) + 1)
+
+
+def _write_riders(plan: Record, table: PileTable) -> None:
+    faces, in_play = plan["faces"], np.flatnonzero(plan["is_home"][: plan["stock"]] == 0)
+    for base in _bases(table):
+        ways = (plan["by_base"] + base * plan["base_step"])[in_play, BUILT : BUILT + 2]
+        for way in np.unique(ways):
+            plan["riders_in_play"][base, :faces] |= plan["sets"][way : way + faces]
+
+
+def _resting_due(rules: Rules, table: PileTable) -> list[int]:
+    """Where whole runs are the goal, a card belongs above those that it is built on."""
+    steps = [step for pile in table.piles.values() for _, step in pile.taking.build.steps[:1]]
+    ranks = table.ranks[:: -1 if steps and steps[0] == "up" else 1]
+    faces = [*face_numbers(rules)]
+    if _kind_of(rules) == "runs":
+        dues = [0 if card == JOKER else min(ranks.index(rank(card)), LATEST) for card in faces]
+    else:
+        dues = [min(len(ranks), LATEST)] * len(faces)
+    return [*dues, min(len(ranks), LATEST) // 2]  # The last is for a card that is unseen.
+
+
+def _likeness(plan: Record, table: PileTable) -> Array:
+    """For each face, the first that no rule tells from it. A reshuffle tells all apart."""
+    faces = int(plan["faces"])
+    if plan["redeal"] == book.SHUFFLED:
+        return np.arange(faces)
+    bits = np.unpackbits(plan["sets"].astype("<i8").view(np.uint8), bitorder="little")
+    tables = np.vstack([plan["by_base"] + base * plan["base_step"] for base in _bases(table)])
+    columns = [plan["rank"][:faces, None]]
+    for members in {*tables[:, STARTS].tolist(), *plan["only"].tolist()}:
+        columns.append(bits[64 * members :][:faces, None])
+    for way in np.unique(tables[:, :STARTS]):
+        fits = bits[64 * way :][: faces * 64].reshape(faces, 64)[:, :faces]
+        columns += fits, fits.T
+    firsts: dict[bytes, int] = {}
+    rows = np.hstack(columns)
+    return np.array([firsts.setdefault(row.tobytes(), face) for face, row in enumerate(rows)])

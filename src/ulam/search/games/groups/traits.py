@@ -1,0 +1,146 @@
+"""What the table says of how a game may be searched.
+
+A game has up to three phases, which come in order: a pass is still to come, the last pass is under
+way, and the stock is spent.
+"""
+
+from itertools import groupby
+
+from ulam.cards import JOKER
+from ulam.rules.groups.table import Names, PileTable
+from ulam.rules.table import HOME_KINDS, Kind
+
+PASS_TO_COME, LAST_PASS, SPENT, NEVER = range(4)
+WASTE, STOCK = Kind.WASTE.value, Kind.STOCK.value
+
+
+def turned_to(table: PileTable) -> set[str]:
+    """The piles that a tap gives cards to, short of a redeal."""
+    return {name for row in table.stock.onto for name in row} if table.stock else set()
+
+
+def gathered(table: PileTable) -> Names:
+    return table.stock.redeal.gathers if table.stock and table.stock.redeal else ()
+
+
+def _laid_on(table: PileTable) -> Names:
+    return table.stock.redeal.lays if table.stock and table.stock.redeal else ()
+
+
+def _refill_sources(table: PileTable) -> set[str]:
+    return {name for pile in table.piles.values() for name in pile.refill}
+
+
+def kin(table: PileTable, phase: int) -> list[int]:
+    """Equal numbers for piles that may swap their cards in this phase, and change no verdict.
+
+    Peers play alike. Left are the rules that take piles in an order: rows, redeals, the refills
+    of different groups, and a direction that a group's first long pile sets.
+    """
+    stock, ordered, mixed = table.stock, set[str](), set[str]()
+    if stock and phase < SPENT:
+        ordered |= turned_to(table)
+    if stock and stock.redeal and phase == PASS_TO_COME:
+        mixed = {*gathered(table)} if stock.redeal.how in ("shuffled", "rotated") else set()
+        ordered |= {*gathered(table), *_laid_on(table)} - mixed
+    ordered |= {name for name, pile in table.piles.items() if len(pile.taking.bound_by) > 1}
+    refilled = groupby((n for n, pile in table.piles.items() if pile.refill), table.peers.get)
+    turn = {name: place for place, (_, names) in enumerate(refilled) for name in names}
+    numbers: dict[object, int] = {}
+    signs = [
+        (peers, name * (name in ordered), name in mixed, name in table.base_piles, turn.get(name))
+        for name, peers in table.peers.items()
+    ]
+    return [numbers.setdefault(sign, len(numbers)) for sign in [*signs, STOCK]]
+
+
+def sealed_homes(table: PileTable) -> set[str]:
+    """Those from which no card ever leaves, so that it only matters what they go on to take."""
+    return {
+        name
+        for name, pile in table.piles.items()
+        if pile.kind in HOME_KINDS and pile.giving.cards == "none" and name not in table.dealt_from
+        if pile.ends in ("any", "full") and len(pile.taking.bound_by) < 2
+        if not (pile.taking.build.from_base and table.base.startswith("chosen"))
+    }
+
+
+def has_stock_at_hand(table: PileTable) -> bool:
+    """Does a turn of the stock change nothing but the card that the waste offers?"""
+    stock, waste = table.stock, table.piles.get(WASTE)
+    if not (stock and waste and table.turns_freely):
+        return False
+    is_plain = waste.giving.cards == "top" and not waste.takes_cards
+    is_cleared = waste.ends == "empty" and not (stock.may_remain or waste.giving.keeps)
+    is_open = stock.uncovers and not (waste.dealing.face_down or waste.dealing.down_while_covered)
+    return (
+        is_plain and is_cleared and is_open and not (stock.plays or WASTE in _refill_sources(table))
+    )
+
+
+def first_safe_phase(table: PileTable, source: str) -> int:
+    """From when on this pile's top card may be safe at home. See safe_moves.py."""
+    phase, stock = _first_safe_phase_of_game(table), table.stock
+    is_home = source != STOCK and table.piles[source].kind in HOME_KINDS
+    if is_home or source in _refill_sources(table):
+        return NEVER
+    if source == STOCK:
+        return NEVER if turned_to(table) else phase
+    is_shifted = stock and (source in gathered(table)) and max(stock.draws) > 1
+    return max(phase, LAST_PASS) if is_shifted else phase
+
+
+def _first_safe_phase_of_game(table: PileTable) -> int:
+    stock, piles, sealed = table.stock, table.piles, sealed_homes(table)
+    homes = {name for name, pile in piles.items() if pile.kind in HOME_KINDS}
+    in_play = [pile for name, pile in piles.items() if name not in homes]
+    sources, dealt = _refill_sources(table), turned_to(table)
+    if (
+        JOKER in table.pack
+        or homes != sealed
+        or homes & (table.dealt_to | table.waited_for)
+        or any(piles[name].taking.at_once != "one" or piles[name].refill for name in homes)
+        or any(pile.ends != "empty" or pile.taking.sequence for pile in in_play)
+        or any(pile.taking.at_once not in ("any", "one") or pile.giving.keeps for pile in in_play)
+        or table.looked_at - homes
+        or any(piles[name].takes_cards for name in sources - {STOCK})
+        or (stock and (stock.may_remain or stock.batch or not stock.uncovers))
+    ):
+        return NEVER
+    if not stock:
+        return PASS_TO_COME
+    carries = any(piles[name].giving.runs == "loose" for name in dealt)
+    may_run_dry = any(pile.takes_cards and _may_fill_again(table, pile.refill) for pile in in_play)
+    if stock.needs_full_piles or stock.skips_spaces or carries or may_run_dry:
+        return SPENT
+    is_turned_over = stock.turns_the_waste_over and dealt == {WASTE}
+    return PASS_TO_COME if is_turned_over and not piles[WASTE].takes_cards else LAST_PASS
+
+
+def _may_fill_again(table: PileTable, sources: Names) -> bool:
+    """Before the stock is spent, may these piles all be empty, and later not?"""
+    if not sources:
+        return False
+    stock = table.stock
+    if stock and stock.turns_the_waste_over and {WASTE, STOCK} <= {*sources}:
+        return False
+    is_redealt = bool(stock and stock.redeal) and bool({STOCK, *_laid_on(table)} & {*sources})
+    is_dealt = bool(turned_to(table) & {*sources}) and STOCK not in sources
+    is_refilled = any(table.piles[name].refill for name in {*sources} - {STOCK})
+    return is_redealt or is_dealt or is_refilled
+
+
+def low_cards_can_follow(table: PileTable) -> bool:
+    """Can any card that a home wants go there from any top, and is it needed to carry none?"""
+    piles = table.piles.values()
+    givers = {name for name, pile in table.piles.items() if pile.kind not in HOME_KINDS}
+    givers |= {STOCK} if table.stock else set()
+    return all(pile.giving.runs != "loose" for pile in piles) and all(
+        givers <= each.sources & each.starts_from
+        and each.first_pass_sources is None
+        and not (each.after or each.starts_after or each.starts_beside or each.follows)
+        and not pile.covered_by
+        for pile in piles
+        if pile.kind in HOME_KINDS
+        for each in [pile.taking]
+    )

@@ -190,6 +190,7 @@ class PileTable:
         The stock may still deal to them, and gather them, in an order.
         """
         lists = {frozenset(names) for pile in self.piles.values() for names in _lists_in(pile)}
+        lists.add(frozenset(self.base_piles if self.base != "dealt" else ()))
         in_order = {name for pile in self.piles.values() for name in pile.refill}
         numbers: dict[object, int] = {}
         return {

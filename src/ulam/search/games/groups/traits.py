@@ -48,7 +48,7 @@ def kin(table: PileTable, phase: int) -> list[int]:
     turn = {name: place for place, (_, names) in enumerate(refilled) for name in names}
     numbers: dict[object, int] = {}
     signs = [
-        (peers, name * (name in ordered), name in mixed, name in table.base_piles, turn.get(name))
+        (peers, name * (name in ordered), name in mixed, turn.get(name))
         for name, peers in table.peers.items()
     ]
     return [numbers.setdefault(sign, len(numbers)) for sign in [*signs, STOCK]]

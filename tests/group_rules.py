@@ -132,6 +132,7 @@ class _Maker:
             or_build=SUITS,
             or_step=STEPS,
             wraps=[True],
+            stops=["2"],
             only=["red", "A 2 3"],
             wild=[True, False],
             limit=["2", "3", "round"],

@@ -32,10 +32,11 @@ def test_programs_mean_what_they_mean_in_python(count, depth, programs):
 
 
 @pytest.mark.thorough
-def test_exact_counts_are_those_of_every_order():
+def test_cards_that_are_dealt_lazily_mean_the_same():
     dice = random.Random(0)
     batch = paths.Batch(grammar.functions(dice, 40, 0))
     assert sum(batch.count(dice) for _ in range(60)) > 10
+    assert sum(batch.split(dice) for _ in range(60)) > 10
 
 
 def test_the_order_of_a_hand_never_matters():

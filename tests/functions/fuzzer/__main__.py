@@ -13,7 +13,9 @@ parser.add_argument("--seed", type=int, default=0, help="of the first batch")
 parser.add_argument("--batches", type=int, default=5)
 parser.add_argument("--functions", type=int, default=len(grammar.ROOTS), help="in a batch")
 parser.add_argument("--programs", type=int, default=4000, help="simulated, in a batch")
-parser.add_argument("--counts", type=int, default=0, help="programs to count exactly, in a batch")
+parser.add_argument(
+    "--counts", type=int, default=0, help="for the methods exact and rare, in a batch"
+)
 parser.add_argument("--proofs", type=int, default=2000, help="functions to find hands in")
 options, totals = parser.parse_args(), Counter()
 
@@ -33,6 +35,7 @@ for seed in range(options.seed, options.seed + options.batches):
         tried("programs", lambda: bool(batch.simulate(dice)[0]))  # noqa: B023
     for _ in range(options.counts):
         tried("exact counts", batch.count, dice)
+        tried("long shots", batch.split, dice)
     for function in grammar.functions(dice, options.proofs, depth):
         tried("functions with hands", paths.shuffle_hands, dice, function)
     totals["functions"] += len(batch.agreed)

@@ -5,8 +5,10 @@
 
 import re
 import textwrap
+import warnings
 from collections import Counter, deque
 from collections.abc import Iterator, MappingView
+from contextlib import suppress
 from typing import NamedTuple
 
 HEADER = """
@@ -75,7 +77,8 @@ EXPRESSIONS = {
     "c": "<L>[0] ; <i>",
     "h": "<i> ; <i> ; <x> ; <W> ; <T> ; None ; frozenset(<G>)",
     "a": "<i> ; <h> ; <E> ; <D> ; <W>",
-    "W": """"ab" ; "12" ; "" ; str(<a>) ; bin(<i>) ; f"{<i>}-{<a>}" ; (<W> + <W>) ; (<W> * <n>)
+    "W": """"ab" ; "12" ; "" ; str(<a>) ; bin(<i>) ; f"{(<i>)}-{(<a>)}"
+        (<W> + <W>) ; (<W> * <n>)
         <W>.upper() ; <W>.lower() ; <W>.join(map(str, <G>)) ; <W>.join(<E>) ; <W>[<i>]
         <W>[<k>:<k>] ; name(<c>)""",
     "T": """() ; (<a>,) ; (<i>, <h>) ; (*<G>, <i>) ; tuple(<G>) ; (<T> + <T>) ; divmod(<x>, <x>)
@@ -234,7 +237,16 @@ class Writer:
         return PARAMETERS[len(self.kinds) - 1]
 
 
+def _written(dice, kind, template, depth):
+    """Python's syntax forbids a few nestings, such as quotes in an f-string."""
+    while True:
+        function = Writer(dice).function(kind, template, depth)
+        with suppress(SyntaxError), warnings.catch_warnings(action="ignore"):
+            compile("def f(a, b, c, d):\n" + textwrap.indent(function.body, " "), "", "exec")
+            return function
+
+
 def functions(dice, count, depth):
     """The outermost constructs come in turn, so `len(ROOTS)` functions have them all."""
     roots = dice.sample(ROOTS, len(ROOTS))
-    return [Writer(dice).function(*roots[n % len(roots)], depth) for n in range(count)]
+    return [_written(dice, *roots[n % len(roots)], depth) for n in range(count)]

@@ -19,13 +19,13 @@ import ulam
 from fuzzer import grammar
 from ulam import cards
 from ulam.deals.shuffle import Dealer
-from ulam.functions import tags
+from ulam.functions import rare, tags
 from ulam.functions.compiler import program as programs
 from ulam.functions.compiler.things import Unsupported
 from ulam.functions.dice import Dice
 from ulam.functions.hands import hands_of
 from ulam.functions.lazy import LazyCount
-from ulam.functions.plain import Plain, TooLong, line_limit
+from ulam.functions.plain import DIFFERS, Plain, TooLong, line_limit
 from ulam.functions.runtime import machine, playing
 
 HAND = 5  # The cards that a program reads.
@@ -54,8 +54,12 @@ def simulated(deck):
 def counted(deck, steps=(), shown=()):
     values = values_after(deck, steps)
     return tuple([values[place] for place in shown])
+def wins(deck, steps=(), shown=(), wanted=()):
+    return counted(deck, steps, shown) == wanted
 """
 _files = itertools.count()
+# The usual key reads all of a batch's code for each program.
+_quick_keys = mock.patch.object(programs, "_key", lambda call: call.function)
 
 
 def _module(text, known=()):
@@ -145,32 +149,52 @@ class Batch:
         assert not differences, (hand, listing, differences[:2])
         return steps, values
 
-    def count(self, dice):
-        """Deal a program's cards lazily, and play every order. Was there an exact answer?"""
+    def _game(self, dice, name):
+        """A program without dice on a small deck, as a game. None if it has no results."""
         suits, ranks, copies = dice.choice(SMALL_DECKS)
-        pack = cards.pack(suits, ranks, copies)
-        steps, values = self.simulate(dice, pack, length=2)
-        if any("random" in self.functions[number].body for number in steps[::STEP]):
-            return False
+        steps, values = self.simulate(dice, cards.pack(suits, ranks, copies), length=2)
+        self._listing = steps, [self.functions[number].body for number in steps[::STEP]]
         places = [*range(len(values) - len(steps) // STEP, len(values)), 1]
         shown = [place for place in places if isinstance(values[place], int | float | str)]
-        if len(shown) < 2:
+        if len(shown) < 2 or "random" in str(self._listing):
+            return None
+        arguments = {"steps": tuple(steps), "shown": tuple(shown)}
+        if name == "wins":
+            arguments["wanted"] = tuple(values[place] for place in shown)
+        game = ulam.game(suits=suits, ranks=ranks, copies=copies)(self.names[name])
+        return _plain(game, arguments)
+
+    @_quick_keys
+    def count(self, dice):
+        """Deal a program's cards lazily, and play every order. Was there an exact answer?"""
+        if not (plain := self._game(dice, "counted")):
             return False
-        game = ulam.game(suits=suits, ranks=ranks, copies=copies)(self.names["counted"])
-        plain = _plain(game, {"steps": tuple(steps), "shown": tuple(shown)})
-        # The usual key reads all the batch's code each time.
-        with mock.patch.object(programs, "_key", lambda call: call.function):
-            try:
-                chances = LazyCount(plain, None, None).chances(1)
-            except ulam.UlamError as why:
-                assert "differs" not in str(why), (why, steps)
-                return False
-        hands = Counter(itertools.permutations(pack, HAND))
+        try:
+            chances = LazyCount(plain, None, None).chances(1)
+        except ulam.UlamError as why:
+            assert DIFFERS not in str(why), (why, self._listing)
+            return False
+        hands = Counter(itertools.permutations(plain.pack, HAND))
         wanted = defaultdict(Fraction)
         for hand, times in hands.items():
             wanted[plain.one(0, hand)] += Fraction(times, hands.total())
-        listing = [self.functions[number].body for number in steps[::STEP]]
-        assert {case.value: chance for case, chance in chances.items()} == wanted, (listing, steps)
+        assert {case.value: chance for case, chance in chances.items()} == wanted, self._listing
+        return True
+
+    @_quick_keys
+    def split(self, dice):
+        """Run the method rare, which has Python replay some games of each round. Did it end?"""
+        if not (plain := self._game(dice, "wins")):
+            return False
+        watch = np.zeros(2, np.int64)
+        with mock.patch.multiple(rare, Plain=lambda *_: plain, GAMES=20):
+            estimate = rare.Rare(None, plain.function, plain.dealer, watch)
+        try:
+            for number in range(5):
+                estimate.repeat(number, watch)
+        except ulam.UlamError as why:
+            assert "compiled code gives" not in str(why), (why, self._listing)
+            return False
         return True
 
 

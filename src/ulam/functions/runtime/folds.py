@@ -166,6 +166,8 @@ def most_of(*items: Any, key: Key = None) -> Any:
 
 def sort(items: Any, /, *, key: Key = None, reverse: int = False) -> None:
     row = marks = list_row(items)
+    if not 0 <= reverse <= 1:  # Pythons differ on what else they take.
+        fail()
     if key is not None:  # Python's list looks empty to the key.
         copy, room = to_list(items), field(row, ROOM)
         set_field(row, LENGTH, 0)

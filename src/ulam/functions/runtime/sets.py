@@ -3,7 +3,7 @@
 from typing import Any
 
 from ulam.functions.runtime import hidden
-from ulam.functions.runtime.comparing import find, is_set
+from ulam.functions.runtime.comparing import find, is_set, is_within
 from ulam.functions.runtime.machine import (
     always,
     apart,
@@ -43,6 +43,8 @@ from ulam.functions.tags import (
 )
 
 MOST_ORDERED = 50_000  # CPython's table grows by another rule from here.
+_probe = iter((1, 2))
+SUBSET_STOPS_EARLY = {1}.issubset(_probe) and 2 in _probe  # Python 3.11 reads all.
 
 
 def to_set(source: Any = (), /) -> Any:
@@ -147,6 +149,8 @@ def intersection(a: Any, b: Any, /) -> Any:
 
 
 def is_subset(a: Any, b: Any, /) -> bool:
+    if not SUBSET_STOPS_EARLY:
+        return is_within(a, to_set(b))
     return length(word(intersection(a, b))) == length(word(a))
 
 

@@ -1,6 +1,7 @@
 """Games are what their names say, and what was stored under their old rules still opens."""
 
 import json
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -31,9 +32,10 @@ def test_a_namesake_with_another_layout_is_refused(game):
     assert ulam.deal(game, "ms1").deal
 
 
-def test_the_refusals_settings_give_pysols_layout():
-    changes = {"tableau.depth": 4, "foundations.laid_out": "", "tableau.groups": "runs"}
-    assert ["3D", "6H", "2H", "2S"] in pysols("lucas", **changes).deal["tableau piles"]
+def test_the_game_that_a_message_names_is_built_in():
+    named = re.findall(r"That is ([\w-]+)", " ".join((OTHER_LAYOUTS | OTHER_RULES).values()))
+    assert named and {*named} <= {*ulam.games()}
+    assert ["3D", "6H", "2H", "2S"] in pysols("lucas-pysol").deal["tableau piles"]
 
 
 @pytest.mark.parametrize("game", OTHER_RULES)

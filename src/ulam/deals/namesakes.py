@@ -13,40 +13,35 @@ from ulam.rules.shape import shape_of
 
 # How the layout of PySolFC's game differs.
 OTHER_LAYOUTS = {
-    "carpet": "lays out the aces, and lets a hole stay open. That is carpet-pysol",
-    "castles-in-spain": "deals all but the top cards face down. "
-    "Add --set tableau.hidden=true to play that",
-    "colours": "lets the shuffle say which colour has the two and the four",
-    "grandfather": "has two decks and twenty piles. That is grandfather-pysol. Its Tvete's "
-    "Grandfather deals this game in another order",
-    "lucas": "deals four cards to each pile with the aces among them, and moves runs. Add "
-    "--set tableau.depth=4 --set foundations.laid_out= --set tableau.groups=runs to play that",
-    "thirty-six": "sends the aces home as they are dealt",
+    "castles-in-spain": "deals all but the top cards face down. That is castles-in-spain-pysol",
+    "grandfather": "has two decks and twenty piles. That is grandfather-pysol, and its nearest "
+    "to this game is tvetes-grandfather",
+    "lucas": "deals four cards to each pile with the aces among them, and moves runs. "
+    "That is lucas-pysol",
+    "thirty-six": "sends the aces home as they are dealt. That is thirty-six-pysol",
 }
 _ON_THE_BASE = "lets a card go on one of the base rank"
-_WRAPPING = f"{_ON_THE_BASE}. Add --set tableau.wraps=true to play that"
-_CANFIELD = f"{_ON_THE_BASE}, and moves a top card or a whole pile. That is canfield-pysol"
-_WHOLE_PILES = (
-    "moves a top card or a whole pile. Add --set tableau.groups=top-or-whole-pile to play that"
-)
+_WHOLE_PILES = "moves a top card or a whole pile"
+_CANFIELD = f"{_ON_THE_BASE}, and {_WHOLE_PILES}. That is canfield-pysol"
 # How its rules differ, where the cards lie alike.
 OTHER_RULES = {
     "accordion": "also moves a pile to the right",
-    "agnes-sorel": _WRAPPING,
-    "american-toad": _WRAPPING,
+    "aces-up": "may deal a row before every discard is made. That is aces-up-pysol",
+    "american-toad": f"{_ON_THE_BASE}, and shows its reserve. That is american-toad-pysol",
     "canfield": _CANFIELD,
-    "canfield-casino": f"turns one card at a time, in one pass, and {_ON_THE_BASE}",
+    "canfield-casino": f"turns one card at a time, in one pass, and {_ON_THE_BASE}. "
+    "That is canfield-casino-pysol",
     "canfield-strict": _CANFIELD,
-    "chameleon": _WHOLE_PILES,
+    "chameleon": f"{_WHOLE_PILES}. That is chameleon-pysol",
     "double-klondike": "turns one card at a time. That is gargantua-redeal",
-    "exiled-kings": "moves runs. Add --set tableau.groups=runs to play that",
+    "exiled-kings": "moves runs. That is exiled-kings-pysol",
     "klondike": "turns one card at a time. That is klondike-draw-1",
     "klondike-vegas": "turns one card at a time, in one pass. That is klondike-vegas-draw-1",
-    "penguin": _WRAPPING,
+    "penguin": f"{_ON_THE_BASE}. That is penguin-pysol",
     "pyramid": "is won only once the stock is cleared too. That is pyramid-strict",
-    "rainbow": _WHOLE_PILES,
+    "rainbow": f"{_WHOLE_PILES}. That is rainbow-pysol",
     "spanish-patience": "sinks the kings and builds home in alternating colours. "
-    "This game is its Spanish Patience II",
+    "That is spanish-patience-pysol, and this game is its Spanish Patience II",
 }
 
 

@@ -140,8 +140,9 @@ def random_later_rules(rng: random.Random):
         changed = rules
         for changes in rng.sample(options, pick([1, 2, 3, 4])):
             with suppress(UlamError):
-                changed = load(changed, changes)
-        if changed != rules and not changed.layout:  # Some mixes are played as groups.
+                if not (mixed := load(changed, changes)).layout:  # Some are played as groups.
+                    changed = mixed
+        if changed != rules:
             return changed
 
 

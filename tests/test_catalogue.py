@@ -2,6 +2,9 @@
 
 import json
 import random
+import re
+import subprocess
+import sys
 import tomllib
 
 import pytest
@@ -104,3 +107,17 @@ def test_the_pysol_label_is_printed_but_not_for_a_variant(command, tmp_path):
     assert json.loads(command("games", "own.toml", "--json").out)["pysol"] == 8
     variant = command("games", "own.toml", "--set", "cells.count=3", "--json").out
     assert "pysol" not in json.loads(variant)
+
+
+@pytest.mark.parametrize("words", ["games", "odds klondike --of no-move"])
+def test_a_quick_command_loads_no_kernels_and_no_reader_of_deals(words):
+    command = [sys.executable, "-X", "importtime", "-m", "ulam", *words.split()]
+    loaded = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert not re.findall(
+        r"\| +(numba|scipy|ulam\.search|ulam\.deals\.reader)$", loaded, re.MULTILINE
+    )
+
+
+def test_every_public_name_loads():
+    assert all(callable(getattr(ulam, name)) for name in ulam.__all__)
+    assert {*ulam.__all__} <= {*dir(ulam)}

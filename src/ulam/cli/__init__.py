@@ -6,18 +6,11 @@ import io
 import logging
 import os
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from ulam.cli import (
-    advise_command,
-    bank_command,
-    card_commands,
-    odds_commands,
-    other_commands,
-    solve_command,
-)
 from ulam.cli.terminal import status
 from ulam.errors import UlamError
 from ulam.version import __version__
@@ -25,29 +18,33 @@ from ulam.version import __version__
 BAD_INPUT = 2
 YOUNG_OBJECTS = 100_000
 
-app = typer.Typer(
-    help="What are the odds? Exact counts, simulation and solvers for solitaire games.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for _command in (
-    other_commands.games,
-    odds_commands.odds,
-    card_commands.deal,
-    solve_command.solve,
-    advise_command.advise,
-    card_commands.verify,
-    odds_commands.compare,
-    odds_commands.sweep,
-    odds_commands.merge,
-    odds_commands.undecided,
-    bank_command.bank,
-    other_commands.serve,
-):
-    app.command()(_command)
+_MODULES = {
+    "games": "other_commands",
+    "odds": "odds_commands",
+    "deal": "card_commands",
+    "solve": "solve_command",
+    "advise": "advise_command",
+    "verify": "card_commands",
+    **dict.fromkeys(("compare", "sweep", "merge", "undecided"), "odds_commands"),
+    "bank": "bank_command",
+    "serve": "other_commands",
+}
+
+
+def _app(arguments: list[str]) -> typer.Typer:
+    """If the arguments name a command, no other is loaded."""
+    app = typer.Typer(
+        help="What are the odds? Exact counts, simulation and solvers for solitaire games.",
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_before_any_command)
+    for name in [word for word in arguments[:1] if word in _MODULES] or _MODULES:
+        app.command()(getattr(import_module(f"ulam.cli.{_MODULES[name]}"), name))
+    return app
 
 
 def _show_version(asked: bool) -> None:
@@ -59,7 +56,6 @@ def _show_version(asked: bool) -> None:
 _VERSION = typer.Option("--version", callback=_show_version, help="Show the version and exit.")
 
 
-@app.callback()
 def _before_any_command(version: Annotated[bool, _VERSION] = False) -> None:
     pass
 
@@ -76,7 +72,7 @@ def main() -> None:
             )
     logging.getLogger("ulam").addHandler(status)
     try:
-        app(prog_name="ulam")
+        _app(sys.argv[1:])(prog_name="ulam")
     except UlamError as error:
         print(f"ulam: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)

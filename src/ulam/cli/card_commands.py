@@ -17,8 +17,8 @@ from ulam.deals.position import Position
 from ulam.deals.reader import opened
 from ulam.deals.shuffle import Dealer
 from ulam.errors import MAX_FILE_BYTES, UlamError, read_text
-from ulam.questions.dealing import SEARCH_SECONDS, deal_of, dealer_for
-from ulam.questions.numbers import deal_numbers
+from ulam.questions.dealing import SEARCH_SECONDS, deal_of
+from ulam.questions.numbers import deal_numbers, dealer_for
 from ulam.questions.play_results import Deal
 from ulam.questions.solve.solving import rules_of
 from ulam.referee.notation import read_moves

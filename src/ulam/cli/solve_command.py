@@ -16,8 +16,8 @@ from ulam.cli.terminal import show, show_bytes, show_json, watched
 from ulam.deals.reader import Entry, Flaw, entries_in, requests_in
 from ulam.deals.shuffle import Dealer
 from ulam.errors import UlamError
-from ulam.questions.dealing import dealer_for, position_of
-from ulam.questions.numbers import deal_numbers
+from ulam.questions.dealing import position_of
+from ulam.questions.numbers import deal_numbers, dealer_for
 from ulam.questions.play_results import Hint, Solution
 from ulam.questions.solve.solver import SOLVE_SECONDS, Solver
 from ulam.questions.solve.solving import rules_of, way_to_solve

@@ -8,11 +8,11 @@ from ulam.deals import layout
 from ulam.deals.json_format import write_json
 from ulam.deals.numberings import numbered_deal
 from ulam.deals.position import Position
-from ulam.deals.shuffle import Dealer, parse_shuffle
+from ulam.deals.shuffle import Dealer
 from ulam.engines.trials import Effort, Question, trial_for
 from ulam.errors import UlamError
 from ulam.inputs import Number
-from ulam.questions.numbers import deal_number, warn_if_unshuffled
+from ulam.questions.numbers import deal_number, dealer_for, warn_if_unshuffled
 from ulam.questions.play_results import Deal
 from ulam.questions.solve.solver import Solver
 from ulam.rules.catalogue import Changes, Game, GameLike, load
@@ -57,13 +57,6 @@ def deal(
     question = Question(found, of, dealer, None, inputs.memory(memory, count)).check()
     first, undecided = _first(question, where, inputs.seconds("seconds", seconds), count)
     return replace(deal_of(found, dealer, first), where=where, undecided=undecided)
-
-
-def dealer_for(seed: Number, shuffle: str, numbering: str | None) -> Dealer:
-    dealer = Dealer(inputs.whole("seed", seed, 0, inputs.MAX_SEED), parse_shuffle(shuffle))
-    if numbering is not None and dealer != Dealer():
-        raise UlamError("a numbering has its own shuffle, so it takes no seed or shuffle")
-    return dealer
 
 
 def position_of(rules: Rules, dealer: Dealer, number: int, numbering: str | None) -> Position:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from ulam import inputs
 from ulam.deals.numberings import NUMBERINGS
+from ulam.deals.shuffle import Dealer, parse_shuffle
 from ulam.errors import UlamError, clip, unknown
 from ulam.inputs import Number
 from ulam.rules.settings import slug
@@ -88,3 +89,10 @@ def _range(text: str, numbering: str | None) -> tuple[range, str | None]:
     if last < first:
         raise UlamError(f"the range {clip(text)} runs backwards")
     return range(first, last + 1), numbering
+
+
+def dealer_for(seed: Number, shuffle: str, numbering: str | None) -> Dealer:
+    dealer = Dealer(inputs.whole("seed", seed, 0, inputs.MAX_SEED), parse_shuffle(shuffle))
+    if numbering is not None and dealer != Dealer():
+        raise UlamError("a numbering has its own shuffle, so it takes no seed or shuffle")
+    return dealer

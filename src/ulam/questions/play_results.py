@@ -1,5 +1,7 @@
 """What the public functions return about single deals."""
 
+import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -96,3 +98,6 @@ class BankDeal(Result):
     filter: dict[str, Any] = field(default_factory=dict, compare=False)
     revision: int = REVISION  # Of the players that graded it.
     release: str = __version__
+
+
+DealLike = Deal | Table | Mapping[str, Any] | str | os.PathLike[str]

@@ -11,9 +11,9 @@ from ulam.deals.unknown import turned_up, unknown_places
 from ulam.errors import UlamError
 from ulam.inputs import Number
 from ulam.players.view import as_told
-from ulam.questions.play_results import MoveData
+from ulam.questions.play_results import DealLike, MoveData
 from ulam.questions.results import Result, unlisted
-from ulam.questions.solve.solving import DealLike, find_position, rules_of
+from ulam.questions.solve.solving import find_position, rules_of
 from ulam.referee.moves import Move
 from ulam.referee.notation import pile_words
 from ulam.referee.roster import referee_for

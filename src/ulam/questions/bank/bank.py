@@ -16,8 +16,8 @@ from ulam.errors import UlamError
 from ulam.inputs import Number
 from ulam.questions.bank.grades import Filter, Span, filter_of, grade_of, hardness
 from ulam.questions.bank.proving import Prover, takes_back
-from ulam.questions.dealing import dealer_for, position_of
-from ulam.questions.numbers import deal_number, span_of, warn_if_unshuffled
+from ulam.questions.dealing import position_of
+from ulam.questions.numbers import deal_number, dealer_for, span_of, warn_if_unshuffled
 from ulam.questions.play_results import BankDeal
 from ulam.questions.solve.solver import require_known
 from ulam.questions.solve.solving import rules_of

@@ -9,7 +9,6 @@ from dataclasses import replace
 from typing import TypeVar
 
 from ulam import clock
-from ulam.deals.arrangements import Arrangements
 from ulam.engines.batch import run_batch
 from ulam.engines.protocol import Effort
 from ulam.engines.question import SCORES, Question
@@ -21,7 +20,6 @@ from ulam.questions.odds.answers import Possible
 from ulam.questions.odds.asking import search_limits
 from ulam.questions.odds.enumeration import Method, NotExact
 from ulam.questions.odds.exact_methods import exact_method, no_exact_method
-from ulam.questions.odds.from_position import every_arrangement
 from ulam.questions.odds.lazy_counts import lazy_method
 from ulam.questions.results import Answer, Interrupted, Result
 from ulam.running.budget import Budget, IntervalOf, spend
@@ -45,8 +43,12 @@ def choose_exact(
     """`auto` deals `lazily` only without a budget, as a caller with one expects an interval."""
     if method not in ("auto", "exact"):
         return None
-    if isinstance(question.source, Arrangements):
-        return every_arrangement(question, workers, quick=method == "auto")
+    if question.source:
+        from ulam.deals.arrangements import Arrangements
+        from ulam.questions.odds.from_position import every_arrangement
+
+        if isinstance(question.source, Arrangements):
+            return every_arrangement(question, workers, quick=method == "auto")
     exact = exact_method(question, workers, quick=method == "auto")
     if exact is None and method == "exact":
         raise no_exact_method(question)

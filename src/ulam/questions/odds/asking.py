@@ -10,11 +10,10 @@ from typing import Any
 from ulam import inputs
 from ulam.engines.question import PATIENCE, QUESTIONS, Question
 from ulam.errors import UlamError
-from ulam.functions import slips
 from ulam.inputs import Number
 from ulam.players.effort import effort_of
 from ulam.players.roster import find_player
-from ulam.questions.dealing import dealer_for
+from ulam.questions.numbers import dealer_for
 from ulam.rules.catalogue import Changes, GameLike, load, split_python_path
 from ulam.rules.function import Function, GameFunction, find_function
 from ulam.rules.schema import Rules
@@ -58,6 +57,10 @@ def ask(
 
 def _refuse_slips(question: Question) -> None:
     game, asked = question.game, question.asked
+    if isinstance(game, Rules) and question.is_plain and not callable(question.player):
+        return
+    from ulam.functions import slips
+
     dealt = slips.DECK if isinstance(game, GameFunction) else slips.TABLE
     for function in filter(None, (asked, question.given, question.by)):
         slips.refuse_text_for_cards(function, dealt)

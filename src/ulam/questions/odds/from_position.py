@@ -10,12 +10,12 @@ from ulam.engines.question import Question
 from ulam.engines.trials import trial_for
 from ulam.errors import UlamError
 from ulam.questions.odds.enumeration import Method, count_all
-from ulam.questions.solve.solving import DealLike, find_position
+from ulam.questions.play_results import DealLike
+from ulam.questions.solve.solving import find_position
 from ulam.rules.function import GameFunction
 
 # The most arrangements that `auto` tries one by one, and that `exact` does.
 ARRANGEMENTS = 5040, 4 * 10**6
-AUTO_SECONDS = 60  # After so long, `auto` estimates after all.
 
 
 def from_position(question: Question, start: DealLike) -> tuple[Question, dict[str, Any]]:

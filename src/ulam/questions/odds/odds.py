@@ -19,11 +19,10 @@ from ulam.questions.odds.answering import METHODS, Progress, Tick, choose_exact
 from ulam.questions.odds.answers import blank_for
 from ulam.questions.odds.asking import Own, ask, command, spent
 from ulam.questions.odds.exact_methods import formula_for
-from ulam.questions.odds.from_position import AUTO_SECONDS, from_position
 from ulam.questions.odds.other_deals import with_other_deals
 from ulam.questions.odds.saved_runs import notes_on
+from ulam.questions.play_results import DealLike
 from ulam.questions.results import Answer, Interrupted
-from ulam.questions.solve.solving import DealLike
 from ulam.rules.catalogue import Changes, GameLike
 from ulam.rules.function import Function
 from ulam.rules.settings import flatten, slug
@@ -35,6 +34,8 @@ from ulam.storage.saved import SavedLedger, claimed
 
 DEFAULT_BUDGET = Budget(deals=10**8, seconds=20)
 File = str | os.PathLike[str]
+
+AUTO_SECONDS = 60  # After so long on a position's arrangements, `auto` estimates after all.
 
 
 def odds(
@@ -86,6 +87,8 @@ def odds(
     rows = Rows.at(each) if each else None
     question, about_deals = with_other_deals(question, numbering, deals_from)
     if start is not None:
+        from ulam.questions.odds.from_position import from_position
+
         question, about_deals = from_position(question, start)
     question = replace(question, rare=method == "rare", keeps_rows=bool(each)).check()
     blank = blank_for(question, changes=changes, claimed=claimed_chance, **about_deals)

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from ulam.deals.reader import decks_in, entries_in
 from ulam.deals.shuffle import Dealer
 from ulam.deals.unknown import unknown_places
 from ulam.engines.question import Question
 from ulam.engines.sources import Listed, Numbered
 from ulam.errors import UlamError
-from ulam.questions.dealing import dealer_for
+from ulam.questions.numbers import dealer_for
 from ulam.questions.odds.fairness import Orders
 from ulam.rules.catalogue import Game
 from ulam.rules.function import GameFunction
@@ -43,6 +42,8 @@ def with_other_deals(
 
 
 def _deals_in(game: Game, path: str, orders: Orders) -> Iterator[Any]:
+    from ulam.deals.reader import decks_in, entries_in
+
     deals: Iterator[tuple[Any, Any]]
     if isinstance(game, GameFunction):
         pack = game.deck.pack

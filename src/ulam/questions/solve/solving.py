@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +10,9 @@ from ulam.deals.position import Position
 from ulam.deals.reader import entries_in, from_data, read_entries
 from ulam.errors import IllegalMove, UlamError
 from ulam.inputs import Number
-from ulam.questions.dealing import dealer_for, position_of
-from ulam.questions.numbers import deal_number, warn_if_unshuffled
-from ulam.questions.play_results import Deal, Hint, Solution, Table, Verification
+from ulam.questions.dealing import position_of
+from ulam.questions.numbers import deal_number, dealer_for, warn_if_unshuffled
+from ulam.questions.play_results import DealLike, Hint, Solution, Verification
 from ulam.questions.solve.richest import is_for_cards, richest
 from ulam.questions.solve.shortest import shortest_win
 from ulam.questions.solve.solver import SOLVE_SECONDS, Solver, require_known
@@ -20,8 +20,6 @@ from ulam.referee.line import Line
 from ulam.referee.notation import play_written, read_moves
 from ulam.rules.catalogue import Changes, GameLike, load
 from ulam.rules.schema import Rules
-
-DealLike = Deal | Table | Mapping[str, Any] | str | os.PathLike[str]
 
 
 def solve(

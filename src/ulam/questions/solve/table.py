@@ -8,8 +8,8 @@ from ulam.deals.position import Position
 from ulam.deals.suits import move_data, written_card, written_piles
 from ulam.deals.unknown import turned_up, unnamed_cards
 from ulam.errors import IllegalMove
-from ulam.questions.play_results import MoveData, Table
-from ulam.questions.solve.solving import DealLike, find_position, rules_of
+from ulam.questions.play_results import DealLike, MoveData, Table
+from ulam.questions.solve.solving import find_position, rules_of
 from ulam.referee.line import Line
 from ulam.referee.moves import Move
 from ulam.referee.notation import play_written, read_moves

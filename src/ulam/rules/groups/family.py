@@ -10,7 +10,6 @@ from ulam.rules.groups.lowering import lower
 from ulam.rules.groups.names import names_by_group
 from ulam.rules.groups.placing import spots_of
 from ulam.rules.groups.table import PileRule, PileTable
-from ulam.rules.groups.words import words_for
 from ulam.rules.sections import CommonRules
 from ulam.rules.table import Gives, Kind, Pile, Place, Shape, Shows, Takes
 
@@ -52,6 +51,8 @@ class Groups(Family, frozen=True):
         )
 
     def words(self, rules: CommonRules) -> dict[str, str]:
+        from ulam.rules.groups.words import words_for
+
         return words_for(self.groups, self.table(rules), self.shape(rules).piles)
 
     def placed(self, piles: dict[str, Pile], rules: CommonRules) -> dict[str, Pile]:

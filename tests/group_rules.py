@@ -121,7 +121,12 @@ class _Maker:
         keys |= self.odd(
             shows=["top-card"],
             laid_out=["first own-suit"],
-            deal=["kings-sink", "home-if-able", "home-if-it-starts"],
+            deal=[
+                "kings-sink",
+                "home-if-able",
+                "home-if-it-starts",
+                "home-if-it-starts-unreplaced",
+            ],
             starts=CARDS,
             starts_from=sources,
             starts_after=others,

@@ -29,7 +29,8 @@ def sample():
 
 
 def with_odd_games():
-    return sample() + IN_GROUPS
+    pyramid = ulam.load("pyramid", {"stock.draw": 3, "reserve.size": 6, "cells.count": 1})
+    return [*sample(), *IN_GROUPS, pyramid]
 
 
 def every_game():

@@ -17,7 +17,12 @@ def pyramid(rng):
     section = {"rows": rng.randint(2, 4), "peaks": rng.randint(1, 2), "sum": _sum(rng, deck)}
     section |= {"hidden": rng.random() < 0.4, "clear_stock": rng.random() < 0.3}
     stock = {"to": "waste", "passes": rng.choice([1, 1, 2, 3, "unlimited"])}
-    return {"deck": deck, "pyramid": section, "stock": stock}
+    stock["draw"] = rng.choice([1, 1, 2, 3])
+    aside = {
+        "reserve": {"size": rng.choice([0, 0, 2])},
+        "cells": {"count": rng.choice([0, 0, 1, 2])},
+    }
+    return {"deck": deck, "pyramid": section, "stock": stock, **aside}
 
 
 def columns(rng):

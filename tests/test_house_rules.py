@@ -156,6 +156,7 @@ def test_compare_and_sweep_take_a_groups_key(command):
     again = json.loads(command(*shlex.split(swept["rows"][0]["command"])[1:], "--json").out)
     compared = command("compare", "own.toml", "--with", "fans.count=2", *asked).out
     assert again["hits"] == json.loads(compared)["second"]["hits"] == swept["rows"][0]["hits"] > 0
+    assert "Waste" in command("compare", "own.toml", "--with", "fans.count=2", *asked[:-1]).out
     table = command("sweep", "own.toml", "fans.count=2,3", *asked[:-1], "--latex").out
     assert "Piles in the group (fans)" in table
 
@@ -176,3 +177,37 @@ def test_unknown_cards_in_a_hole_that_is_no_plain_chain_must_be_named():
     position.piles["S"][:2] = [parse("??")]
     with pytest.raises(ulam.UlamError, match="every card in the hole named"):
         arrangements_of(rules, position, 0)
+
+
+def test_pyramid_at_draw_3_plays_only_the_top_of_the_waste():
+    rules = ulam.load("pyramid", {"stock.draw": 3})
+    start = ulam.play(rules, ulam.deal(rules))
+    assert start.hidden["S"] == 24
+    assert all("S" not in (move["from"], move.get("with")) for move in start.legal[:-1])
+    assert ulam.play(rules, start, TAP).piles["W"] == start.piles["S"][:-4:-1]
+
+
+def test_pyramids_reserve_is_dealt_from_the_stock_and_may_be_left():
+    plain, dealt = ulam.deal("pyramid"), ulam.deal("pyramid", set={"reserve.size": 7})
+    assert dealt.deal["rows"] == plain.deal["rows"]
+    assert dealt.deal["reserve"] + dealt.deal["stock"][::-1] == plain.deal["stock"][::-1]
+    rules, position = dealt.dealt
+    for name in position.shape.names["P"]:
+        position.piles["D"] += [position.piles[name].pop()]
+    assert referee_for(rules).is_won(position)
+
+
+def test_pyramids_cell_holds_one_card_until_it_is_paired():
+    rules = ulam.load("pyramid", {"cells.count": 1})
+    parked = ulam.play(rules, ulam.deal(rules), [{"from": "P22", "to": "C1"}])
+    assert ulam.play(rules, parked).piles["C1"] == parked.piles["C1"] != []
+    with pytest.raises(ulam.IllegalMove, match="C1 is full"):
+        ulam.play(rules, parked, [{"from": "P23", "to": "C1"}])
+
+
+@pytest.mark.parametrize("changes", [{"reserve.size": 7}, {"cells.count": 1}], ids=str)
+def test_a_reserve_or_a_cell_only_adds_wins_to_pyramid(changes):
+    small = {"stock.passes": 1, "deck.suits": 2, "pyramid.rows": 5}
+    found = ulam.compare("pyramid", changes=changes, set=small, deals=30, workers=1)
+    assert (found.only_first, found.undecided) == (0, 0)
+    assert found.only_second > 0

@@ -35,6 +35,8 @@ ONE_OF_EACH_FAMILY = {
     "aces-up": {},
     "calculation": {},
     "picture-gallery": {},
+    "nestor": {},
+    "bristol": {},
 }
 
 

@@ -6,14 +6,13 @@ from ulam.deals.position import Position
 from ulam.referee.base import Referee
 from ulam.referee.moves import Move
 from ulam.rules.schema import Rules
-from ulam.rules.shape import has_piles, table_of
+from ulam.rules.shape import counted_pass, has_piles, table_of
 from ulam.rules.table import Kind
 
 
 def has_no_move(referee: Referee, start: Position) -> bool:
     """Can no card be played, however often the stock is turned onto the waste?"""
     position, taps, seen = start.copy(), _taps(referee.rules), set[object]()
-    last = passes_that_differ(referee.rules)
     while True:
         moves = referee.legal_moves(position)
         turn = referee.forced_move(position) or referee.stock_move(position)
@@ -22,7 +21,10 @@ def has_no_move(referee: Referee, start: Position) -> bool:
         if not moves:
             return True
         if moves[0].target == Kind.STOCK:
-            state = *map(tuple, position.piles.values()), min(position.passes, last)
+            state = (
+                *map(tuple, position.piles.values()),
+                counted_pass(referee.rules, position.passes),
+            )
             if not taps.gathers_wastes or state in seen:
                 return True
             seen.add(state)
@@ -47,17 +49,6 @@ def _taps(rules: Rules) -> _Taps:
         return _Taps(onto, False)
     of_wastes = all(name[0] == Kind.WASTE for name in stock.redeal.gathers)
     return _Taps(onto, True, of_wastes)
-
-
-def passes_that_differ(rules: Rules) -> int:
-    """From this pass on, each has the same rules."""
-    if not (has_piles(rules) and (stock := table_of(rules).stock) and stock.redeal):
-        return 1
-    if stock.passes and stock.redeal.how == "shuffled":
-        return stock.passes
-    piles = table_of(rules).piles.values()
-    is_first_apart = any(pile.taking.first_pass_sources is not None for pile in piles)
-    return max(len(stock.draws), len(stock.onto), 1 + is_first_apart)
 
 
 def no_move_words(rules: Rules) -> str:

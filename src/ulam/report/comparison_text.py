@@ -90,6 +90,9 @@ def _disagreement(title: str, found: dict[str, Any], answer: Answer) -> str:
     deal = found["deal"]
     rows = [(f"Column {n}", spelt(pile)) for n, pile in enumerate(deal.get("tableau piles", ()), 1)]
     rows += [(f"Row {n}", spelt(row)) for n, row in enumerate(deal.get("rows", ()), 1)]
-    rows += [(key.title(), spelt(filter(None, deal.get(key, ())))) for key in ("cells", "reserve")]
+    for key in ("cells", "reserve", "waste"):
+        piles = [each if isinstance(each, list) else [each] for each in deal.get(key, ()) if each]
+        between = " / " if any(len(pile) > 1 for pile in piles) else " "
+        rows.append((key.title(), between.join(map(spelt, piles))))
     rows += [("In turn", spelt(deal.get("deck") or deal.get("stock", [])[::-1]))]
     return labelled(title, [*rows, ("First", outcome("first")), ("Second", outcome("second"))])

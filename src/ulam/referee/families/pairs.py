@@ -21,8 +21,11 @@ class PairReferee(Referee):
             self._in_play = list(self.names[Kind.PLACE])
 
     def _why_not_play(self, position: Position, move: Move) -> str | None:
+        cells = self.names[Kind.CELL]
+        if move.target in cells and move.source not in cells:
+            return f"{move.target} is full" if position.piles[move.target] else None
         if move.target != Kind.DISCARD:
-            return "cards move only to the discards"
+            return "cards move only to the discards" + ", or once to a cell" * bool(cells)
         wanted = self._partner_rank(rank(move.cards[0]))
         if not move.partner:
             return f"{pretty(move.cards[0])} needs a partner" if wanted else None
@@ -34,6 +37,7 @@ class PairReferee(Referee):
         for source, card in tops:
             if not self._partner_rank(rank(card)):
                 yield Move((card,), source, "D")
+            yield from (Move((card,), source, cell) for cell in self.names[Kind.CELL])
         for (source, card), (partner, other) in combinations(tops, 2):
             if self._partner_rank(rank(card)) == rank(other):
                 yield Move((card, other), source, "D", partner)

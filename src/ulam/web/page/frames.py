@@ -9,8 +9,9 @@ from ulam.deals.unknown import turned_up, unnamed_cards
 from ulam.errors import UlamError
 from ulam.referee.line import Line
 from ulam.referee.moves import REDEAL
-from ulam.referee.plain_play import passes_that_differ
+from ulam.rules.groups.family import Groups
 from ulam.rules.schema import Rules
+from ulam.rules.shape import counted_pass
 from ulam.rules.table import HOME_KINDS, Kind, Takes
 from ulam.web.page import steps
 from ulam.web.page.words import plain, step_words
@@ -119,7 +120,8 @@ def _is_stuck(line: Line) -> bool:
 
 
 def _key(rules: Rules, position: Position) -> tuple[Any, ...]:
-    passes = min(position.passes, passes_that_differ(rules))
+    """Only in a game in groups may a later pass differ."""
+    passes = counted_pass(rules, position.passes) if isinstance(rules.layout, Groups) else 1
     return *map(tuple, position.piles.values()), position.covered, position.parked, passes
 
 

@@ -1,20 +1,26 @@
 """The engine of Pyramid, and of the games that pair the tops of columns.
 
-The layout's cards are numbered from 0. The deck follows: the waste from its bottom, then the stock
-from its top. The clock is PASS times the redeals made, plus the number in the deck from which the
-stock starts.
+The layout's cards are numbered from 0, with a reserve's last. The deck follows: the waste from its
+bottom, then the stock from its top. The clock is PASS times the redeals made, plus the number in
+the deck from which the stock starts.
 
-Pruning, each under any of the family's rules:
-- A free card that goes alone goes at once. It only covers cards, or keeps two apart in the deck.
-  For the same reason the stock is never turned past one.
-- With the same cards left, an earlier clock is no worse, as turning leads to the later one. So each
-  discard is offered once, after the fewest turns that allow it, and a turn is no move of its own.
-- A position is lost if the layout can't be cleared even with every card of the deck at hand.
+Pruning, each under any of the family's rules unless it says otherwise:
+- A free card of the layout that goes alone goes at once, as it only covers cards. At draw 1 so does
+  the stock's, which only keeps two apart, and the stock is never turned past one.
+- With the same cards left, an earlier clock is no worse if turning leads to the later one, as it
+  does at draw 1. At a larger draw, the same point of an earlier pass is no worse. So each move of
+  a deck card is offered once, after the fewest turns that allow it. The other moves don't depend on
+  the clock, and a turn is no move of its own.
+- No card goes to a cell if it could go alone, or from the reserve, where it is just as free.
+- Cards of one rank in the reserve are alike. Two of it pair only if it has to be cleared.
+- Without cells, a position is lost if the layout can't be cleared even with every card of the deck
+  at hand.
 """
 
 import numpy as np
 
 from ulam.cards import Card, card
+from ulam.cards import rank as rank_from_1
 from ulam.deals.position import Position
 from ulam.jit import Array, Record, count_bits, inline, inner, lowest_bit
 from ulam.rules.families.columns import Columns
@@ -40,15 +46,19 @@ from ulam.search.core.model import (
 from ulam.search.core.workspace import mixed
 from ulam.search.games.families.covers import covers_of_places, list_unseen, uncovered
 
-LEFT, DECK, CLOCK = range(3)  # A node: masks of the layout's and the deck's cards, and the clock.
+# A node: masks of the layout's and the deck's cards, and the clock. With cells, a last word has a
+# byte for each: its card's rank plus 1, or 0.
+LEFT, DECK, CLOCK, CELLS = range(4)
 PASS = 64
 NONE = -1
 LONE = -1  # In place of a partner's rank.
 NO_PARTNER = 15
+PARKED_COST = 12  # In turns of the stock.
 MEMO_ROWS = 1 << 12
 MEMO_WORK = 20_000  # The most positions of the easier game to try for one node.
 PLAN = plan_type(
-    "places stock waste discards redeals hidden stock_hidden clear_deck pack epoch work",
+    "places stock waste discards redeals hidden stock_hidden clear_deck pack epoch work "
+    "draw cells first_cell reserve goal",
     ("covers", np.int64, 64),
     ("pile", np.int64, 64),  # By card of the layout: its pile's number.
     ("partner", np.int64, 16),  # By rank.
@@ -63,12 +73,18 @@ def encode(rules: Rules, position: Position, prunes: bool) -> tuple[Array, Array
     piles, numbers = position.piles, pile_numbers(position)
     waste, stock = piles.get(Kind.WASTE, []), piles.get(Kind.STOCK, [])
     layout, own_piles, covers, left = _layout_of(rules, position)
-    wanted = [rules.layout.partner_rank(rank) for rank in range(1, rules.deck.ranks + 1)]
+    wanted = [rules.layout.partner_rank(each) for each in range(1, rules.deck.ranks + 1)]
+    cells, names = position.of_kind(Kind.CELL), position.shape.names
+    root = [left, (1 << len(waste + stock)) - 1, len(waste)]
+    root += [sum(sum(map(rank_from_1, pile)) << 8 * at for at, pile in enumerate(cells))] * bool(
+        cells
+    )
+    reserve = sum(1 << numbers[name] for name in names[Kind.RESERVE]) if names[Kind.PLACE] else 0
     plans = new_plan(
         PLAN,
         layout + waste + stock[::-1],
-        key_words=2 if prunes else 3,
-        node_words=3,
+        key_words=2 if prunes else len(root),
+        node_words=len(root),
         prunes=prunes,
         places=len(layout),
         stock=numbers.get(Kind.STOCK, NONE),
@@ -79,16 +95,22 @@ def encode(rules: Rules, position: Position, prunes: bool) -> tuple[Array, Array
         stock_hidden=position.passes == 1 and rules.stock.passes != "unlimited",
         clear_deck=rules.pyramid.clear_stock,
         pack=rules.deck.size,
+        draw=rules.stock.draw,
+        cells=len(cells),
+        first_cell=len(layout),
+        reserve=reserve,
+        goal=-1 if rules.pyramid.clear_stock else ~reserve,
         covers=covers,
         pile=own_piles,
-        partner=[rank - 1 if 0 <= rank <= rules.deck.ranks else NO_PARTNER for rank in wanted],
+        partner=[each - 1 if 0 <= each <= rules.deck.ranks else NO_PARTNER for each in wanted],
     )
-    return plans, np.array([left, (1 << len(waste + stock)) - 1, len(waste)])
+    return plans, np.array(root)
 
 
 def _layout_of(rules: Rules, position: Position) -> tuple[list[Card], list[int], list[int], int]:
     """The cards, their piles, what covers each, and the mask of those that are there."""
     if places := position.of_kind(Kind.PLACE):
+        places += position.of_kind(Kind.RESERVE)
         left = sum(1 << number for number, pile in enumerate(places) if pile)
         cards = [pile[0] if pile else card(1, 0) for pile in places]
         return cards, [*range(len(places))], covers_of_places(rules), left
@@ -141,8 +163,23 @@ def _may_redeal(plan: Record, deck: int, clock: int) -> bool:
 def _tapped(plan: Record, deck: int, clock: int) -> int:
     top, start_of_pass = _stock_top(deck, clock % PASS), clock - clock % PASS
     if top != NONE:
+        for _ in range(plan.draw - 1):
+            top = max(top, _stock_top(deck, top + 1))
         return start_of_pass + top + 1
     return int(start_of_pass + PASS * (plan.redeals != UNLIMITED))
+
+
+@inline
+def _in_cell(node: Array, cell: int) -> int:
+    """Its card's rank, or NONE."""
+    return int((node[CELLS] >> 8 * cell & 255) - 1)
+
+
+@inline
+def _one_of_the_reserve(plan: Record, cards: int) -> int:
+    """These cards of one rank, with only the first of those that are in the reserve."""
+    spare = cards & plan.reserve
+    return int(cards ^ spare | spare & -spare)
 
 
 @inner
@@ -156,12 +193,18 @@ def _list_moves(plan: Record, node: Array) -> int:
         rest &= rest - 1
         if _partner_of(plan, each) == LONE and plan.prunes:
             return only(plan, move_of(plan.pile[each], plan.discards, ALONE, 0))
-        _offer_discards(plan, each, plan.pile[each], rest, 0)
+        _offer_moves(plan, node, rank_of(plan, each), plan.pile[each], rest, 0)
+    for cell in range(plan.cells):
+        if _in_cell(node, cell) != NONE:
+            _offer_moves(plan, node, _in_cell(node, cell), plan.first_cell + cell, 0, 0)
+    if plan.draw > 1:
+        _offer_turned_cards(plan, node, free)
+        return int(plan.listed)
     deck, clock = node[DECK], node[CLOCK]
     waste = _waste_top(deck, clock % PASS)
     offered = 0
     if waste != NONE:
-        _offer_discards(plan, plan.places + waste, plan.waste, free, 0)
+        _offer_moves(plan, node, rank_of(plan, plan.places + waste), plan.waste, free, 0)
         offered = 1 << waste
     for taps in range(count_bits(deck) + 1 if plan.prunes else 1):
         top = _stock_top(deck, clock % PASS)
@@ -170,7 +213,7 @@ def _list_moves(plan: Record, node: Array) -> int:
             if wanted == LONE and plan.prunes and taps == 0:
                 return only(plan, move_of(plan.stock, plan.discards, ALONE, 0))
             if not offered >> top & 1:
-                _offer_discards(plan, plan.places + top, plan.stock, free, taps)
+                _offer_moves(plan, node, rank_of(plan, plan.places + top), plan.stock, free, taps)
             if waste != NONE and wanted == rank_of(plan, plan.places + waste):
                 offer(plan, move_of(plan.stock, plan.discards, plan.waste, taps))
             if wanted == LONE and plan.prunes:
@@ -184,17 +227,51 @@ def _list_moves(plan: Record, node: Array) -> int:
 
 
 @inner
-def _offer_discards(plan: Record, each: int, pile: int, free: int, taps: int) -> None:
-    """A card alone, or with any of these cards of the layout."""
-    wanted = _partner_of(plan, each)
+def _offer_turned_cards(plan: Record, node: Array, free: int) -> None:
+    """Above draw 1 only the waste plays. The rest of this pass and the next show all its tops."""
+    deck, clock = node[DECK], node[CLOCK]
+    offered, redeals = 0, 0
+    for taps in range(2 * PASS):
+        waste = _waste_top(deck, clock % PASS)
+        if waste != NONE and not offered >> waste & 1:
+            _offer_moves(plan, node, rank_of(plan, plan.places + waste), plan.waste, free, taps)
+            offered |= 1 << waste
+        if _stock_top(deck, clock % PASS) == NONE:
+            if redeals or not _may_redeal(plan, deck, clock):
+                return
+            redeals += 1
+        if not plan.prunes:
+            offer(plan, TAP)
+            return
+        clock = _tapped(plan, deck, clock)
+
+
+@inner
+def _offer_moves(plan: Record, node: Array, own: int, pile: int, free: int, taps: int) -> None:
+    """A card of rank `own`: alone, with a `free` card or a cell's, or to a cell."""
+    wanted = plan.partner[own]
     if wanted == LONE:
         offer(plan, move_of(pile, plan.discards, ALONE, taps))
-        return
-    partners = free & plan.in_layout[wanted]
+    is_in_reserve = pile < plan.first_cell and plan.reserve >> pile & 1 != 0
+    partners = 0 if wanted == LONE else free & plan.in_layout[wanted]
+    if plan.prunes and plan.reserve:
+        is_idle = is_in_reserve and not plan.clear_deck
+        partners = 0 if is_idle else _one_of_the_reserve(plan, partners)
     while partners:
         other = plan.pile[lowest_bit(partners)]
         offer(plan, move_of(min(pile, other), plan.discards, max(pile, other), taps))
         partners &= partners - 1
+    if plan.cells == 0:
+        return
+    is_in_a_cell = plan.first_cell <= pile < plan.first_cell + plan.cells
+    may_park = not (is_in_a_cell or (plan.prunes and (wanted == LONE or is_in_reserve)))
+    for other in range(pile + 1 if is_in_a_cell else plan.first_cell, plan.first_cell + plan.cells):
+        held = _in_cell(node, other - plan.first_cell)
+        if held == NONE and may_park:
+            offer(plan, move_of(pile, other, ALONE, taps))
+            may_park = False
+        elif held != NONE and held == wanted:
+            offer(plan, move_of(min(pile, other), plan.discards, max(pile, other), taps))
 
 
 @inner
@@ -203,38 +280,47 @@ def _play(plan: Record, node: Array, move: int) -> None:
     for _ in range(1 if move == TAP else move >> 24):
         clock = _tapped(plan, deck, clock)
     if move != TAP:
-        _discard(plan, node, move & 255, clock % PASS)
-        _discard(plan, node, move >> 16 & 255, clock % PASS)
+        lifted, target = _lift(plan, node, move & 255, clock % PASS), move >> 8 & 255
+        _lift(plan, node, move >> 16 & 255, clock % PASS)
+        if target != plan.discards:
+            node[CELLS] |= rank_of(plan, lifted) + 1 << 8 * (target - plan.first_cell)
     # The stock starts right after the waste's top card, so that equal positions have equal clocks.
     node[CLOCK] = clock - clock % PASS + _waste_top(node[DECK], clock % PASS) + 1
 
 
 @inline
-def _discard(plan: Record, node: Array, pile: int, start: int) -> None:
-    if pile == plan.stock:
-        node[DECK] ^= 1 << _stock_top(node[DECK], start)
-    elif pile == plan.waste:
-        node[DECK] ^= 1 << _waste_top(node[DECK], start)
-    elif pile != ALONE:
-        each = pile  # A place has one card. A column has several, numbered from its bottom.
-        if plan.stock == NONE:
-            each = plan.places - 1
-            while plan.pile[each] != pile or not node[LEFT] >> each & 1:
-                each -= 1
-        node[LEFT] ^= 1 << each
+def _lift(plan: Record, node: Array, pile: int, start: int) -> int:
+    """Take a pile's top card away. Gives its number, unless it lay in a cell."""
+    if pile == ALONE:
+        return NONE
+    if pile in (plan.stock, plan.waste):
+        deck = node[DECK]
+        top = _stock_top(deck, start) if pile == plan.stock else _waste_top(deck, start)
+        node[DECK] ^= 1 << top
+        return int(plan.places + top)
+    if plan.cells and pile >= plan.first_cell:
+        node[CELLS] &= ~(255 << 8 * (pile - plan.first_cell))
+        return NONE
+    each = pile  # A place has one card. A column has several, numbered from its bottom.
+    if plan.stock == NONE:
+        each = plan.places - 1
+        while plan.pile[each] != pile or not node[LEFT] >> each & 1:
+            each -= 1
+    node[LEFT] ^= 1 << each
+    return each
 
 
 @inner
 def _may_clear(plan: Record, left: int, deck: int) -> bool:
     """The easier game, in which a deck card of the right rank is always at hand."""
-    if left == 0 or plan.work <= 0:
+    if left & plan.goal == 0 or plan.work <= 0:
         return True
     row = plan.memo[mixed(mixed(0, left), deck) >> 20 & MEMO_ROWS - 1]
     if row[0] == left and row[1] == deck and row[2] >> 1 == plan.epoch:
         return bool(row[2] & 1)
     plan.work -= 1
     free, clears = uncovered(plan, left), False
-    while free and not clears:
+    while free & plan.goal and not clears:
         each = lowest_bit(free)
         free &= free - 1
         wanted, rest = _partner_of(plan, each), left ^ 1 << each
@@ -242,6 +328,8 @@ def _may_clear(plan: Record, left: int, deck: int) -> bool:
             clears = _may_clear(plan, rest, deck)
             break
         partners, spares = free & plan.in_layout[wanted], deck & plan.in_deck[wanted]
+        if not plan.clear_deck:  # A card of the reserve is one more at hand.
+            partners = partners & plan.goal if spares else _one_of_the_reserve(plan, partners)
         while partners and not clears:
             clears = _may_clear(plan, rest ^ partners & -partners, deck)
             partners &= partners - 1
@@ -253,7 +341,8 @@ def _may_clear(plan: Record, left: int, deck: int) -> bool:
 
 @inner
 def _is_dead_end(plan: Record, node: Array) -> bool:
-    if not plan.prunes or plan.stock == NONE:  # With no deck, the easier game is this one.
+    # With no deck, the easier game is this one.
+    if not plan.prunes or plan.stock == NONE or plan.cells:
         return False
     deck = 0  # Of each rank as many cards, but the last ones, so that equal decks meet in the memo.
     for rank in range(13):
@@ -266,13 +355,22 @@ def _is_dead_end(plan: Record, node: Array) -> bool:
 
 
 @inline
+def _parked(plan: Record, node: Array) -> int:
+    count = 0
+    for cell in range(plan.cells):
+        count += _in_cell(node, cell) != NONE
+    return count
+
+
+@inline
 def _cards_out(plan: Record, node: Array) -> int:
-    return count_bits(node[LEFT]) + (count_bits(node[DECK]) if plan.clear_deck else 0)
+    others = count_bits(node[DECK]) + _parked(plan, node) if plan.clear_deck else 0
+    return count_bits(node[LEFT] & plan.goal) + others
 
 
 @inline
 def _cards_home(plan: Record, node: Array) -> int:
-    return int(plan.pack - count_bits(node[LEFT]) - count_bits(node[DECK]))
+    return int(plan.pack - count_bits(node[LEFT]) - count_bits(node[DECK]) - _parked(plan, node))
 
 
 @inline
@@ -284,7 +382,8 @@ def _level(plan: Record, node: Array) -> int:
 def _score(plan: Record, node: Array) -> int:
     turned = count_bits(node[DECK] & (1 << node[CLOCK] % PASS) - 1)
     covered = node[LEFT] & ~uncovered(plan, node[LEFT])
-    return int(count_bits(node[DECK]) * (node[CLOCK] // PASS) + turned + 3 * count_bits(covered))
+    turned += count_bits(node[DECK]) * (node[CLOCK] // PASS)
+    return int(turned + 3 * count_bits(covered) + PARKED_COST * _parked(plan, node))
 
 
 @inline
@@ -292,7 +391,9 @@ def _stands_for(plan: Record, known: Array, node: Array) -> bool:
     in_time = known[CLOCK] == node[CLOCK]
     if plan.prunes:
         in_time = known[CLOCK] <= node[CLOCK] or plan.redeals == UNLIMITED
-    return bool(known[LEFT] == node[LEFT] and known[DECK] == node[DECK] and in_time)
+        in_time = in_time and (plan.draw == 1 or known[CLOCK] % PASS == node[CLOCK] % PASS)
+    is_same = known[LEFT] == node[LEFT] and known[DECK] == node[DECK]
+    return bool(is_same and in_time and (plan.cells == 0 or known[CELLS] == node[CELLS]))
 
 
 @inner
@@ -301,7 +402,7 @@ def _unseen(plan: Record, node: Array) -> int:
     count = list_unseen(plan, face_down, 0, 0)
     if plan.stock_hidden and node[CLOCK] < PASS:
         stock = node[DECK] >> node[CLOCK] << node[CLOCK]
-        count = list_unseen(plan, stock & stock - 1, plan.places, count)
+        count = list_unseen(plan, stock if plan.draw > 1 else stock & stock - 1, plan.places, count)
     return count
 
 

@@ -95,7 +95,7 @@ def test_a_joker_is_wild_in_the_tableau_and_need_not_go_home():
 
 def test_tri_peaks_with_a_house_rule_reads_its_rows():
     plain, rules = ulam.deal("tri-peaks", 3), ulam.load("tri-peaks", {"stock.passes": 2})
-    for text in (str(plain), json.dumps(plain.deal)):
+    for text in (str(plain), str(plain).replace("\nP1", "\nRows:\nP1", 1), json.dumps(plain.deal)):
         assert ulam.play(rules, text).deal == ulam.deal(rules, 3).deal
 
 

@@ -54,6 +54,7 @@ def read_board(rules: Rules, lines: Iterable[Line]) -> Position:
     elif shape.is_stepped and _has_rows(board.lines, len(shape.depths)):
         slots = [slot for line in board.lines for slot in line.slots]
         board.lines = [CardLine(0, [slot], n, "column") for n, slot in enumerate(slots, 1)]
+        board.labels.discard("rows")
     return _with_tableau(rules, board)
 
 

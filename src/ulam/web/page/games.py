@@ -128,7 +128,8 @@ def _piles(rules: Rules) -> list[Pile]:
     edge = waste.x + 1 + _FAN_ROOM
     for pile in sorted(piles.values(), key=lambda pile: pile.x):
         if pile.y == waste.y and pile.x > waste.x:
-            moved[pile.name] = replace(pile, x=max(pile.x, edge))
+            column = [each for each in piles.values() if (each.kind, each.x) == (pile.kind, pile.x)]
+            moved |= {each.name: replace(each, x=max(pile.x, edge)) for each in column}
             edge = moved[pile.name].x + 1
     return list(moved.values())
 

@@ -1,7 +1,8 @@
 """The errors that users are meant to read."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 MAX_FILE_BYTES = 1_000_000
@@ -13,6 +14,20 @@ class UlamError(ValueError):
 
 class IllegalMove(UlamError):
     """A well-formed move that the rules forbid."""
+
+
+def require(holds: object, message: str) -> None:
+    if not holds:
+        raise UlamError(message)
+
+
+@contextmanager
+def naming(where: object) -> Iterator[None]:
+    """An error raised inside begins with the file, line or key that it is about."""
+    try:
+        yield
+    except UlamError as error:
+        raise UlamError(f"{where}: {error}") from None
 
 
 def clip(value: object) -> str:

@@ -14,7 +14,7 @@ import msgspec
 
 from ulam.deals.sheets import csv_cells
 from ulam.deals.text_lines import Line, decoded
-from ulam.errors import MAX_FILE_BYTES, UlamError
+from ulam.errors import MAX_FILE_BYTES, UlamError, naming
 from ulam.questions.play_results import BANK_VERSION
 from ulam.report.bank_text import COLUMNS, Form
 from ulam.report.tables import csv_line
@@ -62,14 +62,12 @@ class BankFile:
         self._end = 0  # Of the last row, or of the opening.
         self._spans: list[tuple[Any, int, int]] = []  # Each row's key, start and end.
         self._left_as = self._stamp()
-        try:
+        with naming(path):
             if path.exists():
                 with path.open("rb") as file:
                     self._read(file, why_not_own)
             if form not in (None, self.form.name):
                 raise UlamError(f"its format is {self.form.name}, not {form}")
-        except UlamError as error:
-            raise UlamError(f"{path}: {error}") from None
 
     def _read(self, file: BinaryIO, why_not_own: Callable[[Row], str | None]) -> None:
         for number, data in enumerate(iter(lambda: file.readline(MAX_FILE_BYTES + 2), b""), 1):

@@ -16,7 +16,7 @@ from ulam.deals.board_format import write_board
 from ulam.deals.position import Position
 from ulam.deals.reader import opened
 from ulam.deals.shuffle import Dealer
-from ulam.errors import MAX_FILE_BYTES, UlamError, read_text
+from ulam.errors import MAX_FILE_BYTES, UlamError, naming, read_text
 from ulam.questions.dealing import SEARCH_SECONDS, deal_of
 from ulam.questions.numbers import deal_numbers, dealer_for
 from ulam.questions.play_results import Deal
@@ -119,10 +119,8 @@ def verify(
     if deal == moves == "-":
         raise UlamError("only one of the two files can be standard input")
     text = _piped() if moves == "-" else read_text(Path(moves))
-    try:
+    with naming(moves):
         read_moves(text)
-    except UlamError as error:
-        raise UlamError(f"{moves}: {error}") from None
     found = api.verify(rules, Path(deal), text)
     show_result(found, as_json)
     raise typer.Exit(0 if found.valid else 1)

@@ -16,7 +16,7 @@ from ulam.deals.reshuffle import MAX_SEED
 from ulam.deals.settling import settle
 from ulam.deals.sketch import Sketch
 from ulam.deals.suits import written_card, written_piles
-from ulam.errors import UlamError, unknown
+from ulam.errors import UlamError, naming, unknown
 from ulam.rules.groups.family import Groups
 from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
@@ -119,7 +119,7 @@ _FEW_PILES = "Write : for an empty pile, or in rows --."
 def _parse(lines: Iterable[Line]) -> _Board:
     board = _Board()
     for number, line in _unwrapped(lines):
-        try:
+        with naming(f"line {number}"):
             if labelled := board_lines.split_label(line):
                 _read_labelled(board, *labelled)
                 if all(each.is_blank for each in board.lines):
@@ -127,8 +127,6 @@ def _parse(lines: Iterable[Line]) -> _Board:
             else:
                 found = card_line(number, line)
                 (board.foundations if found.is_a == "foundation" else board.lines).append(found)
-        except UlamError as error:
-            raise UlamError(f"line {number}: {error}") from None
     return board
 
 

@@ -19,7 +19,7 @@ from ulam.deals.settling import settle
 from ulam.deals.sheets import Header, header_of
 from ulam.deals.sketch import Sketch
 from ulam.deals.text_lines import Line, decoded, json_values, lines_of
-from ulam.errors import MAX_FILE_BYTES, UlamError, unreadable
+from ulam.errors import MAX_FILE_BYTES, UlamError, naming, unreadable
 from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
 
@@ -49,7 +49,7 @@ def from_data(rules: Rules, data: Any) -> Position:
 
 def read_entries(rules: Rules, file: TextIO, source: str) -> Iterator[Entry]:
     """Errors name the source, and the line or card."""
-    with _naming(source):
+    with naming(source):
         is_empty = True
         for each in _entries(rules, lines_of(file), keep_going=False):
             if isinstance(each, Flaw):
@@ -68,17 +68,17 @@ def entries_in(rules: Rules, path: Path | str) -> Iterator[Entry]:
 
 def requests_in(rules: Rules, path: Path | str) -> Entries:
     """One entry or flaw for each line, or for each board. JSON must keep to one line."""
-    with opened(path, errors="replace") as (file, source), _naming(source):
+    with opened(path, errors="replace") as (file, source), naming(source):
         yield from _entries(rules, lines_of(file), keep_going=True)
 
 
 def decks_in(pack: Sequence[Card], path: Path | str) -> Iterator[list[Card]]:
     """The deck orders in a file, one to a line."""
-    with opened(path) as (file, source), _naming(source):
+    with opened(path) as (file, source), naming(source):
         lines = dropwhile(lambda line: not line.text or _is_title(line), lines_of(file))
         for line in (line.within_limit() for line in lines if line.text):
             data = decoded([line]) if line.is_json else None
-            with _naming(f"line {line.number}"):
+            with naming(f"line {line.number}"):
                 text = line.text
                 deck = read_json(data).deck if data else deck_orders.read_order(text, len(pack))
                 check_cards(pack, deck)
@@ -98,14 +98,6 @@ def opened(path: Path | str, errors: str = "strict") -> Iterator[tuple[TextIO, s
             yield file, source
     except (OSError, UnicodeError) as error:
         raise unreadable(source, error) from None
-
-
-@contextmanager
-def _naming(where: str) -> Iterator[None]:
-    try:
-        yield
-    except UlamError as error:
-        raise UlamError(f"{where}: {error}") from None
 
 
 def _is_title(line: Line) -> bool:

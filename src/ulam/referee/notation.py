@@ -9,7 +9,7 @@ from ulam import cards
 from ulam.cards import UNKNOWN, Card
 from ulam.deals.suits import in_written_suits, read_card
 from ulam.deals.text_lines import json_fault
-from ulam.errors import IllegalMove, UlamError, clip
+from ulam.errors import IllegalMove, UlamError, clip, naming
 from ulam.referee.line import Line
 from ulam.referee.moves import REDEAL, Move
 from ulam.rules.table import Kind
@@ -70,10 +70,8 @@ def read_moves(given: Any) -> list[Written]:
         raise UlamError('expected a list of moves, or a solution with "moves"')
     found = []
     for number, move in enumerate(moves, 1):
-        try:
+        with naming(f"move {number}"):
             found.append(read_move(move))
-        except UlamError as error:
-            raise UlamError(f"move {number}: {error}") from None
     return found
 
 
@@ -98,10 +96,8 @@ def _read_text(text: str) -> list[Written]:
         standard = [_STANDARD.fullmatch(word) for word in line.split()]
         is_short = len(line) < 1000
         if is_short and (words := _IN_WORDS.fullmatch(line)):
-            try:
+            with naming(f"line {number}"):
                 found.append(_in_words(words))
-            except UlamError as error:
-                raise UlamError(f"line {number}: {error}") from None
         elif is_short and (dealing := _DEALING.fullmatch(line)) and not _TITLE.match(line):
             found.append(Written(line, None, Kind.STOCK, "", int(dealing[1] or 1)))
         elif all(standard):

@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from ulam.errors import UlamError, clip, read_text
+from ulam.errors import UlamError, clip, naming, read_text
 from ulam.rules.checks import check, keys_of
 from ulam.rules.schema import FORMAT_VERSION, Rules, describe_key, field_of, value_of
 from ulam.rules.settings import allowed, changed, flatten
@@ -64,10 +64,8 @@ def parse_rules(text: str, default_name: str = "game") -> Rules:
 
 def read_rules(path: Path) -> Rules:
     text = read_text(path)
-    try:
+    with naming(path):
         return parse_rules(text, path.stem)
-    except UlamError as error:
-        raise UlamError(f"{path}: {error}") from None
 
 
 def to_toml(rules: Rules) -> str:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ulam import cards
 from ulam.cards import Card
-from ulam.errors import UlamError, clip
+from ulam.errors import UlamError, clip, naming
 from ulam.rules.sections import CommonRules
 from ulam.rules.table import Gives, Kind, Pile, Shape, Shows, Takes, by_name, row_of, wrapped
 
@@ -94,10 +94,8 @@ def _piles(rules: CommonRules, foundations: int) -> dict[str, Pile]:
 
 
 def _ranks(key: str, text: str) -> tuple[int, ...]:
-    try:
+    with naming(key):
         return tuple(cards.parse_rank(word) for word in text.replace(",", " ").split())
-    except UlamError as error:
-        raise UlamError(f"{key}: {error}") from None
 
 
 def _sequences(rules: CommonRules) -> tuple[tuple[int, ...], ...]:

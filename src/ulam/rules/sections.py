@@ -11,7 +11,7 @@ from msgspec import Meta
 
 from ulam import cards
 from ulam.cards import Card
-from ulam.errors import UlamError
+from ulam.errors import UlamError, naming
 from ulam.rules.card_sets import parse_cards
 
 MAX_CARDS = 10_000
@@ -51,10 +51,8 @@ class Deck(Section, frozen=True):
 @lru_cache(maxsize=64)
 def _pack_of(deck: Deck) -> tuple[Card, ...]:
     whole = cards.pack(deck.suits, deck.ranks, deck.copies)
-    try:
+    with naming("deck.without"):
         left_out = parse_cards(deck.without, whole)
-    except UlamError as error:
-        raise UlamError(f"deck.without: {error}") from None
     kept = tuple(card for card in whole if card not in left_out.cards)
     if not kept:
         raise UlamError("deck.without leaves no cards")

@@ -12,7 +12,7 @@ from typing import Any
 from ulam import inputs
 from ulam.deals.json_format import write_json
 from ulam.deals.reader import Entry, entries_in
-from ulam.errors import UlamError
+from ulam.errors import UlamError, naming
 from ulam.inputs import Number
 from ulam.questions.bank.grades import Filter, Span, filter_of, grade_of, hardness
 from ulam.questions.bank.proving import Prover, takes_back
@@ -151,10 +151,8 @@ class BankMaker:
         from ulam.players.grading import expert_share, simple_players_wins
 
         rules, start = self.rules, entry.position
-        try:
+        with naming(f"{self.path}: deal {number}"):
             require_known(start)
-        except UlamError as error:
-            raise UlamError(f"{self.path}: deal {number}: {error}") from None
         is_free = not is_captive(rules)
         wins = simple_players_wins(rules, start, self.dealer.seed, number) if is_free else 1.0
         if grade_of(wins) not in self.keeps.grades:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from ulam.errors import require
 from ulam.rules.families import parts
 from ulam.rules.families.family import Family, Piles
 from ulam.rules.sections import CommonRules, about
@@ -19,7 +20,7 @@ class Accordion(Family, frozen=True):
     far: Annotated[int, Meta(ge=1, le=61), about("The other distance that it may move")] = 3
 
     def shape(self, rules: CommonRules) -> Shape:
-        parts.require(self.cards, "this game needs accordion.cards")
+        require(self.cards, "this game needs accordion.cards")
         places = parts.grid_of(self.cards, _WIDTH, Takes.BUILDS)
         names = tuple(place.name for place in places)
         discards = parts.discards_at(_WIDTH - 1, self.cards // _WIDTH)

@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar
 from msgspec import Meta
 
 from ulam.cards import Card, rank
+from ulam.errors import require
 from ulam.rules.families import parts
 from ulam.rules.families.pairing import Pairing
 from ulam.rules.sections import CommonRules, about
@@ -19,7 +20,7 @@ class Columns(Pairing, frozen=True):
     distinct: Annotated[bool, about("The deal keeps equal ranks out of a column")] = False
 
     def shape(self, rules: CommonRules) -> Shape:
-        parts.require(self.count, "this game needs columns.count")
+        require(self.count, "this game needs columns.count")
         parts.require_mask(rules.deck.size, "cards")
         size, width = rules.reserve.size, max(self.count, 4)
         reserve = row_of(Kind.RESERVE, size, Takes.NOTHING, Gives.TOP_CARD, Shows.SQUARED, 0, 0)

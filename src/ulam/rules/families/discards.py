@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar
 from msgspec import Meta
 
 from ulam.cards import ACE, code, rank
+from ulam.errors import require
 from ulam.rules.families import parts
 from ulam.rules.families.family import Family, Piles
 from ulam.rules.sections import CommonRules, about
@@ -18,8 +19,8 @@ class Discards(Family, frozen=True):
     forced: Annotated[bool, about("No row is dealt while a card can be discarded")] = True
 
     def shape(self, rules: CommonRules) -> Shape:
-        parts.require(self.piles, "this game needs discards.piles")
-        parts.require(rules.stock.to == "tableau", "this game needs stock.to = tableau")
+        require(self.piles, "this game needs discards.piles")
+        require(rules.stock.to == "tableau", "this game needs stock.to = tableau")
         columns = parts.columns_at(self.piles, Takes.BUILDS, 1)
         above = parts.stock_at(0, 0) + parts.discards_at(max(self.piles - 1, 1), 0)
         return parts.laid(rules, columns + above, [column.name for column in columns])

@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from ulam import cards
 from ulam.cards import Card
-from ulam.errors import UlamError
+from ulam.errors import naming, require
 from ulam.rules.families import parts
 from ulam.rules.families.family import Family, Piles
 from ulam.rules.sections import CommonRules, about
@@ -25,10 +25,8 @@ def is_sound(ranks: tuple[int, ...], pile: Sequence[Card]) -> bool:
 @lru_cache(maxsize=64)
 def _rows_in(text: str) -> tuple[tuple[int, ...], ...]:
     rows = filter(str.strip, re.split("[/\n]", text.replace(",", " ")))
-    try:
+    with naming("gallery.rows"):
         return tuple(tuple(map(cards.parse_rank, row.split())) for row in rows)
-    except UlamError as error:
-        raise UlamError(f"gallery.rows: {error}") from None
 
 
 class Gallery(Family, frozen=True):
@@ -48,12 +46,12 @@ class Gallery(Family, frozen=True):
 
     def shape(self, rules: CommonRules) -> Shape:
         named, width = sum(self.each_row(), ()), rules.deck.suits * rules.deck.copies
-        parts.require(
+        require(
             named and len({*named}) == len(named) and max(named) <= rules.deck.ranks,
             "gallery.rows must name ranks of this deck, each at most once",
         )
-        parts.require(rules.tableau.piles, "this game needs tableau.piles")
-        parts.require(rules.stock.to == "tableau", "this game needs stock.to = tableau")
+        require(rules.tableau.piles, "this game needs tableau.piles")
+        require(rules.stock.to == "tableau", "this game needs stock.to = tableau")
         count, y = len(self.ranks_by_pile(rules)), len(self.each_row())
         homes = row_of(Kind.FOUNDATION, count, Takes.SEQUENCE, Gives.TOP_CARD, Shows.SQUARED, 0, 0)
         columns = parts.columns_at(rules.tableau.piles, Takes.BUILDS, y)

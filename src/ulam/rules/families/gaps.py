@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from ulam import cards
-from ulam.errors import UlamError
+from ulam.errors import naming, require
 from ulam.rules.families import parts
 from ulam.rules.families.family import Family, Piles
 from ulam.rules.sections import CommonRules, about
@@ -19,18 +19,14 @@ class Gaps(Family, frozen=True):
     ] = ""
 
     def row_suits(self) -> list[int]:
-        try:
+        with naming("gaps.suits"):
             return [cards.parse_suit(word) for word in self.suits.replace(",", " ").split()]
-        except UlamError as error:
-            raise UlamError(f"gaps.suits: {error}") from None
 
     def shape(self, rules: CommonRules) -> Shape:
         deck = rules.deck
-        parts.require(self.deals, "this game needs gaps.deals")
-        parts.require(
-            deck.copies == 1 and deck.ranks > 1, "gaps needs one deck of two ranks or more"
-        )
-        parts.require(
+        require(self.deals, "this game needs gaps.deals")
+        require(deck.copies == 1 and deck.ranks > 1, "gaps needs one deck of two ranks or more")
+        require(
             sorted(self.row_suits()) in ([], [*range(deck.suits)]),
             f"gaps.suits must name each of the deck's {deck.suits} suits once",
         )

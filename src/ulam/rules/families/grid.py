@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from ulam.errors import require
 from ulam.rules.families import parts
 from ulam.rules.families.pairing import Pairing
 from ulam.rules.sections import CommonRules, about
@@ -16,7 +17,7 @@ class Grid(Pairing, frozen=True):
     diagonals: Annotated[bool, about("Cards that touch at a corner are neighbours")] = True
 
     def shape(self, rules: CommonRules) -> Shape:
-        parts.require(self.rows, "this game needs grid.rows")
+        require(self.rows, "this game needs grid.rows")
         parts.require_mask(rules.deck.size, "cards")
         places = parts.grid_of(self.rows * self.columns, self.columns, Takes.NOTHING)
         beside = parts.stock_at(self.columns + 0.5, 0) + parts.discards_at(self.columns + 0.5, 1)

@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from ulam import cards
 from ulam.cards import Card
-from ulam.errors import UlamError
+from ulam.errors import naming, require
 from ulam.rules.families import parts
 from ulam.rules.families.family import Family, Piles
 from ulam.rules.sections import CommonRules, about
@@ -29,6 +29,7 @@ class Run(NamedTuple):
 
 
 @lru_cache(maxsize=64)
+@naming("ladders.runs")
 def _runs_in(text: str) -> tuple[Run, ...]:
     runs = []
     for part in filter(str.strip, re.split("[/\n]", text.replace(",", " "))):
@@ -37,9 +38,9 @@ def _runs_in(text: str) -> tuple[Run, ...]:
         start = cards.card(cards.parse_rank(first), 0) if is_rank else cards.parse(first)
         ranks = (cards.rank(start), *map(cards.parse_rank, others))
         laid_out = len(part.partition("|")[0].split()) if "|" in part else 0
-        parts.require(len(words) <= LONGEST_RUN, f"a run has a limit of {LONGEST_RUN} cards")
+        require(len(words) <= LONGEST_RUN, f"a run has a limit of {LONGEST_RUN} cards")
         runs.append(Run(ranks, None if is_rank else cards.suit(start), laid_out))
-    parts.require(0 < len(runs) <= MOST_RUNS, f"give from 1 to {MOST_RUNS} runs")
+    require(0 < len(runs) <= MOST_RUNS, f"give from 1 to {MOST_RUNS} runs")
     return tuple(runs)
 
 
@@ -56,17 +57,14 @@ class Ladders(Family, frozen=True):
     parks: Annotated[bool, about("The stock's top card goes home, or onto any pile")] = False
 
     def each_run(self) -> tuple[Run, ...]:
-        try:
-            return _runs_in(self.runs)
-        except UlamError as error:
-            raise UlamError(f"ladders.runs: {error}") from None
+        return _runs_in(self.runs)
 
     def shape(self, rules: CommonRules) -> Shape:
         runs, tableau, to = self.each_run(), rules.tableau, rules.stock.to
-        parts.require(tableau.piles, "this game needs tableau.piles")
-        parts.require(tableau.spaces in ("any", "none"), "tableau.spaces must be any or none here")
-        parts.require(to == "none" or not self.parks, "ladders.parks needs stock.to = none")
-        parts.require(to in ("none", "tableau"), "stock.to must be none or tableau here")
+        require(tableau.piles, "this game needs tableau.piles")
+        require(tableau.spaces in ("any", "none"), "tableau.spaces must be any or none here")
+        require(to == "none" or not self.parks, "ladders.parks needs stock.to = none")
+        require(to in ("none", "tableau"), "stock.to must be none or tableau here")
         stock = parts.stock_at(0, 0, self.parks) * (self.parks or to == "tableau")
         homes = row_of(
             Kind.FOUNDATION, len(runs), Takes.SEQUENCE, Gives.NOTHING, Shows.SQUARED, len(stock), 0
@@ -88,10 +86,10 @@ class Ladders(Family, frozen=True):
         left, laid_out = [*cards.pack(deck.suits, deck.ranks, deck.copies)], []
         for index, run in enumerate(self.each_run()):
             fits_deck = max(run.ranks) <= deck.ranks and (run.suit or 0) < deck.suits
-            parts.require(fits_deck, f"ladders.runs: run {index + 1} has a card past this deck")
+            require(fits_deck, f"ladders.runs: run {index + 1} has a card past this deck")
             for height in range(run.laid_out):
                 fitting = [card for card in left if run.takes(height, card)]
-                parts.require(
+                require(
                     fitting, f"ladders.runs: the deck has no card to lay out for run {index + 1}"
                 )
                 laid_out.append(

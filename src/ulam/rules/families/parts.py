@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from ulam import cards
-from ulam.errors import UlamError
+from ulam.errors import UlamError, require
 from ulam.rules.families.family import Piles
 from ulam.rules.sections import CommonRules
 from ulam.rules.table import Gives, Kind, Pile, Place, Shape, Shows, Takes, by_name, row_of
@@ -93,11 +93,6 @@ def laid(rules: CommonRules, piles: Iterable[Pile], order: list[str], **facts: A
         rows=tuple(rows),
         **facts,
     )
-
-
-def require(holds: object, need: str) -> None:
-    if not holds:
-        raise UlamError(need)
 
 
 def require_mask(count: int, what: str) -> None:

@@ -4,6 +4,7 @@ from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
+from ulam.errors import require
 from ulam.rules.families import parts
 from ulam.rules.families.family import Family, Piles
 from ulam.rules.groups.keys import Group
@@ -27,12 +28,12 @@ class Peaks(Family, frozen=True):
         order = [pile.name for pile in places + hole]
         shape = parts.laid(rules, places + hole + parts.stock_at(middle - 0.5, y), order)
         parts.require_mask(len(places), "places")
-        parts.require(shape.stock < 127, f"a stock of {shape.stock} is past the limit of 126")
+        require(shape.stock < 127, f"a stock of {shape.stock} is past the limit of 126")
         return shape
 
     def _places(self, rules: CommonRules) -> list[Pile]:
-        parts.require(self.count, "this game needs peaks.count")
-        parts.require(rules.stock.to == "hole", "peaks need stock.to = hole")
+        require(self.count, "this game needs peaks.count")
+        require(rules.stock.to == "hole", "peaks need stock.to = hole")
         return parts.peaks_of(self.count, self.rows, self.hidden)
 
     def as_groups(self, rules: CommonRules) -> tuple[Group, ...]:

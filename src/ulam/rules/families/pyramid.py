@@ -4,6 +4,7 @@ from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
+from ulam.errors import require
 from ulam.rules.families import parts
 from ulam.rules.families.pairing import Pairing
 from ulam.rules.groups.phrases import counted, joined
@@ -22,14 +23,14 @@ class Pyramid(Pairing, frozen=True):
     clear_stock: Annotated[bool, about("All the other cards must be cleared too")] = False
 
     def shape(self, rules: CommonRules) -> Shape:
-        parts.require(self.rows, "a pyramid needs pyramid.rows")
-        parts.require(rules.stock.to == "waste", "a pyramid needs stock.to = waste")
+        require(self.rows, "a pyramid needs pyramid.rows")
+        require(rules.stock.to == "waste", "a pyramid needs stock.to = waste")
         places = parts.peaks_of(self.peaks, self.rows, self.hidden)
         middle, y = max(places[-1].x / 2, 1.5), places[-1].y + 1
         below = parts.stock_at(middle - 1.5, y, top_plays=rules.stock.draw == 1)
         below += parts.waste_at(middle - 0.5, y) + parts.discards_at(middle + 1.5, y)
         size, count = rules.reserve.size, rules.cells.count
-        parts.require(count <= MOST_CELLS, f"a pyramid has a limit of {MOST_CELLS} cells")
+        require(count <= MOST_CELLS, f"a pyramid has a limit of {MOST_CELLS} cells")
         reserve = row_of(Kind.RESERVE, size, Takes.NOTHING, Gives.TOP_CARD, Shows.SQUARED, 0, y + 1)
         reserve = wrapped(reserve, max(round(places[-1].x) + 1, 7))
         cells = row_of(

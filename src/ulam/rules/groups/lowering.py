@@ -9,7 +9,7 @@ from msgspec.structs import astuple
 
 from ulam import cards
 from ulam.cards import JOKER, Card
-from ulam.errors import UlamError, clip
+from ulam.errors import UlamError, clip, naming
 from ulam.rules.card_sets import CardSet, parse_cards, words_of
 from ulam.rules.groups.building import Build, Order, checked_step
 from ulam.rules.groups.keys import Group
@@ -205,12 +205,10 @@ class _Pile:
         # A slash between digits belongs to a card past the usual deck, such as 14/5.
         parts = "/" if self.game.is_usual else "(?<![0-9])/|/(?![0-9])"
         values = re.split(parts, getattr(self.group, key) if text is None else text)
-        try:
+        with naming(f"piles.{self.group.name}.{key}"):
             if self.group.count % len(values):
                 raise UlamError(f"it has {len(values)} values for {self.group.count} piles")
             return parse(values[self.index % len(values)].strip().lower())
-        except UlamError as error:
-            raise UlamError(f"piles.{self.group.name}.{key}: {error}") from None
 
     def _need(self, key: str, holds: object, condition: str) -> None:
         if not holds:

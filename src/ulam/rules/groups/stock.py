@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import cycle, islice
 
-from ulam.errors import UlamError, clip
+from ulam.errors import UlamError, clip, naming, require
 from ulam.rules.card_sets import words_of
 from ulam.rules.groups.keys import Group
 from ulam.rules.groups.names import parse_piles
@@ -28,20 +28,20 @@ def stock_rule(
         needed = cards - size + (stock.size if isinstance(stock.size, int) else 0)
         raise UlamError(f"the layout needs {needed} cards, but the deck has {cards}")
     if "stock" not in names:
-        _need(not size, f"the layout has no place for {size} of {cards} cards")
-        _need(stock == Stock(size=stock.size), "the keys of [stock] need a stock (stock.to)")
+        require(not size, f"the layout has no place for {size} of {cards} cards")
+        require(stock == Stock(size=stock.size), "the keys of [stock] need a stock (stock.to)")
         return None
     names = {name: each for name, each in names.items() if name != "stock"}
     onto = _onto(piles, names, stock)
     is_turned = all(name[0] == Kind.WASTE for each in onto for name in each)
-    _need(
+    require(
         is_turned or not stock.plays, "stock.plays needs a stock that is turned to a waste, if any"
     )
-    _need(stock.plays or not stock.batch, "stock.batch needs stock.plays = true")
-    _need(waste.uncovers or Kind.WASTE in piles, "waste.uncovers = false needs a single waste")
+    require(stock.plays or not stock.batch, "stock.batch needs stock.plays = true")
+    require(waste.uncovers or Kind.WASTE in piles, "waste.uncovers = false needs a single waste")
     deals_rows = any(name[0] != Kind.WASTE for each in onto for name in each)
     for key in ("needs_full_piles", "skips_spaces"):
-        _need(deals_rows or not getattr(stock, key), f"stock.{key} needs a stock that deals rows")
+        require(deals_rows or not getattr(stock, key), f"stock.{key} needs a stock that deals rows")
     return StockRule(
         size=size,
         onto=onto,
@@ -57,35 +57,28 @@ def stock_rule(
     )
 
 
-def _need(holds: object, message: str) -> None:
-    if not holds:
-        raise UlamError(message)
-
-
 def _piles(key: str, text: str, names: dict[str, Names]) -> Names:
-    try:
+    with naming(f"stock.{key}"):
         return parse_piles(text, names)
-    except UlamError as error:
-        raise UlamError(f"stock.{key}: {error}") from None
 
 
 def _onto(piles: dict[str, PileRule], names: dict[str, Names], stock: Stock) -> tuple[Names, ...]:
     if stock.onto:
-        _need(stock.to == "none", "stock.onto and stock.to can't both be given")
+        require(stock.to == "none", "stock.onto and stock.to can't both be given")
         return tuple(_piles("onto", text, names) for text in stock.onto.split("/"))
     onto = tuple(name for name, pile in piles.items() if pile.kind.name.lower() == stock.to)
-    _need(onto or stock.to == "none", f"stock.to = {stock.to} needs piles of that kind")
+    require(onto or stock.to == "none", f"stock.to = {stock.to} needs piles of that kind")
     return (onto,)
 
 
 def _draws(stock: Stock, onto: tuple[Names, ...]) -> tuple[int, ...]:
     is_default = stock.draw == 1 and not stock.draws
-    _need(is_default or any(onto), "stock.draw needs a stock that is turned (stock.to)")
+    require(is_default or any(onto), "stock.draw needs a stock that is turned (stock.to)")
     words = words_of(stock.draws.replace("/", " "))
     is_clear = all(re.fullmatch("[1-9][0-9]?", word) for word in words)
-    _need(is_clear, f"stock.draws must be whole numbers, such as 3 2 1, not {clip(stock.draws)}")
+    require(is_clear, f"stock.draws must be whole numbers, such as 3 2 1, not {clip(stock.draws)}")
     is_reached = stock.passes == "unlimited" or max(len(words), len(onto)) <= stock.passes
-    _need(is_reached, "stock.draws or stock.onto tells of more passes than stock.passes allows")
+    require(is_reached, "stock.draws or stock.onto tells of more passes than stock.passes allows")
     return tuple(map(int, words)) or (stock.draw,)
 
 
@@ -93,23 +86,23 @@ def _redeal(
     cards: int, piles: dict[str, PileRule], names: dict[str, Names], stock: Stock, onto: Names
 ) -> Redeal | None:
     if stock.passes == 1:
-        _need(not (stock.gathers or stock.lays), "stock.gathers and stock.lays need stock.passes")
+        require(not (stock.gathers or stock.lays), "stock.gathers and stock.lays need stock.passes")
         return None
     is_counted = stock.passes != "unlimited" and stock.passes <= MAX_REDEALT_PASSES
-    _need(
+    require(
         is_counted or stock.redeal != "shuffled",
         f"stock.redeal = shuffled needs a number up to {MAX_REDEALT_PASSES} in stock.passes",
     )
     tableau = tuple(name for name, pile in piles.items() if pile.kind == Kind.TABLEAU)
     gathers = tuple(dict.fromkeys(_piles("gathers", stock.gathers, names) or onto or tableau))
-    _need(gathers, "a redeal needs piles to gather (stock.gathers)")
+    require(gathers, "a redeal needs piles to gather (stock.gathers)")
     if stock.redeal == "rotated":
-        _need(not stock.lays, "stock.redeal = rotated lays no cards, so stock.lays has no use")
+        require(not stock.lays, "stock.redeal = rotated lays no cards, so stock.lays has no use")
         return Redeal(gathers, "rotated", (), False)
     lays, in_packets = _piles("lays", stock.lays, names), False
     is_kept = bool(onto or stock.plays)
     if stock.redeal == "zigzag":
-        _need(not lays, "stock.redeal = zigzag has its own order, so stock.lays has no use")
+        require(not lays, "stock.redeal = zigzag has its own order, so stock.lays has no use")
         lays = _zigzag({name: piles[name] for name in gathers})
     elif not (lays or is_kept):
         lays = tuple(name for name in gathers for _ in range(piles[name].dealing.depth))

@@ -2,18 +2,15 @@
 
 from ulam.questions.results import Answer
 from ulam.report.odds_text import is_score, setting, subject_of
+from ulam.rules.groups.phrases import capital
 from ulam.rules.schema import KEYS, key_words
-
-
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def key_in_words(key: str) -> str:
     """A game function's parameter has only its name."""
     key = f"deck.{key}" if f"deck.{key}" in KEYS else key
     if not (about := key_words(key)):
-        return sentence(key.replace("_", " "))
+        return capital(key.replace("_", " "))
     return about.partition(";")[0].partition(", ")[0].partition(": ")[0]
 
 

@@ -11,7 +11,6 @@ from ulam.report.labels import (
     game_in_words,
     key_in_words,
     quantity_of,
-    sentence,
     value_in_words,
 )
 from ulam.report.odds_text import (
@@ -22,6 +21,7 @@ from ulam.report.odds_text import (
     setting,
     value_name,
 )
+from ulam.rules.groups.phrases import capital
 
 _ESCAPES = str.maketrans(
     {char: "\\" + char for char in "&%$#_{}"}
@@ -91,7 +91,7 @@ def answer_latex(answer: Answer) -> str:
     if answer.groups or answer.kind == "label" or answer.question != "passes":
         return _of_answers(answer, [({}, answer)])
     rows = [[*row[:3]] for row in distribution_rows(answer)]
-    heading = [sentence(value_name(answer)), "Chance", "So many or fewer"]
+    heading = [capital(value_name(answer)), "Chance", "So many or fewer"]
     return _tabular(answer, caption_of(answer), 0, [heading, *rows])
 
 

@@ -14,10 +14,10 @@ from ulam.report.labels import (
     game_in_words,
     key_in_words,
     quantity_of,
-    sentence,
     value_in_words,
 )
 from ulam.report.odds_text import binned, figure, is_score, parts_of, value_name
+from ulam.rules.groups.phrases import capital
 from ulam.stats.intervals import proportion
 
 _INK, _CLAIM, _TRUTH = "#1f5fa8", "#c2410c", "#15803d"
@@ -140,7 +140,7 @@ def _distribution(axes: Any, answer: Answer) -> None:
     if len(bins) <= 14:
         axes.bar_label(bars, [_percent(float(f"{share:.3g}")) for share in bins.values()], size=8)
     axes.xaxis.get_major_locator().set_params(integer=True)
-    axes.set(xlabel=sentence(value_name(answer)), ylabel="Share of deals")
+    axes.set(xlabel=capital(value_name(answer)), ylabel="Share of deals")
 
 
 def _value(answer: Answer) -> float:

@@ -50,11 +50,6 @@ class Groups(Family, frozen=True):
             dealt=dealt if table.deals_in_turn or self.deals_in_rows else _tops_first(table, dealt),
         )
 
-    def words(self, rules: CommonRules) -> dict[str, str]:
-        from ulam.rules.groups.words import words_for
-
-        return words_for(self.groups, self.table(rules), self.shape(rules).piles)
-
     def placed(self, piles: dict[str, Pile], rules: CommonRules) -> dict[str, Pile]:
         spots = spots_of(self.groups, piles, rules.stock.at)
         return {name: replace(piles[name], x=spots[name][0], y=spots[name][1]) for name in piles}

@@ -67,8 +67,10 @@ def cards_words(found: CardSet, pack: Sequence[Card], is_own_suit: bool = False)
     colour, of_suit = "", ""
     if suits != {*map(cards.suit, faces)}:
         colour = _COLOURS.get(frozenset(suits), "")
-        named = joined((_SUITS[suit] for suit in sorted(suits)), "or")
-        of_suit = " of its own suit" if is_own_suit else f" of {named}" * (not colour)
+        if is_own_suit:
+            of_suit = " of its own suit"
+        elif not colour:
+            of_suit = f" of {joined((_SUITS[suit] for suit in sorted(suits)), 'or')}"
     card = f"{colour} card".strip()
     if (gap := found.from_base) is not None:
         away = f"{counted(abs(gap), 'rank')} {'above' if gap > 0 else 'below'} the base"

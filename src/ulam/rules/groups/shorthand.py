@@ -147,4 +147,9 @@ def _laid_out(rules: CommonRules, shape: Shape) -> list[str]:
         for _ in range(rules.deck.copies)
         for suit in suits
     ]
-    return [cards.code(card) if card in laid_out else "none" for card in firsts]
+    spell = cards.code if rules.deck.without else _of_its_own_suit  # A suit may be missing.
+    return [spell(card) if card in laid_out else "none" for card in firsts]
+
+
+def _of_its_own_suit(card: cards.Card) -> str:
+    return f"{cards.rank_name(cards.rank(card))} own-suit"

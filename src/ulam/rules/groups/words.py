@@ -159,7 +159,7 @@ class _Topic:
     def _builds(self, name: str, rule: PileRule) -> str:
         taking = rule.taking
         steps = list(taking.build.steps)
-        if not steps or taking.limit == 1:
+        if not (steps and taking.sources) or taking.limit == 1:
             is_expected = self.kind == Kind.TABLEAU or (taking.starts.cards and taking.limit != 1)
             return "Nothing is built here." * bool(is_expected)
         if taking.sequence:
@@ -239,7 +239,7 @@ class _Topic:
         taking = rule.taking
         if not (taking.build.steps or taking.starts.cards):
             return ""
-        sources = taking.sources if taking.build.steps else taking.starts_from
+        sources = taking.sources if taking.build.steps and taking.sources else taking.starts_from
         sentences = [f"Cards come {where}." for where in [self._from(name, sources)] if where]
         if taking.first_pass_sources is not None:
             where = self._from(name, taking.first_pass_sources) or "from any pile"
@@ -314,7 +314,7 @@ class _Topic:
     def _start_conditions(self, name: str, rule: PileRule) -> str:
         taking, piles = rule.taking, self.piles
         conditions = ["by a single card"] * taking.starts_singly
-        if taking.build.steps and taking.starts_from != taking.sources:
+        if taking.build.steps and taking.sources and taking.starts_from != taking.sources:
             conditions.append(self._from(name, taking.starts_from) or "from any pile")
         if taking.starts_after:
             conditions.append(f"only while {piles.are(taking.starts_after, 'empty')}")

@@ -13,7 +13,8 @@ from ulam.report.odds_text import (
     subject_of,
 )
 from ulam.report.plots import curve
-from ulam.web.page.words import capital, without_powers
+from ulam.rules.groups.phrases import capital
+from ulam.web.page.words import without_powers
 
 _RARE = 1e-4  # Below this, `1 in 5,649,000` is the headline.
 

@@ -7,6 +7,7 @@ from ulam import cards
 from ulam.referee.line import Line
 from ulam.referee.moves import REDEAL
 from ulam.referee.notation import pile_words
+from ulam.rules.groups.phrases import capital
 from ulam.rules.schema import key_words
 from ulam.rules.table import Kind
 from ulam.web.page import steps
@@ -17,10 +18,6 @@ _KEY = re.compile(r"\b((?:piles\.\w+|[a-z]+)\.[a-z_]+)(?: ?= ?([\w-]+))?")
 _POWER = re.compile(r"(?<![\w.])([0-9.]+)e([+-]?[0-9]+)")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SMALLEST_DECIMAL = -12
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def label_of(key: str) -> str:

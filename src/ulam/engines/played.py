@@ -1,6 +1,8 @@
 """The engines for games with choices: a player makes them, or a search that sees every card."""
 
-from ulam.engines.outcomes import Outcome, verdict
+from functools import partial
+
+from ulam.engines.outcomes import LOST, SKIPPED, UNDECIDED, WON, Array, Outcome, Outcomes, verdict
 from ulam.engines.protocol import Effort, Trial, deal_by_deal
 from ulam.engines.question import SCORES, Question
 from ulam.players.effort import Aims
@@ -34,17 +36,37 @@ class Searches:
         return question.has_choices and question.of == "win" and question.player is None
 
     def trial(self, question: Question) -> Trial:
+        import numpy as np
+
+        from ulam.search.batch_solver import batch_solver
         from ulam.search.core.limits import Limits
         from ulam.search.solver import solve_position
 
         rules = question.rules
 
+        def limits_of(effort: Effort) -> Limits:
+            return Limits(effort.seconds_for_a_deal(), question.memory, effort.stop)
+
         def judge(number: int, effort: Effort) -> Outcome:
             start = question.start(number)
-            limits = Limits(effort.seconds_for_a_deal(), question.memory, effort.stop)
-            found = solve_position(rules, start, limits, question.keeps_rows)
+            found = solve_position(rules, start, limits_of(effort), question.keeps_rows)
             moves = len(found.line.moves) if found.line else 0
             seconds = round(found.seconds, 6)
             return Outcome(verdict(found.won), moves=moves, states=found.states, seconds=seconds)
 
-        return deal_by_deal(judge, "solve")
+        is_one_by_one = question.keeps_rows or question.source
+        verdicts = None if is_one_by_one else batch_solver(rules, question.dealer, question.memory)
+        if not verdicts:
+            return deal_by_deal(judge, "solve")
+
+        def outcomes(first: int, count: int, effort: Effort, wanted: Array) -> Outcomes:
+            result = np.full(count, SKIPPED, np.int8)
+            if effort.is_over():
+                return Outcomes(result[:0])
+            for rows, won, lost in verdicts(first, count, wanted, partial(limits_of, effort)):
+                result[rows] = np.where(won, WON, np.where(lost, LOST, UNDECIDED))
+                if effort.is_over():
+                    return Outcomes(result[: rows[-1] + 1])
+            return Outcomes(result)
+
+        return Trial(outcomes, "solve", is_fast=False)

@@ -12,8 +12,9 @@ from ulam.inputs import worker_count
 from ulam.web.task import Task, Turns
 
 # Jobs would import these on first use, and two threads that do so at once can break a module.
-_LOADED_FIRST = """ulam.web.page.work ulam.players.adviser ulam.players.simple ulam.search.solver
-    ulam.players.most_cards ulam.simulate.tally ulam.functions.compiled scipy.special"""
+_LOADED_FIRST = """ulam.web.page.work ulam.players.adviser ulam.players.simple
+    ulam.search.batch_solver ulam.players.most_cards ulam.simulate.tally ulam.functions.compiled
+    scipy.special"""
 
 
 def serve(orders: Iterator[tuple[int, Any]], send: Send) -> None:

@@ -19,6 +19,12 @@ def bit_of(card: Card) -> int:
     return 16 * _LANE_OF_SUIT[card & 3] + (card >> 8) - 1
 
 
+@inline
+def bit_of_dealt(card: Card) -> int:
+    """`bit_of`, for kernels."""
+    return 16 * (card & 3 ^ card >> 1 & 1) + (card >> 8) - 1
+
+
 def card_at(bit: int) -> Card:
     return ((bit & 15) + 1) << 8 | _LANE_OF_SUIT[bit >> 4]
 

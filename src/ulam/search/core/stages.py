@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ulam.deals.position import Position
+from ulam.deals.rows import Pattern
+from ulam.jit import Array
 from ulam.rules.schema import Rules
 from ulam.search.core.limits import Budget, Found, Limits, Moves
 
@@ -18,6 +20,16 @@ from ulam.search.core.limits import Budget, Found, Limits, Moves
 Search = Callable[[Rules, Position, Limits, bool], Found]
 Runs = Callable[[Rules, Position, Budget, bool], Iterator[Found]]
 WIN, LOSS = frozenset([True]), frozenset([False])  # The verdicts that a stage may give.
+# From deals as rows of cards, and the limits of a turn: for each of the first few, WON, LOST or
+# another status of workspace.py. It takes some tens of milliseconds, and at most one whole turn.
+Decide = Callable[[Array, Limits], Array]
+
+
+class Batch(NamedTuple):
+    """A stage made ready for many deals, on one thread."""
+
+    columns: list[int]  # Those of the pattern, in the order in which `decide` wants the cards.
+    decide: Decide
 
 
 class Share(NamedTuple):
@@ -44,6 +56,9 @@ class Stage:
     proves: frozenset[bool] = WIN | LOSS
     share: Share = ALL
     least_memory: int = 0
+    is_for_moves: bool = False  # It gets no turn where only a verdict is wanted.
+    # None if it doesn't cover every deal of the pattern. See batches.py.
+    batch: Callable[[Rules, Pattern], Batch | None] | None = None
     # A draft of the shortest win that turns up within the limits.
     short_win: Callable[[Rules, Position, Limits], Moves | None] | None = None
     # The line to the most cards home, and their number. A verdict proves them the most.
@@ -72,7 +87,9 @@ def run_stages(stages: Stages, rules: Rules, start: Position, limits: Limits, mo
     """The first verdict that its stage may give, with the states and seconds of all the runs."""
     budget = Budget(limits)
     waiting = deque(
-        [(stage, stage.run(rules, start, budget, moves), stage.share) for stage in stages]
+        (stage, stage.run(rules, start, budget, moves), stage.share)
+        for stage in stages
+        if moves or not stage.is_for_moves
     )
     while waiting:
         stage, runs, share = waiting.popleft()

@@ -17,6 +17,7 @@ from ulam.search.core.records import record
 # How a slice of a search ends.
 PAUSED, WON, LOST, FULL = range(4)
 SLICE = 20_000  # Expansions between looks at the clock: a few milliseconds.
+FIRST_SLICE = SLICE // 16
 ROOT = 1
 FIRST_TABLE = 1 << 12
 NODE_BITS = 30  # A table entry is the high bits of a hash, then a node's number.
@@ -88,7 +89,7 @@ def explore(
 def run_slices(advance: Callable[[int], int], space: Workspace, limits: Limits) -> bool | None:
     """Call `advance(expansions)` until it decides, or time or memory runs out."""
     began = clock.now()
-    expansions = SLICE // 16
+    expansions = FIRST_SLICE
     while (status := advance(expansions)) == PAUSED:
         if limits.reached(clock.now() - began, states_in(space)):
             return None

@@ -13,10 +13,12 @@ import numpy as np
 
 from ulam.cards import rank
 from ulam.deals.position import Position
+from ulam.deals.rows import Pattern
 from ulam.jit import Array, Record, count_bits, inline, inner, lowest_bit
 from ulam.rules.families.peaks import Peaks
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
+from ulam.search.core.batches import batched, load_faces
 from ulam.search.core.model import (
     ALONE,
     TAP,
@@ -29,6 +31,7 @@ from ulam.search.core.model import (
     redraw,
 )
 from ulam.search.core.model_search import model_stage
+from ulam.search.core.stages import Batch
 from ulam.search.games.families.covers import (
     beneath_places,
     covers_of_places,
@@ -72,6 +75,21 @@ def encode(rules: Rules, position: Position, prunes: bool) -> tuple[Array, Array
     )
     left = sum(1 << number for number, pile in enumerate(places) if pile)
     return plans, np.array([left, rank(hole) - 1, 0, 0])
+
+
+def _batch(rules: Rules, pattern: Pattern) -> Batch:
+    plans, root = encode(rules, pattern.like, True)
+    piles = pattern.columns
+    places = [piles[name][0] for name in pattern.like.shape.names[Kind.PLACE]]
+    return Batch(
+        places + piles[Kind.STOCK][::-1] + piles[Kind.HOLE], _in_batches(plans, None, root)
+    )
+
+
+@inline
+def _load(plans: Array, context: None, any_root: Array, cards: Array, root: Array) -> None:
+    load_faces(plans[0], cards)
+    root[LEFT], root[HOLE], root[TURNED] = any_root[LEFT], rank_of(plans[0], len(cards) - 1), 0
 
 
 @inner
@@ -151,4 +169,7 @@ PEAKS = Model(
     guess=_guess,
     stands_for=_stands_for,
 )
-PEAKS_IN_LAYERS = replace(model_stage(PEAKS, loop=advance_in_layers), name="peaks-in-layers")
+_in_batches = batched(advance_in_layers, _load)
+PEAKS_IN_LAYERS = replace(
+    model_stage(PEAKS, loop=advance_in_layers), name="peaks-in-layers", batch=_batch
+)

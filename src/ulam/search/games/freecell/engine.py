@@ -1,17 +1,19 @@
 """The FreeCell search: deal, find a short win, write it out and replay it, all in one kernel."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from ulam import clock
 from ulam.deals.position import Position
+from ulam.deals.rows import Pattern
 from ulam.jit import Array, Record, inline, inner, kernel, lowest_bit
 from ulam.jit.byte_rows import ROW
 from ulam.rules.schema import Rules
 from ulam.search.core.limits import Budget, Found, Limits
-from ulam.search.core.stages import WIN, Stage
+from ulam.search.core.stages import WIN, Batch, Stage
+from ulam.search.core.workspace import PAUSED, WON
 from ulam.search.games.freecell.beam import (
     BYTES_PER_WIDTH,
     STUCK,
@@ -39,6 +41,8 @@ from ulam.search.lines.replay import FOUNDATION, board_of, replay
 Tries = tuple[tuple[int, int], ...]  # The style and width of each beam, until one wins.
 LAST_WIDTH, WIDENING = 512, 4
 TRIES = (SHORT, ROW), (SHORT, ROW), *((SURE, width) for width in (ROW, 64, 128, 256, LAST_WIDTH))
+VERDICT_TRIES = TRIES
+DEALS_PER_CALL = 256
 MOST_BYTES = 1 << 30  # A wider beam would keep Ctrl-C waiting for seconds.
 STATES_PER_CALL = 200_000  # Some tens of milliseconds, after which Ctrl-C is heard.
 MOVE_FIELDS = CARDS + 1
@@ -81,26 +85,49 @@ def quick_wins(
 
     The deals of one call to the kernel share its time by their states.
     """
-    plans = plans_for(rules).view(np.uint8).copy().view(PLAN)
-    names, first, widest = tuple(like.shape.piles), 0, max(width for _, width in tries)
-    boards, root = np.repeat(board_of(rules, like), 2), np.empty(1, NODE)
-    beam = new_beam(widest) if widest > LAST_WIDTH else _this_threads_beam()
-    effort = (np.array(tries), int(min(limits.states, 1 << 60)))
-    results = np.empty((len(layouts), 2), np.int64)
-    packed = np.empty(len(layouts) * MAX_STEPS * MOVE_FIELDS, np.int16)
+    win, names, first = _winner(rules, like, tries), tuple(like.shape.piles), 0
     while first < len(layouts):
         began = clock.now()
-        count = _win(plans, boards, root, beam, layouts[first:], effort, results, packed)
-        per_state = (clock.now() - began) / int(results[:count, STATES].sum())
-        first, begin = first + count, 0
-        for states, end in results[:count].tolist():
-            if end == REJECTED:
-                raise AssertionError("the replay rejected a solution")
+        results, packed = win(layouts[first:], limits)
+        per_state = (clock.now() - began) / int(results[:, STATES].sum())
+        first, begin = first + len(results), 0
+        for states, end in results.tolist():
             if end == NOT_WON:
                 yield Found(None, states, seconds=states * per_state)
             else:
                 line, begin = PackedLine(names, packed[begin:end].copy()), end
                 yield Found(True, states, line, seconds=states * per_state)
+
+
+def _batch(rules: Rules, pattern: Pattern) -> Batch:
+    win = _winner(rules, pattern.like, VERDICT_TRIES)
+
+    def decide(rows: Array, limits: Limits) -> Array:
+        results, _ = win(rows[:DEALS_PER_CALL].astype(np.int16), limits)
+        return np.where(results[:, END] == NOT_WON, PAUSED, WON)
+
+    return Batch([c for name in pattern.like.shape.piles for c in pattern.columns[name]], decide)
+
+
+def _winner(
+    rules: Rules, like: Position, tries: Tries
+) -> Callable[[Array, Limits], tuple[Array, Array]]:
+    """It gives the results of the first few rows, and their packed moves."""
+    plans = plans_for(rules).view(np.uint8).copy().view(PLAN)
+    boards, root = np.repeat(board_of(rules, like), 2), np.empty(1, NODE)
+    widest = max(width for _, width in tries)
+    beam = new_beam(widest) if widest > LAST_WIDTH else _this_threads_beam()
+
+    def win(layouts: Array, limits: Limits) -> tuple[Array, Array]:
+        effort = (np.array(tries), int(min(limits.states, 1 << 60)))
+        results = np.empty((len(layouts), 2), np.int64)
+        packed = np.empty(len(layouts) * MAX_STEPS * MOVE_FIELDS, np.int16)
+        results = results[: _win(plans, boards, root, beam, layouts, effort, results, packed)]
+        if REJECTED in results[:, END]:
+            raise AssertionError("the replay rejected a solution")
+        return results, packed
+
+    return win
 
 
 def _this_threads_beam() -> Beam:
@@ -200,4 +227,4 @@ def _write_out(plan: Record, board: Record, line: Array) -> None:
     plan.logged = -1
 
 
-FREECELL = Stage("freecell", _covers, _runs, WIN, short_win=_short_win)
+FREECELL = Stage("freecell", _covers, _runs, WIN, short_win=_short_win, batch=_batch)

@@ -3,13 +3,15 @@
 import numpy as np
 
 from ulam.deals.position import Position
+from ulam.deals.rows import Pattern
 from ulam.jit import Array, Record, as_bytes, inline
 from ulam.rules.schema import Rules
 from ulam.rules.shape import is_captive
+from ulam.search.core.batches import batched, load_faces
 from ulam.search.core.best_first import WINNING, best_first, copy_node
 from ulam.search.core.limits import Found, Limits
-from ulam.search.core.node_bytes import byte
-from ulam.search.core.stages import Stage, afresh
+from ulam.search.core.node_bytes import byte, put
+from ulam.search.core.stages import Batch, Stage, afresh
 from ulam.search.core.workspace import (
     explore,
     states_in,
@@ -18,16 +20,20 @@ from ulam.search.core.workspace import (
 from ulam.search.games.general.dead_ends import is_dead_end
 from ulam.search.games.general.first_pile import is_anchored
 from ulam.search.games.general.moves import list_moves
-from ulam.search.games.general.nodes import stock_size, top, under
+from ulam.search.games.general.nodes import face_of, stock_size, top, under
 from ulam.search.games.general.plan import (
     CARDS,
+    EMPTY_HOLE,
+    EXTRA,
     NO_REDEAL,
+    ONE_HOLE,
     PASSES,
     POINTER,
     SINGLES,
     TO_WASTE,
     Pruning,
     encode,
+    in_numbered_order,
 )
 from ulam.search.games.general.play import play, settle
 from ulam.search.games.general.safe_builds import keep_safe_builds
@@ -61,6 +67,21 @@ def search(
     won, space = explore(_advance, plans, root.view(np.int64), limits, (plans, TANGLE_TRIES))
     line = unfold(rules, start, plans, root, winning_moves(space)) if won and moves else None
     return Found(won, states_in(space), line)
+
+
+def _batch(rules: Rules, pattern: Pattern) -> Batch:
+    plans, root = encode(rules, pattern.like, ALL_PRUNING)
+    decide = _in_batches(plans, (plans, TANGLE_TRIES), root.view(np.int64))
+    return Batch(in_numbered_order(rules, pattern.columns), decide)
+
+
+@inline
+def _load(plans: Array, context: object, any_root: Array, cards: Array, root: Array) -> None:
+    plan, node = plans[0], as_bytes(root)
+    load_faces(plan, cards)
+    copy_node(plan, root, any_root)
+    if plan.kind == ONE_HOLE and byte(node, EXTRA) != EMPTY_HOLE:
+        put(node, EXTRA, face_of(plan, len(cards) - 1) >> 2)
 
 
 @inline
@@ -144,4 +165,5 @@ _advance = best_first(
     cost=cost,
     refute=_refute,
 )
-GENERAL = Stage("general", covers, afresh(search))
+_in_batches = batched(_advance, _load)
+GENERAL = Stage("general", covers, afresh(search), batch=_batch)

@@ -21,7 +21,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ulam import cards
-from ulam.cards import Card
 from ulam.deals.position import Position
 from ulam.deals.reshuffle import reshuffled
 from ulam.errors import UlamError
@@ -245,14 +244,20 @@ def _lags(builds_on: Array) -> Array:
     return lags
 
 
+def in_numbered_order(rules: Rules, piles: dict[str, list[int]]) -> list[int]:
+    homes = [name for name in piles if name[0] in "FH"]
+    on_the_table = [card for name in (*slot_names(rules), *homes) for card in piles[name]]
+    return piles.get("W", []) + piles.get("S", [])[::-1] + on_the_table
+
+
 def encode(rules: Rules, position: Position, pruning: Pruning) -> tuple[Array, Array]:
     """The plan, and the position's node."""
     plans, piles = _plan_for(rules, pruning).view(np.uint8).copy().view(PLAN), position.piles
     plan = plans[0]
     waste, stock = piles.get("W", []), piles.get("S", [])
-    numbered: list[Card] = waste + stock[::-1]
-    under, dealt_on, tops = [IN_STOCK] * len(numbered), bytearray(256), []
-    plan["stock"] = len(numbered)
+    numbered = in_numbered_order(rules, piles)
+    under, dealt_on, tops = [IN_STOCK] * len(waste + stock), bytearray(256), []
+    plan["stock"] = len(under)
     redeals = (
         UNLIMITED if rules.stock.passes == "unlimited" else rules.stock.passes - position.passes
     )
@@ -263,18 +268,15 @@ def encode(rules: Rules, position: Position, pruning: Pruning) -> tuple[Array, A
         floor = FLOOR + slot if piles_differ else FLOOR
         beneath = {"T": floor, "C": IN_CELL, "R": IN_RESERVE}[name[0]]
         hidden = position.hidden.get(name, 0)
-        for height, card in enumerate(piles[name]):
+        for height in range(len(piles[name])):
             if 0 < height <= hidden:
-                dealt_on[len(numbered)], beneath = beneath, ON_HIDDEN
+                dealt_on[len(under)], beneath = beneath, ON_HIDDEN
             under.append(beneath)
-            beneath = len(numbered)
-            numbered.append(card)
+            beneath = len(under) - 1
         tops.append(beneath if piles[name] else NO_CARD)
-    home = [pile for name, pile in piles.items() if name[0] in "FH" and pile]
     heights = [0] * (rules.deck.suits * rules.deck.copies)
-    for pile in home:
-        numbered += pile
-        if "H" not in piles:
+    for name, pile in piles.items():
+        if name[0] == "F" and pile and "H" not in piles:
             heights[heights.index(0, cards.suit(pile[0]) * rules.deck.copies)] = len(pile)
     under += [HOME] * (len(numbered) - len(under))
     ranks, base = rules.deck.ranks, position.base

@@ -1,8 +1,13 @@
 """The Klondike search: cyclic best-first over compact states."""
 
+import numpy as np
+
 from ulam.deals.position import Position
+from ulam.deals.rows import Pattern
 from ulam.jit import Array, Record, count_bits, inline, kernel
 from ulam.rules.schema import Rules
+from ulam.rules.table import Kind
+from ulam.search.core.batches import batched
 from ulam.search.core.best_first import WINNING, best_first
 from ulam.search.core.frontier import MOVE
 from ulam.search.core.limits import Draft, Found, Limits
@@ -16,7 +21,7 @@ from ulam.search.core.probe import (
     store,
     this_threads_probe,
 )
-from ulam.search.core.stages import Stage, afresh
+from ulam.search.core.stages import Batch, Stage, afresh
 from ulam.search.core.workspace import (
     LOST,
     Workspace,
@@ -35,6 +40,7 @@ from ulam.search.games.klondike.plan import (
     covers,
     encode,
     is_won,
+    redealt,
 )
 from ulam.search.games.klondike.unfold import unfold
 
@@ -65,6 +71,26 @@ def winning_line(
 ) -> Draft:
     path = [(space.links[node, MOVE], space.words[node, BROUGHT]) for node in winning_path(space)]
     return unfold(rules, start, plans, root, path)
+
+
+def _batch(rules: Rules, pattern: Pattern) -> Batch | None:
+    like, columns = pattern
+    piles = {name: columns[name] for name in like.shape.names[Kind.TABLEAU]}
+    if any(len(pile) > like.hidden.get(name, 0) + 1 for name, pile in piles.items()):
+        return None  # Only in some deals would the open cards be runs.
+    plans, heights = encode(rules, like, ALL_PRUNING)[0], np.array([*map(len, piles.values())])
+    decide = _in_batches(plans, (plans, this_threads_probe()), heights)
+    order = columns[Kind.STOCK][::-1] + [card for pile in piles.values() for card in pile]
+    return Batch(order, lambda rows, limits: decide(rows, beside_a_probe(limits)))
+
+
+@inline
+def _load(
+    plans: Array, context: tuple[Array, Array], heights: Array, cards: Array, root: Array
+) -> None:
+    forget(context[1][0])
+    for i in range(len(plans)):
+        store(root, redealt(plans[i], heights, cards), 0)
 
 
 @kernel
@@ -146,4 +172,5 @@ _advance = best_first(
     stands_for=_stands_for,
     refute=_refute,
 )
-KLONDIKE = Stage("klondike", covers, afresh(search), least_memory=LEAST_MEMORY)
+_in_batches = batched(_advance, _load)
+KLONDIKE = Stage("klondike", covers, afresh(search), least_memory=LEAST_MEMORY, batch=_batch)

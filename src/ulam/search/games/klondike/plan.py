@@ -18,7 +18,7 @@ from ulam.rules.traits import uses_only
 from ulam.search.core.probe import MAX_CHILDREN, NODE_WORDS, State
 from ulam.search.core.records import record
 from ulam.search.core.runs import shows_only_runs
-from ulam.search.core.sets_by_suit import ACES, bit_of
+from ulam.search.core.sets_by_suit import ACES, bit_of, bit_of_dealt
 
 UNLIMITED = 1 << 20
 PASS = 64  # A state's clock is PASS * redeals + the cards in the waste.
@@ -122,6 +122,28 @@ def encode(rules: Rules, position: Position, pruning: Pruning) -> tuple[Array, S
     # A king at the bottom of a pile is a rider as soon as it shows.
     unmoved = (dealt | hidden) & ~(floors & kings) | sum(order)
     return plans, State(unmoved, home, hidden, len(piles["W"]))
+
+
+@inline
+def redealt(plan: Record, heights: Array, cards: Array) -> State:
+    """As `encode` would, for the stock and then piles that show one card each, from the bottom."""
+    stock = floors = dealt = hidden = 0
+    for i in range(len(cards)):
+        plan.beneath[bit_of_dealt(cards[i])] = plan.depth[bit_of_dealt(cards[i])] = 0
+    for i in range(plan.stock_size):
+        plan.stock_order[i] = 1 << bit_of_dealt(cards[i])
+        stock |= plan.stock_order[i]
+    first = plan.stock_size
+    for height in heights:
+        lower = 0
+        for depth in range(height):
+            bit = bit_of_dealt(cards[first + depth])
+            plan.beneath[bit], plan.depth[bit] = lower, depth
+            floors, dealt, hidden = floors | (depth == 0) << bit, dealt | 1 << bit, hidden | lower
+            lower = 1 << bit
+        first += height
+    plan.stock, plan.floors = stock, floors
+    return State(dealt & ~(floors & plan.kings) | stock, plan.deck & ~(dealt | stock), hidden, 0)
 
 
 @inline

@@ -38,9 +38,8 @@ MOVE_WEIGHT = 8
 
 
 def _runs(rules: Rules, start: Position, budget: Budget, moves: bool) -> Iterator[Found]:
-    """Where the moves are wanted, one brief look for a win that a person would play."""
-    if moves:
-        yield _shortest(rules, start, budget.left_in_turn())
+    """One brief look for a win that a person would play."""
+    yield _shortest(rules, start, budget.left_in_turn())
 
 
 def _shortest(rules: Rules, start: Position, limits: Limits) -> Found:
@@ -156,5 +155,6 @@ KLONDIKE_SHORT_WINS = Stage(
     WIN,
     SHARE,
     LEAST_MEMORY,
+    is_for_moves=True,
     short_win=lambda rules, start, limits: _shortest(rules, start, limits).line,
 )

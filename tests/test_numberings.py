@@ -197,3 +197,8 @@ def test_a_key_of_solvitaire_that_is_not_honoured_is_refused_by_name(theirs, mes
 def test_our_own_json_is_a_rules_file_too(command, name):
     read = parse_rules(command("games", name, "--json").out)
     assert read.to_dict() == ulam.load(name).to_dict()
+
+
+def test_pysols_numbers_are_refused_for_groups_that_give_no_order():
+    with pytest.raises(ulam.UlamError, match="pysol_deal"):
+        ulam.deal("klondike-draw-1", 1, numbering="pysol", set={"tableau.step": "up"})

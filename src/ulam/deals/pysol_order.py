@@ -41,7 +41,7 @@ def deal_as_labelled(rules: Rules, deck: list[Card], numbers: list[int]) -> Posi
 def _order(rules: Rules, label: str) -> list[Place]:
     table = table_of(rules)
     in_rows = list(places_in_rows(table))
-    if not label.strip():
+    if label.strip() in ("", "as-listed"):
         return in_rows
     heights = Counter({name: len(rule.dealing.laid_out) for name, rule in table.piles.items()})
     order = []

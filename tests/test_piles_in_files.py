@@ -132,3 +132,13 @@ def test_a_deck_order_may_leave_out_the_laid_out_cards():
     for pile in whole.of_kind("F"):
         deck.remove(pile[0])
     assert find_position(rules, " ".join(map(code, deck))) == whole
+
+
+def test_as_many_cards_home_as_foundations_are_not_one_on_each():
+    rules = ulam.load("canfield", {"stock.draws": "3 2", "stock.passes": 2})
+    home = ["2C", "AC", "AH", "AS"]
+    rest = [card for card in map(code, rules.deck.pack) if card not in home]
+    given = {"tableau piles": [[card] for card in rest[:4]], "foundations": home}
+    found = find_position(rules, given | {"reserve": rest[4:17], "stock": rest[17:]})
+    piles = [[*map(code, pile)] for pile in found.of_kind("F")]
+    assert piles == [["AC", "2C"], [], ["AH"], ["AS"]]

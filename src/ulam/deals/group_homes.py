@@ -29,10 +29,20 @@ def misfit(table: PileTable, name: str, pile: Sequence[Card], base: int) -> Card
     """The first card of a foundation or a hole that can't have been played to it."""
     if table.piles[name].taking.at_once == "any":
         return None  # A run keeps the order of the pile that it came from.
+    if pile and _starts_at_the_base(table, name) and pile[0] != UNKNOWN and rank(pile[0]) != base:
+        return pile[0]
     heights = range(free_cards(table, name), len(pile))
     known = (at for at in heights if UNKNOWN not in pile[max(0, at - 1) : at + 1])
     strays = (pile[at] for at in known if not fits(table, name, pile[:at], pile[at], base))
     return next(strays, None)
+
+
+def _starts_at_the_base(table: PileTable, name: str) -> bool:
+    """Is its bottom card the dealt base, or else one that started it at that rank?"""
+    rule = table.piles[name]
+    is_dealt_the_base = table.base == "dealt" and name == table.base_piles[0]
+    is_only_one = rule.dealing.depth == free_cards(table, name) == 1 and not rule.refill
+    return is_dealt_the_base and is_only_one and rule.taking.starts.from_base == 0
 
 
 def fill_foundations(

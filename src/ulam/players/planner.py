@@ -13,6 +13,7 @@ import numpy as np
 from ulam.jit import Array, Record, inline, inner
 from ulam.players.fair.encoding import Encoding, numbers
 from ulam.search.core.best_first import copy_node, hash_of
+from ulam.search.core.heaps import pop, push
 from ulam.search.core.workspace import mixed
 
 LONGEST_ROUTE = 250
@@ -67,27 +68,6 @@ def _enter(tree: Tree, slot: int, hashed: int, node: int) -> None:
 
 
 @inline
-def _push(heap: Array, size: int, entry: int) -> None:
-    place = size
-    while place and heap[(place - 1) >> 1] > entry:
-        heap[place], place = heap[(place - 1) >> 1], (place - 1) >> 1
-    heap[place] = entry
-
-
-@inline
-def _pop(heap: Array, size: int) -> None:
-    """Drop the best entry, which leaves `size` of them."""
-    entry, place = heap[size], 0
-    while 2 * place + 1 < size:
-        below = 2 * place + 1
-        below += below + 1 < size and heap[below + 1] < heap[below]
-        if heap[below] >= entry:
-            break
-        heap[place], place = heap[below], below
-    heap[place] = entry
-
-
-@inline
 def _jitter(planner: Record, hashed: int) -> int:
     fraction = (mixed(planner.salt, hashed) >> 8) & 0xFFFF  # Of 2 ** 16.
     return int((fraction * planner.jitter) >> 16)
@@ -109,7 +89,7 @@ def _keep_only_below(tree: Tree, anchor: int, waiting: int) -> int:
         while node > anchor:
             node = links[node, PARENT]
         if node == anchor:
-            _push(tree.heap, kept, entry)
+            push(tree.heap, kept, entry)
             kept += 1
     return kept
 
@@ -186,7 +166,7 @@ def explorer_for(encoding: Encoding) -> Callable[[Record, Tree, Array, int, int]
             if planner.nodes + count >= len(links):
                 break
             waiting, expanded, planner.work = waiting - 1, expanded + 1, planner.work + count
-            _pop(heap, waiting)
+            pop(heap, waiting)
             for index in range(count):
                 node = grow(plan, tree, parent, index)
                 if node == START:
@@ -197,7 +177,7 @@ def explorer_for(encoding: Encoding) -> Callable[[Record, Tree, Array, int, int]
                     leaf = node if not leaf or links[node, COST] < links[leaf, COST] else leaf
                 elif links[node, DEPTH] < LONGEST_ROUTE:
                     rank = links[node, COST] + planner.settings.wander * links[node, DEPTH]
-                    _push(heap, waiting, (int(np.int64(rank)) << NODE_BITS) | node)
+                    push(heap, waiting, (int(np.int64(rank)) << NODE_BITS) | node)
                     waiting += 1
         return leaf, waiting, False
 

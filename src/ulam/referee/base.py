@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 
-from ulam.cards import Card, pretty, rank
+from ulam.cards import Card, pretty
 from ulam.deals.position import Position
 from ulam.errors import IllegalMove
 from ulam.referee.moves import REDEAL, Move
@@ -26,9 +26,11 @@ class Referee(ABC):
     def _why_not_play(self, position: Position, move: Move) -> str | None:
         """Judge a move of cards that are free, and that is no turn of the stock."""
 
-    @abstractmethod
     def _plays(self, position: Position) -> Iterator[Move]:
         """Every such move that is worth asking about."""
+        for source, card in self.free_tops(position).items():
+            for target in (*self._homes, *self.names[Kind.TABLEAU]):
+                yield Move((card,), source, target)
 
     def is_won(self, position: Position) -> bool:
         return not any(position.piles[name] for name in self._in_play)
@@ -172,10 +174,6 @@ class Referee(ABC):
             return None
         if move.target == "S" and stock.passes != "unlimited" and position.passes >= stock.passes:
             return "no pass through the stock is left"
-        piles = position.of_kind("T") if stock.needs_full_piles else []
-        # With fewer cards than piles the rule could never be met, so it lapses.
-        if not all(piles) and sum(map(len, piles)) >= len(piles):
-            return "no row is dealt while a pile is empty"
         return None
 
     def _why_not_as_expected(self, tap: Move) -> str:
@@ -199,7 +197,3 @@ class Referee(ABC):
         if len(cards) > len(pile) - position.hidden.get(source, 0):
             return f"{pretty(cards[0])} is face down"
         return None if self.is_free(position, source) else f"{pretty(cards[0])} is covered"
-
-    def _fits_hole(self, position: Position, card: Card, hole: list[Card]) -> bool:
-        gap = abs(rank(card) - rank(hole[-1]))
-        return gap == 1 or (self.rules.hole.wraps and gap == self.rules.deck.ranks - 1)

@@ -1,7 +1,5 @@
 """The referee of Aces Up."""
 
-from collections.abc import Iterator
-
 from ulam.cards import ACE, Card, pretty, rank, suit
 from ulam.deals.position import Position
 from ulam.referee.base import Referee
@@ -33,8 +31,3 @@ class DiscardsReferee(Referee):
         return (
             None if is_lower else f"no top card of its suit is higher than {pretty(move.cards[0])}"
         )
-
-    def _plays(self, position: Position) -> Iterator[Move]:
-        for source, card in self.free_tops(position).items():
-            for target in self.names[Kind.DISCARD] + self.names[Kind.TABLEAU]:
-                yield Move((card,), source, target)

@@ -1,7 +1,5 @@
 """The referee of games whose foundations each take a run of their own."""
 
-from collections.abc import Iterator
-
 from ulam.cards import Card, pretty, rank
 from ulam.deals.position import Position
 from ulam.referee.base import Referee
@@ -40,8 +38,3 @@ class LaddersReferee(Referee):
         else:
             fits = self.rules.tableau.spaces == "any"
         return None if fits else f"{pretty(card)} can't go on {move.target}"
-
-    def _plays(self, position: Position) -> Iterator[Move]:
-        for source, card in self.free_tops(position).items():
-            for target in self.names[Kind.FOUNDATION] + self.names[Kind.TABLEAU]:
-                yield Move((card,), source, target)

@@ -1,8 +1,6 @@
 """The referee of Tri Peaks."""
 
-from collections.abc import Iterator
-
-from ulam.cards import pretty
+from ulam.cards import pretty, rank
 from ulam.deals.position import Position
 from ulam.referee.base import Referee
 from ulam.referee.moves import Move
@@ -19,10 +17,7 @@ class PeaksReferee(Referee):
     def _why_not_play(self, position: Position, move: Move) -> str | None:
         if move.target != Kind.HOLE:
             return "cards move only to the hole"
-        hole = position.piles[Kind.HOLE]
-        fits = self._fits_hole(position, move.cards[0], hole)
-        return None if fits else f"{pretty(move.cards[0])} can't go on {pretty(hole[-1])}"
-
-    def _plays(self, position: Position) -> Iterator[Move]:
-        for source, card in self.free_tops(position).items():
-            yield Move((card,), source, "H")
+        card, top = move.cards[0], position.piles[Kind.HOLE][-1]
+        gap = abs(rank(card) - rank(top))
+        fits = gap == 1 or (self.rules.hole.wraps and gap == self.rules.deck.ranks - 1)
+        return None if fits else f"{pretty(card)} can't go on {pretty(top)}"

@@ -16,7 +16,9 @@ from pathlib import Path
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
+from ulam.rules.function import StepGame
 from ulam.rules.known_odds import ODDS_FILE
+from ulam.rules.labels import CLASSICS
 from ulam.rules.schema import Rules
 from ulam.rules.shape import is_captive
 from ulam.search.core.limits import Limits
@@ -163,7 +165,8 @@ def read_counts():
 def main(given):
     # The searches then count CPU time, so a busy machine leaves no more deals undecided.
     time.monotonic = time.process_time
-    every_row = sorted({*ulam.games(), *PUBLISHED})
+    in_steps = {name for name, game in CLASSICS.items() if isinstance(game, StepGame)}
+    every_row = sorted({*ulam.games(), *PUBLISHED} - in_steps)
     for row in (row for row in every_row if re.fullmatch(given.rows, row)):
         counts = Counts() if given.afresh else read_counts().get(row, Counts())
         measure(row, counts, given)

@@ -28,6 +28,7 @@ def pyramid(rng):
 def columns(rng):
     deck = _deck(rng, (4, 4, 1), (2, 7, 1), (4, 5, 1), (2, 4, 2))
     section = {"count": rng.randint(2, 6), "sum": _sum(rng, deck), "distinct": rng.random() < 0.5}
+    section["hidden"] = section["count"] % 2 == 1
     return {"deck": deck, "columns": section, "reserve": {"size": rng.randint(0, 2)}}
 
 

@@ -4,7 +4,6 @@ import random
 from pathlib import Path
 
 import pytest
-from best_play import BestPlay
 from helpers import shuffled_beneath, wander
 
 import ulam
@@ -12,6 +11,7 @@ from ulam.cards import code
 from ulam.deals.json_format import write_json
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
+from ulam.players.best import BestPlayer
 from ulam.players.chances import SAMPLES_PER_GAME, Trials
 from ulam.players.view import as_seen
 from ulam.questions.advise.advising import Counsel
@@ -54,7 +54,7 @@ def test_face_down_cards_change_no_advice(game):
 @pytest.mark.thorough
 def test_with_few_arrangements_the_chances_are_those_of_best_play():
     rules = ulam.load("klondike", TINY)
-    best, rng, gaps, gambles = BestPlay(rules), random.Random(1), [], 0
+    best, rng, gaps, gambles = BestPlayer(rules), random.Random(1), [], 0
     for number in range(1, 40):
         seen = as_seen(wander(rules, deal(rules, Dealer(), number), rng, 5))
         advice = Counsel(rules, samples=24).advise(seen)

@@ -2,7 +2,7 @@ import random
 from collections import Counter
 from fractions import Fraction
 from itertools import permutations
-from math import factorial
+from math import comb, factorial
 
 import icepool
 import pytest
@@ -11,7 +11,7 @@ from helpers import agrees
 import ulam
 from ulam.deals.layout import lay_out, places
 from ulam.deals.shuffle import Dealer
-from ulam.exact import one_pass, small_captive
+from ulam.exact import one_pass, open_waste
 from ulam.referee.plain_play import has_no_move
 from ulam.referee.roster import referee_for
 from ulam.rules.shape import shape_of
@@ -104,7 +104,23 @@ def test_forests_equal_counting_for_piles_of_mixed_lengths():
     rng = random.Random(1)
     for _ in range(20):
         lengths = rng.choice([[2, 3], [4, 2], [2, 2, 3], [5, 2], [3, 3], [2], [], [1, 4]])
-        assert one_pass.one_pass_odds(lengths) == small_captive.passes_distribution(lengths)[1]
+        assert one_pass.one_pass_odds(lengths) == open_waste.passes_distribution(lengths)[1]
+
+
+def test_one_pile_has_a_formula_for_any_size_and_passes():
+    for length in range(1, 16):
+        assert open_waste.one_pile(length, length) == open_waste.passes_distribution([length])
+    one = {"deck.suits": 1, "deck.ranks": 13}
+    assert ulam.odds("captive-nulls", set=one).exact == Fraction(27130673, 311351040)
+    long = ulam.odds("captive-nulls", set=one | {"deck.ranks": 100}, of="passes")
+    assert sum(long.exact_distribution.values()) == 1
+    assert long.exact_distribution[1] == Fraction(comb(200, 100), 101 * factorial(100))  # Catalan.
+
+
+def test_two_piles_of_six_are_exact_for_any_passes():
+    found = ulam.odds("captive-nulls", set={"deck.suits": 2}, of="passes")
+    assert found.exact == Fraction(585839, 604800)
+    assert found.exact_distribution[1] == one_pass.one_pass_odds([6, 6])
 
 
 @pytest.mark.parametrize("uncovers", [True, False])

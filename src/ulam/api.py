@@ -13,6 +13,7 @@ from ulam.cards import named as card
 from ulam.errors import IllegalMove, UlamError
 from ulam.questions.results import Answer, Interrupted, Result, as_frame, in_latex, in_words
 from ulam.rules.catalogue import games, load
+from ulam.rules.choices import choose, end
 from ulam.rules.function import game
 
 if TYPE_CHECKING:
@@ -38,9 +39,11 @@ __all__ = [
     "advise",
     "bank",
     "card",
+    "choose",
     "compare",
     "deal",
     "describe",
+    "end",
     "game",
     "games",
     "hint",

@@ -16,6 +16,10 @@ class IllegalMove(UlamError):
     """A well-formed move that the rules forbid."""
 
 
+class NoBound(UlamError):
+    """A score with every card known can't be bounded by a search that is not done."""
+
+
 def require(holds: object, message: str) -> None:
     if not holds:
         raise UlamError(message)

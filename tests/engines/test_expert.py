@@ -1,9 +1,9 @@
 import pytest
-from best_play import BestPlay
 
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
+from ulam.players.best import BestPlayer
 from ulam.players.effort import Aims
 from ulam.players.roster import play_game
 
@@ -24,7 +24,7 @@ TEN_CARDS = {"deck.suits": 2, "deck.ranks": 5}
 )
 def test_the_expert_is_within_two_points_of_exact_best_play(game, changes):
     rules = ulam.load(game, TEN_CARDS | changes)
-    best, starts = BestPlay(rules), [deal(rules, Dealer(), n) for n in range(1, 26)]
+    best, starts = BestPlayer(rules), [deal(rules, Dealer(), n) for n in range(1, 26)]
     games = (play_game(rules, start, "expert", 0, 1, Aims(effort=10)) for start in starts)
     regret = sum(map(best.regret, starts, [played.line().moves for played in games])) / len(starts)
     chance = sum(best.chance(best.view(start)) for start in starts) / len(starts)

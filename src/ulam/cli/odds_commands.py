@@ -68,6 +68,9 @@ def odds(
     player: options.Player = None,
     effort: options.Effort = None,
     all_known: Annotated[bool, switch("--all-known", "Also solve the player's deals.")] = False,
+    strategy: Annotated[
+        Path | None, option("--strategy", "FILE.csv", "Write a game in steps' best choices.")
+    ] = None,
     deal_seconds: options.DealSeconds = None,
     memory: options.Memory = None,
     save: options.Save = None,

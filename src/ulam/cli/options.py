@@ -41,7 +41,7 @@ DealSeconds = Annotated[str | None, option("--deal-seconds", "S", "The most time
 Confidence = Annotated[str, option("--confidence", "P", "Of the interval.")]
 Player = Annotated[
     str | None,
-    option("--player", "NAME", "random, greedy, lookahead, expert or a .py file. None peeks."),
+    option("--player", "NAME", "random, greedy, lookahead, expert, best or FILE.py. None peeks."),
 ]
 Effort = Annotated[str | None, option("--effort", "N", "How hard the expert thinks: 200 is usual.")]
 Plot = Annotated[Path | None, option("--plot", "FILE", "Save a picture, as .png, .svg or .pdf.")]

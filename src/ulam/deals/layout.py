@@ -124,6 +124,8 @@ def hide_covered_places(position: Position) -> None:
     for place in position.shape.piles.values():
         if place.face_down and any(map(position.piles.get, place.covered_by)):
             position.hidden[place.name] = 1
+        elif place.face_down and place.kind == Kind.TABLEAU and len(position.piles[place.name]) > 1:
+            position.hidden[place.name] = len(position.piles[place.name]) - 1
 
 
 def hide_as_dealt(rules: Rules, position: Position) -> None:

@@ -54,6 +54,16 @@ def one_by_one(
     return Trial(outcomes, method, False, kind)
 
 
+class InSteps:
+    def covers(self, question: Question) -> bool:
+        return question.in_steps
+
+    def trial(self, question: Question) -> Trial:
+        from ulam.engines.in_steps import trial_of
+
+        return trial_of(question)
+
+
 class Functions:
     """A game function, or a function that is asked of any game's deals."""
 

@@ -1,12 +1,41 @@
 """The engines for games with choices: a player makes them, or a search that sees every card."""
 
+import threading
 from functools import partial
 
 from ulam.engines.outcomes import LOST, SKIPPED, UNDECIDED, WON, Array, Outcome, Outcomes, verdict
 from ulam.engines.protocol import Effort, Trial, deal_by_deal
 from ulam.engines.question import SCORES, Question
+from ulam.errors import UlamError
 from ulam.players.effort import Aims
 from ulam.players.roster import play_game
+
+
+class BestPlayers:
+    def covers(self, question: Question) -> bool:
+        return question.player == "best"
+
+    def trial(self, question: Question) -> Trial:
+        from ulam.players.best import BestPlayer
+        from ulam.steps.limits import Meter, Outgrown, too_many
+
+        player, turn = BestPlayer(question.rules), threading.Lock()  # It keeps what it works out.
+        memory = Meter(question.memory)
+
+        def judge(number: int, effort: Effort) -> Outcome | None:
+            with turn:
+                player.spend = memory.allowing(question.patience, effort.is_over)
+                try:
+                    return Outcome(verdict(player.wins(question.start(number))))
+                except Outgrown as limit:
+                    if effort.is_over():
+                        return None
+                    why = too_many(
+                        f"deal {number} of {question.game.name}", limit, "--deal-seconds"
+                    )
+            raise UlamError(why)
+
+        return deal_by_deal(judge)
 
 
 class Players:

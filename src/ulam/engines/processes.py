@@ -40,8 +40,7 @@ def spread(question: Question, trial: Trial) -> Trial:
 
 
 def _function_of(question: Question) -> Function:
-    if own := question.asked or question.player:
-        assert callable(own)
+    if callable(own := question.asked or question.player):
         return own
     assert isinstance(question.game, GameFunction)
     return question.game.function
@@ -165,5 +164,5 @@ def serve(messages: Iterator[Any], send: Send) -> None:
             try:
                 reply = trial.outcomes(first, count, effort._replace(stop=stop), wanted)
             except UlamError as error:
-                reply = UlamError(str(error))
+                reply = type(error)(str(error))
             reply = fingerprint(_function_of(question)) == untouched and reply

@@ -38,6 +38,7 @@ class Trial:
     kind: Kind = "chance"
     is_random: bool = False  # It throws dice of its own, so a deal's cards don't settle it.
     is_interpreted: bool = False  # It runs a user's plain Python, which threads don't speed up.
+    player: str | None = None  # Who plays, if the question leaves that to the engine.
 
     @property
     def is_score(self) -> bool:

@@ -10,13 +10,14 @@ from ulam.deals.position import Position
 from ulam.deals.shuffle import Dealer
 from ulam.errors import UlamError
 from ulam.rules.catalogue import Game
-from ulam.rules.function import Function, GameFunction
+from ulam.rules.function import Function, GameFunction, StepGame
 from ulam.rules.schema import Rules
 from ulam.rules.shape import is_captive
 from ulam.rules.traits import require_no_choices
 
 QUESTIONS = ("win", "no-move", "passes", "cards", "score")
 SCORES = ("cards", "score")
+STEP_PLAYERS = ("best", "expert", "random")
 PATIENCE = 30.0
 
 
@@ -53,6 +54,7 @@ class Question:
     rare: bool = False  # A "deal" is then one independent estimate of the chance.
     patience: float = PATIENCE  # The most seconds that a user's code may spend on one deal.
     keeps_rows: bool = False  # Each deal's outcome is wanted, with its moves.
+    knows_all: bool = False  # A game in steps is searched with every card known, not played.
     token: str = field(default_factory=lambda: uuid.uuid4().hex, init=False)
 
     # A copy that comes over the network finds the trial that an earlier copy compiled.
@@ -64,7 +66,16 @@ class Question:
 
     def check(self) -> "Question":
         game = self.game
-        if self.player is not None and not (self.has_choices and self.of in ("win", *SCORES)):
+        if self.in_steps:
+            if self.player not in (None, *STEP_PLAYERS):
+                raise UlamError(f"the players of a game in steps are {', '.join(STEP_PLAYERS)}")
+            if self.rare:
+                raise UlamError(
+                    "the method rare is for a function of the deck, not a game in steps"
+                )
+        elif self.player == "best" and self.has_choices and self.of in SCORES:
+            raise UlamError("the player best plays for a win. For cards or a score, use expert.")
+        elif self.player is not None and not (self.has_choices and self.of in ("win", *SCORES)):
             raise UlamError(
                 "a player needs a game with choices, and the question win, cards or score"
             )
@@ -102,6 +113,10 @@ class Question:
     @property
     def has_choices(self) -> bool:
         return isinstance(self.game, Rules) and not is_captive(self.game)
+
+    @property
+    def in_steps(self) -> bool:
+        return isinstance(self.game, StepGame) and self.of == "win"
 
     @property
     def is_plain(self) -> bool:

@@ -1,9 +1,9 @@
 """The engines, the most special first. Each imports its kernels on use."""
 
 from ulam.engines.kernels import CaptiveOpenings, CaptivePasses, StuckOpenings
-from ulam.engines.own_code import Functions, LongShots
+from ulam.engines.own_code import Functions, InSteps, LongShots
 from ulam.engines.own_players import OwnPlayers
-from ulam.engines.played import Players, Searches
+from ulam.engines.played import BestPlayers, Players, Searches
 from ulam.engines.protocol import Engine
 from ulam.engines.question import Question
 from ulam.engines.refereed import CaptivePlay, FirstMoves
@@ -12,6 +12,7 @@ from ulam.errors import UlamError
 
 ENGINES: tuple[Engine, ...] = (
     LongShots(),
+    InSteps(),
     Functions(),
     StuckOpenings(),
     FirstMoves(),
@@ -19,6 +20,7 @@ ENGINES: tuple[Engine, ...] = (
     CaptiveOpenings(),
     CaptivePlay(),
     OwnPlayers(),
+    BestPlayers(),
     Players(),
     Searches(),
     MostCards(),

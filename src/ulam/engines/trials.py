@@ -105,4 +105,5 @@ def _joined(outcomes: Play, *parts: Trial) -> Trial:
         parts[0].kind,
         any(each.is_random for each in parts),
         any(each.is_interpreted for each in parts),
+        parts[0].player,
     )

@@ -28,13 +28,16 @@ _REASONS = {
 def program_for(driver: Function, plains: list[Plain | None], hooks: dict[Any, Any]) -> Program:
     """None stands for a function that is always true. Raises Unsupported, which names the line."""
     calls = [Call(p.function, p.arguments) if p else Call(playing.always_true, {}) for p in plains]
-    given, pattern = [each for each in plains if each], None
+    given = [each for each in plains if each]
+    pattern: Any = None
     if rules := given[0].rules:
         by_hand = given[0].dealer.riffles is not None
         if not has_a_pattern(rules, by_hand):
             raise Unsupported(f"The deal of {rules.name}, which moves some cards once they show,")
         pattern = pattern_of(rules, by_hand, {f for p in given for f in _fields_read(p.function)})
         hooks = hooks | {playing.laid_out: playing.as_table}
+    elif given[0].labels:
+        pattern, hooks = given[0].labels, hooks | {playing.laid_out: playing.as_labels}
     return Program(driver, calls, hooks, pattern)
 
 

@@ -216,6 +216,8 @@ class Evaluator:
         try:
             if not plain.takes_array:
                 return CompiledLoop(plain)
+            if plain.labels:
+                raise Unsupported("NumPy with cards that are labels", "Use lists.")
             if self.is_random:
                 raise Unsupported("NumPy with random numbers", "Use lists and the module `random`.")
             from ulam.functions.arrays import ArrayLoop

@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from ulam import cards
 from ulam.cards import Card
 from ulam.deals.position import Position
 from ulam.deals.shuffle import Dealer
@@ -21,6 +20,7 @@ from ulam.functions.dice import Dice
 from ulam.functions.tables import table_from, table_of
 from ulam.rules.catalogue import Game
 from ulam.rules.function import Function, GameFunction, deck_facts, locate, origin
+from ulam.rules.own_deck import card_names, faces, labels_of
 from ulam.rules.shape import shape_of
 
 Result = bool | int | float | str | None
@@ -64,8 +64,9 @@ class Plain:
             self.function, self.name = function, function.__name__
             self.arguments = deck_facts(function, game.deck)
         deck = game.deck
-        whole = cards.pack(deck.suits, deck.ranks, deck.copies)
-        self.deck, self.pack = deck, shape_of(self.rules).pack if self.rules else whole
+        self.deck, self.pack = deck, shape_of(self.rules).pack if self.rules else deck.pack
+        self.labels = labels_of(deck)
+        self.has_odd_cards = not self.rules and bool(self.labels or deck.jokers)
         self.laid_out = shape_of(self.rules).laid_out if self.rules else ()
         self.dice = Dice(self.function) if source.is_random(self.function) else None
         self.takes_array = False
@@ -128,16 +129,16 @@ class Plain:
             table = table_from(rules, deal, by_hand=self.dealer.riffles is not None)
             return self.function(table, **self.arguments)
         if not as_array:
-            return self.function(list(deal), **self.arguments)
+            return self.function(faces(self.deck, deal), **self.arguments)
         with np.errstate(divide="raise", invalid="raise", over="raise"):
-            return self.function(np.array(deal, np.int64), **self.arguments)
+            return self.function(np.array(faces(self.deck, deal)), **self.arguments)
 
     def failure(self, what: str, number: int, deal: Deal) -> UlamError:
         dealer = self.dealer
         which = f"order {number}" if dealer.every_order else f"deal {number} of seed {dealer.seed}"
         if self.rules or isinstance(deal, Position):
             return UlamError(f"{what}, on {which}")
-        shown = " ".join(map(cards.code, deal[:104])) + (" ..." if len(deal) > 104 else "")
+        shown = " ".join(card_names(self.deck, deal[:104])) + (" ..." if len(deal) > 104 else "")
         return UlamError(f"{what}, on {which if number else 'the deck'}: {shown}")
 
 

@@ -36,6 +36,8 @@ class Rare:
         if function is None and not isinstance(game, GameFunction):
             raise UlamError(f"{_NEEDS}: a game function, or --of FILE.py:name")
         self._plain = Plain(game, function, dealer)
+        if self._plain.has_odd_cards:
+            raise UlamError("the method rare needs playing cards, not labels or jokers")
         if kind_of(self._plain.function, ()) != "chance":
             raise UlamError(_NEEDS)
         try:

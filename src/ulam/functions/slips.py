@@ -44,14 +44,14 @@ _SET_METHODS = {"issubset", "issuperset", "isdisjoint", "intersection", "differe
 
 
 def refuse_text_for_cards(
-    function: Function, given: Holds | None, arguments: Iterable[Any] = ()
+    function: Function, given: list[Holds | None], arguments: Iterable[Any] = ()
 ) -> None:
-    """`given` is what its first parameter holds, and `arguments` are the others' values."""
+    """`given` is what its first parameters hold, and `arguments` are the others' values."""
     helpers: dict[Any, Holds | None] = {}
     for each in reach(function)[0]:
         if inspect.isfunction(each) and not is_library(each) and definition(each):
             _Reading(
-                each, [given, *map(_of_constant, arguments)] if each is function else [], helpers
+                each, [*given, *map(_of_constant, arguments)] if each is function else [], helpers
             ).check()
 
 
@@ -203,6 +203,8 @@ class _Reading:
                 return Holds("card", 2 if name in ("tableau", "rows") else 1)
             case ast.Call(ast.Attribute(owner, "pop" | "popleft")) if kind := holds(owner):
                 return None if kind.is_keyed else _item(kind)
+            case ast.Call(ast.Attribute(owner, "draw"), []) if holds(owner) == DECK:
+                return _item(DECK)
             case ast.Call(callee, arguments):
                 return self._returned(self._constant(callee), arguments)
         return None

@@ -23,8 +23,9 @@ def find_player(given: Player) -> Player:
     """A built-in name, or the function that `FILE.py` or `FILE.py:name` stands for."""
     if callable(given) or split_python_path(str(given)):
         return find_function(given, "player")
-    if slug(str(given)) not in PLAYERS:
-        raise unknown("player", given, PLAYERS, f"Choose {', '.join(PLAYERS)} or a .py file.")
+    names = *PLAYERS, "best"  # The last is for small decks only.
+    if slug(str(given)) not in names:
+        raise unknown("player", given, names, f"Choose {', '.join(names)} or a .py file.")
     return slug(str(given))
 
 

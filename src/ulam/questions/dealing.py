@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from ulam import cards, inputs
+from ulam import inputs
 from ulam.deals import layout
 from ulam.deals.json_format import write_json
 from ulam.deals.numberings import numbered_deal
@@ -17,6 +17,7 @@ from ulam.questions.play_results import Deal
 from ulam.questions.solve.solver import Solver
 from ulam.rules.catalogue import Changes, Game, GameLike, load
 from ulam.rules.function import GameFunction
+from ulam.rules.own_deck import card_names
 from ulam.rules.schema import Rules
 from ulam.rules.settings import slug
 from ulam.running.run import DEAL_SECONDS, opened
@@ -80,7 +81,7 @@ def deal_of(game: Game, dealer: Dealer, number: int, numbering: str | None = Non
     if numbering is not None:
         raise UlamError("a numbering needs a rules file, not a game function")
     deck = dealer.deck(game.deck.pack, number)
-    return replace(named, deal={"deck": [*map(cards.code, deck)]}, dealt=(game, deck))
+    return replace(named, deal={"deck": card_names(game.deck, deck)}, dealt=(game, deck))
 
 
 def _first(

@@ -137,11 +137,16 @@ class Answer(Figures):
     changes: dict[str, Any] = unlisted(default_factory=dict)
     trace: tuple[tuple[int, int, int], ...] = unlisted(default=())  # Deals, hits, undecided.
     done: float = unlisted(default=1.0)  # The share of the budget that is spent.
+    strategy: Any = unlisted(default=None)  # A map of best play, for a plot.
     known: Fraction | None = unlisted(default=None)  # The exact value, if it comes at once.
 
     @property
     def has_no_upper_end(self) -> bool:
         return bool(self.method == "rare" and self.interval and self.interval[1] == 1)
+
+    @property
+    def in_steps(self) -> bool:
+        return "steps" in self.rules and self.question == "win"
 
     @property
     def value(self) -> float | None:

@@ -69,6 +69,16 @@ def _asked(answer: Answer) -> str:
         }[answer.kind]
     if answer.kind == "label":
         return "the chance of each result"
+    if answer.player == "best":
+        what = "mean score" if is_score(answer) else "chance of winning"
+        return f"the {what} with best play, without peeking"
+    if answer.in_steps and answer.player == "expert":
+        what = (
+            "mean score of a sampling player"
+            if is_score(answer)
+            else "chance that a sampling player wins"
+        )
+        return f"the {what}, without peeking"
     if is_score(answer):
         what = "number of cards played home" if answer.question == "cards" else "score"
         if answer.player:
@@ -104,6 +114,8 @@ def figure(answer: Answer) -> str:
     if is_score(answer):
         if answer.mean_interval and _is_in_doubt(answer):
             return digits.measure_range(answer.mean_interval)
+        if answer.in_steps and not answer.mean_interval:  # Such puzzles' answers are quoted so.
+            return f"{answer.mean:.7g}"
         return digits.measure(answer.mean or 0, answer.mean_interval)
     if answer.exact is not None:
         return digits.exact_chance(answer.exact)
@@ -206,6 +218,9 @@ def _why_no_upper_end(answer: Answer) -> str:
 def _advice(answer: Answer) -> str:
     if answer.has_no_upper_end:
         return _why_no_upper_end(answer)
+    if answer.in_steps:
+        more = "Best play may do better. --method exact counts it, if time and memory allow."
+        return more * (answer.player == "expert")
     if answer.method != "simulate" or not (answer.function or "parameters" in answer.rules):
         return ""
     if is_score(answer) and len(answer.distribution or ()) == 1:
@@ -251,7 +266,7 @@ def _all_known(solved: Answer | None) -> str:
     if solved is None:
         return ""
     what = "at best" if is_score(solved) else "can be won"
-    return f"{figure(solved)} ({interval_of(solved)}) {what}"
+    return f"{figure(solved)} ({interval_of(solved) or 'exact'}) {what}"
 
 
 def answer_rows(answer: Answer) -> dict[str, str]:

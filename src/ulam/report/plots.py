@@ -17,6 +17,7 @@ from ulam.report.labels import (
     value_in_words,
 )
 from ulam.report.odds_text import binned, figure, is_score, parts_of, value_name
+from ulam.report.strategy_plot import draw_strategy
 from ulam.rules.groups.phrases import capital
 from ulam.stats.intervals import proportion
 
@@ -57,6 +58,9 @@ def plot(result: Answer | Sweep, path: str | os.PathLike[str]) -> None:
         if isinstance(result, Sweep):
             title = caption_of(result.rows[0]["answer"])
             _draw_sweep(axes, result)
+        elif result.strategy:
+            title = f"{game_in_words(result)}: the best choice"
+            draw_strategy(axes, result.strategy)
         else:
             title = _title(result)
             _draw_answer(axes, result)

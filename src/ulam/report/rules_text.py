@@ -1,5 +1,7 @@
 """A game's rules in words."""
 
+from collections import Counter
+
 from ulam import cards
 from ulam.report.digits import counted
 from ulam.report.odds_text import setting
@@ -8,6 +10,7 @@ from ulam.rules.catalogue import Changes, GameLike, load
 from ulam.rules.function import GameFunction
 from ulam.rules.groups.phrases import cards_words
 from ulam.rules.groups.words import words_for
+from ulam.rules.own_deck import OwnDeck, card_names
 from ulam.rules.schema import Rules
 from ulam.rules.sections import Deck
 from ulam.rules.shape import groups_in, has_piles, shape_of, table_of
@@ -28,6 +31,10 @@ def describe(game: GameLike, set: Changes = None) -> dict[str, str]:
 
 
 def _deck(deck: Deck) -> str:
+    if isinstance(deck, OwnDeck):
+        copies = Counter(card_names(deck, deck.pack)).items()
+        listed = (setting(name) + f" ({count} times)" * (count > 1) for name, count in copies)
+        return f"{counted(deck.size, 'card')}: {', '.join(listed)}."
     size = f"{counted(deck.suits, 'suit')} of {counted(deck.ranks, 'rank')}"
     size = f"{deck.copies} decks, each " * (deck.copies > 1) + size
     if deck.without:

@@ -5,26 +5,31 @@ import re
 import sys
 import traceback
 import types
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, overload
+from typing import Any, ClassVar, overload
 
 import msgspec
 
 from ulam.errors import UlamError, clip, read_text, unknown
 from ulam.rules.checks import check_deck
+from ulam.rules.choices import NEEDS_STEPS, spelt
+from ulam.rules.own_deck import OwnDeck, card_names, own_deck
 from ulam.rules.schema import FORMAT_VERSION
 from ulam.rules.sections import Deck
 from ulam.rules.settings import checked_value, convert, flatten, plain_key
 
 Function = Callable[..., Any]
 _DECK_FACTS = "suits", "ranks", "copies"
+_NO_START: Any = object()
 
 
 @dataclass(frozen=True)
 class GameFunction:
+    handed: ClassVar[int] = 1  # Its first parameters, which are not for `set`.
+
     function: Function
     name: str
     deck: Deck
@@ -40,33 +45,51 @@ class GameFunction:
     def arguments(self) -> dict[str, Any]:
         """What the function gets after the deck, in the order of its signature."""
         known = self._deck_facts() | self.parameters
-        return {name: known[name] for name in list(inspect.signature(self.function).parameters)[1:]}
+        further = list(inspect.signature(self.function).parameters)[self.handed :]
+        return {name: known[name] for name in further}
 
     def changed(self, changes: Mapping[str, Any]) -> "GameFunction":
         deck, parameters = self.deck, dict(self.parameters)
         keys = {plain_key(name): name for name in parameters}
         for key, value in flatten(changes).items():
             fact = key.removeprefix("deck.")
+            if fact in _DECK_FACTS and isinstance(deck, OwnDeck):
+                raise UlamError(f"{self.name} has its own cards, so {key} can't be set")
             if fact in _DECK_FACTS:
                 deck = msgspec.structs.replace(deck, **{fact: checked_value(f"deck.{fact}", value)})
             elif key in keys:
                 parameters[keys[key]] = _like(parameters[keys[key]], key, value)
             else:
                 raise unknown("parameter", key, [*keys, *(f"deck.{fact}" for fact in _DECK_FACTS)])
-        check_deck(deck)
+        if not isinstance(deck, OwnDeck):
+            check_deck(deck)
         return replace(self, deck=deck, parameters=parameters)
 
     def _deck_facts(self) -> dict[str, int]:
         return {fact: getattr(self.deck, fact) for fact in _DECK_FACTS}
 
     def to_dict(self) -> dict[str, Any]:
+        deck = self.deck
+        own = {"cards": card_names(deck, deck.pack)} if isinstance(deck, OwnDeck) else {}
         return {
             "version": FORMAT_VERSION,
             "name": self.name,
             "about": self.about,
-            "deck": self._deck_facts(),
+            "deck": self._deck_facts() | own,
             "parameters": msgspec.to_builtins(self.parameters, enc_hook=repr),
         }
+
+
+@dataclass(frozen=True)
+class StepGame(GameFunction):
+    """Its function plays one step: from a state and the deck, to the next state or the end."""
+
+    handed: ClassVar[int] = 2
+
+    start: Any = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"steps": {"start": spelt(self.start)}}
 
 
 def _like(default: Any, key: str, value: Any) -> Any:
@@ -82,28 +105,55 @@ def _like(default: Any, key: str, value: Any) -> Any:
 def game(function: Function, /) -> GameFunction: ...
 @overload
 def game(
-    *, suits: int = ..., ranks: int = ..., copies: int = ...
+    *,
+    suits: int = ...,
+    ranks: int = ...,
+    copies: int = ...,
+    cards: Iterable[Any] = ...,
+    start: Any = ...,
 ) -> Callable[[Function], GameFunction]: ...
 def game(
-    function: Function | None = None, /, *, suits: int = 4, ranks: int = 13, copies: int = 1
+    function: Function | None = None,
+    /,
+    *,
+    suits: int = 4,
+    ranks: int = 13,
+    copies: int = 1,
+    cards: Iterable[Any] | None = None,
+    start: Any = _NO_START,
 ) -> Any:
     """Mark a function of the shuffled deck as a game. It returns True for a win, or a score.
 
     Further parameters need defaults, and `set` changes them. Parameters named `suits`, `ranks`
-    or `copies` are given the size of the deck.
+    or `copies` are given the size of the deck. `cards` is any other deck, as hashable values.
+
+    With `start`, the function plays one step and may have choices. It takes the state and the
+    deck, and returns the next state or `ulam.end(result)`.
     """
+    if cards is not None and (suits, ranks, copies) != (4, 13, 1):
+        raise UlamError("cards is the whole deck, so it takes no suits, ranks or copies")
+    own = None if cards is None else own_deck(cards)
+    kind, more = (GameFunction, {}) if start is _NO_START else (StepGame, {"start": start})
 
     def mark(function: Function) -> GameFunction:
         if not inspect.isfunction(function) or not function.__code__.co_argcount:
             raise UlamError("a game is a function whose first parameter is the deck")
-        parameters = {}
-        for name, parameter in list(inspect.signature(function).parameters.items())[1:]:
-            if name not in _DECK_FACTS:
-                if parameter.default is parameter.empty:
-                    raise UlamError(f"parameter '{name}' of {function.__name__} needs a default")
-                parameters[name] = parameter.default
-        marked = GameFunction(function, function.__name__.replace("_", "-"), Deck(), parameters)
-        return marked.changed({"deck": {"suits": suits, "ranks": ranks, "copies": copies}})
+        if inspect.isgeneratorfunction(function):
+            raise UlamError(f"{function.__name__} can't yield. {NEEDS_STEPS}")
+        listed, parameters = [*inspect.signature(function).parameters.values()], {}
+        if more and (function.__code__.co_argcount < 2 or listed[0].name == "deck"):
+            raise UlamError(f"with start, {function.__name__} takes the state and then the deck")
+        for each in listed[kind.handed :]:
+            if each.name not in _DECK_FACTS:
+                if each.default is each.empty:
+                    hint = f". {NEEDS_STEPS}" * (each.name == "deck")
+                    needs = f"parameter '{each.name}' of {function.__name__} needs a default"
+                    raise UlamError(needs + hint)
+                parameters[each.name] = each.default
+        name = function.__name__.replace("_", "-")
+        marked = kind(function, name, own or Deck(), parameters, **more)
+        size = {"suits": suits, "ranks": ranks, "copies": copies}
+        return marked if own else marked.changed({"deck": size})
 
     return mark if function is None else mark(function)
 

@@ -7,13 +7,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
-from ulam.rules import classics
-from ulam.rules.function import GameFunction
+from ulam.rules import classics, step_games
+from ulam.rules.function import GameFunction, StepGame
 from ulam.rules.schema import Rules
 from ulam.rules.settings import slug
 
 FOLDER = Path(__file__).parent / "games"
-CLASSICS = {each.name: each for each in vars(classics).values() if isinstance(each, GameFunction)}
+_IN_PYTHON = *vars(classics).values(), *vars(step_games).values()
+CLASSICS = {each.name: each for each in _IN_PYTHON if isinstance(each, GameFunction)}
 _NUMBER_WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "forty": "40"}
 _READ_AS = _NUMBER_WORDS | {"&": "and", "+": "plus"}
 _MOST_PLAYED = "Klondike", "Spider", "FreeCell", "Pairing", "Golf", "Yukon", "Forty Thieves"
@@ -33,7 +34,8 @@ def labels(game: Rules | GameFunction) -> Labels:
     if isinstance(game, Rules):
         return _labels({key: getattr(game, key) for key in Labels.__annotations__})
     first_sentence = " ".join(game.about.split()).partition(". ")[0].rstrip(".") + "."
-    return _labels({"name": game.name, "about": first_sentence, "family": "Counting"})
+    family = "In steps" if isinstance(game, StepGame) else "Counting"
+    return _labels({"name": game.name, "about": first_sentence, "family": family})
 
 
 def _labels(given: Mapping[str, Any]) -> Labels:

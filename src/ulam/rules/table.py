@@ -64,7 +64,7 @@ class Pile:
     x: float  # From the left of the table, in widths of a card with its margin.
     y: float  # From the top, in heights. A spread pile pushes down what lies wholly below it.
     covered_by: tuple[str, ...] = ()  # It is free once these are empty.
-    face_down: bool = False  # While it is covered.
+    face_down: bool = False  # While it is covered. In a column, every card but the top one.
     face_up_between: frozenset[int] = frozenset()  # Heights that show under face-down cards.
 
 

@@ -52,7 +52,7 @@ def identity_of(question: Question, keys: Sequence[str] = ()) -> Identity:
         "seed": question.dealer.seed,
         "shuffle": question.dealer.name,
         "player": question.player,
-        "revision": REVISION if isinstance(question.player, str) else None,
+        "revision": REVISION if isinstance(question.player, str) or question.in_steps else None,
         "effort": question.effort,
         "method": "rare" if question.rare else None,
     }

@@ -92,6 +92,11 @@ def laid_out(deck: Any) -> Any:
     return deck
 
 
+def as_labels(deck: Any) -> Any:
+    labels = given_data()
+    return [labels[rank(card) - 1] for card in deck]
+
+
 def as_table(deck: Any) -> Any:
     pattern, taken_out = given_data()
     return _filled(pattern, deck, taken_out)

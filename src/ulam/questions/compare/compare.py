@@ -99,7 +99,8 @@ def compare(
             )
 
         found = answering.carried_out(run, budget, interval, so_far, progress, tick)
-    if not first.is_plain or run.trial.is_score:
+    is_sampled = "expert" in (found.first.player, found.second.player)
+    if not first.is_plain or run.trial.is_score or is_sampled:
         return found
     if first.pass_limit is not None and second.pass_limit is not None and found.same_cards:
         found = replace(found, smallest_disagreement=smallest_disagreement(first, second, count))
@@ -109,8 +110,9 @@ def compare(
 def _blank(question: Question, run: Run, budget: Budget, changes: Changes) -> Answer:
     """A side's tally holds wins and losses, never passes."""
     blank = answers.blank_for(question, changes=changes, first=1)
-    method = trial_for(replace(question, given=None, by=None)).method
-    return replace(answering.described(blank, run, budget), method=method, pass_limit=None)
+    own = trial_for(replace(question, given=None, by=None))
+    both = answering.described(blank, run, budget)
+    return replace(both, method=own.method, player=own.player or blank.player, pass_limit=None)
 
 
 def _interval(run: Run, budget: Budget, possible: Possible, group: Group) -> intervals.Interval:

@@ -43,6 +43,10 @@ def choose_exact(
     """`auto` deals `lazily` only without a budget, as a caller with one expects an interval."""
     if method not in ("auto", "exact"):
         return None
+    if question.in_steps or question.player == "best":
+        from ulam.questions.odds.best_play import best_play_method
+
+        return best_play_method(question, method == "exact", lazily)
     if question.source:
         from ulam.deals.arrangements import Arrangements
         from ulam.questions.odds.from_position import every_arrangement
@@ -111,6 +115,7 @@ def estimate(
 def described(blank: Answer, run: Run, budget: Budget) -> Answer:
     method, limits = run.trial.method, search_limits(run.question, budget, run.trial.method)
     kind = "chance" if run.question.rare else run.trial.kind
+    blank = replace(blank, player=run.trial.player or blank.player)
     return replace(blank, method=method, kind=kind, confidence=budget.confidence, limits=limits)
 
 

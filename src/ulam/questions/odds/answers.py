@@ -49,6 +49,10 @@ def blank_for(question: Question, **more: Any) -> Answer:
     return replace(asked, **names | more)
 
 
+def with_all_known(blank: Answer) -> Answer:
+    return replace(blank, player=None, effort=None, claimed=None, has_choices=True)
+
+
 def _function_of(question: Question) -> Function:
     assert isinstance(question.game, GameFunction)
     return question.game.function
@@ -69,6 +73,9 @@ def exact_answer(blank: Answer, found: Exact) -> Answer:
         how=found.how,
         seed=None,
         share=float(found.share),
+        player=found.player or blank.player,
+        strategy=found.map,
+        all_known=found.all_known and exact_answer(with_all_known(blank), found.all_known),
     )
     refuse_a_claim_about_no_chance(answer)
     if groups := found.groups:
@@ -81,7 +88,7 @@ def exact_answer(blank: Answer, found: Exact) -> Answer:
         answer = replace(answer, distribution=_floats(exactly), exact_distribution=exactly)
         if kind == "score":
             mean = sum((Fraction(value) * share for value, share in shares.items()), Fraction(0))
-            is_whole = all(value == int(value) for value in shares)
+            is_whole = all(value == int(value) or isinstance(value, Fraction) for value in shares)
             answer = replace(answer, mean=float(mean), exact=mean if is_whole else None)
     if found.chance is None:
         return answer
@@ -91,7 +98,10 @@ def exact_answer(blank: Answer, found: Exact) -> Answer:
 
 
 def _floats(shares: Mapping[Any, Any], whole: int = 1) -> dict[Any, float]:
-    return {value: float(shares[value] / whole) for value in in_order(shares)}
+    return {
+        float(value) if isinstance(value, Fraction) else value: float(shares[value] / whole)
+        for value in in_order(shares)
+    }
 
 
 def _verdict(value: Fraction, holds: bool, p_value: float | None) -> dict[str, Any]:

@@ -15,7 +15,8 @@ from ulam.players.effort import effort_of
 from ulam.players.roster import find_player
 from ulam.questions.numbers import dealer_for
 from ulam.rules.catalogue import Changes, GameLike, load, split_python_path
-from ulam.rules.function import Function, GameFunction, find_function
+from ulam.rules.function import Function, GameFunction, StepGame, find_function
+from ulam.rules.own_deck import labels_of
 from ulam.rules.schema import Rules
 from ulam.running.budget import Budget
 from ulam.storage.rows import label_text
@@ -60,16 +61,21 @@ def _refuse_slips(question: Question) -> None:
     if isinstance(game, Rules) and question.is_plain and not callable(question.player):
         return
     from ulam.functions import slips
+    from ulam.steps.slips import refuse_choices, refuse_slips
 
     dealt = slips.DECK if isinstance(game, GameFunction) else slips.TABLE
+    given = [None if labels_of(game.deck) else dealt]
     for function in filter(None, (asked, question.given, question.by)):
-        slips.refuse_text_for_cards(function, dealt)
+        slips.refuse_text_for_cards(function, given)
     if callable(question.player):
-        slips.refuse_text_for_cards(question.player, None)
+        slips.refuse_text_for_cards(question.player, [])
     if asked:
         slips.refuse_one_sided(asked)
+    elif isinstance(game, StepGame):
+        refuse_slips(game)
     elif isinstance(game, GameFunction):
-        slips.refuse_text_for_cards(game.function, dealt, game.arguments().values())
+        refuse_choices(game.function)
+        slips.refuse_text_for_cards(game.function, given, game.arguments().values())
         slips.refuse_one_sided(game.function)
 
 

@@ -18,6 +18,9 @@ class Exact(NamedTuple):
     distribution: Mapping[Any, Fraction] | None = None
     share: Fraction = Fraction(1)  # Of all deals, those that count.
     groups: "Mapping[Any, Exact] | None" = None
+    player: str | None = None  # The rest is for a game in steps.
+    all_known: "Exact | None" = None
+    map: Any = None
 
 
 Method = Callable[[], Exact]

@@ -10,7 +10,7 @@ from ulam.engines.question import Question
 from ulam.engines.trials import trial_for
 from ulam.errors import UlamError
 from ulam.exact import classics as classic_counts
-from ulam.exact import closed_waste, small_captive
+from ulam.exact import closed_waste, open_waste
 from ulam.exact.no_move import no_move_odds
 from ulam.questions.odds.enumeration import Exact, Method, count_all
 from ulam.questions.odds.lazy_counts import lazily_or, lazy_method
@@ -21,6 +21,8 @@ from ulam.rules.traits import captive_piles, opens_like_klondike
 
 # The most work that `auto` takes on, and that `exact` does.
 FOREST_PRODUCTS = 5 * 10**7, 2 * 10**9
+PLACINGS = 10**6, 10**8
+ONE_PILE_SUMS = 10**7, 10**9
 COMPILED_ORDERS = 4 * 10**6, 10**10
 INTERPRETED_ORDERS = 40320, 4 * 10**7
 REFEREED_ORDERS = 5040, 4 * 10**6
@@ -67,7 +69,9 @@ def no_exact_method(question: Question) -> UlamError:
         )
     other = ""
     if question.pass_limit is not None and question.dealer.is_perfect:
-        other = " Exact odds exist for small decks, stock.passes=1 and waste.uncovers=false."
+        other = (
+            " Exact odds exist for one pile, small decks, stock.passes=1 and waste.uncovers=false."
+        )
     return UlamError(f"{why}. Use --method simulate for an estimate with its interval.{other}")
 
 
@@ -99,15 +103,21 @@ def _closed_waste(rules: Rules, question: Question) -> Exact:
 def _open_waste(rules: Rules, question: Question, patience: int) -> Method | None:
     lengths, passes = _lengths_and_passes(rules, question)
 
-    def small() -> Exact:
-        distribution = small_captive.passes_distribution(lengths)
+    def within(how: str, distribution: dict[int, Fraction]) -> Exact:
         chance = sum((p for n, p in distribution.items() if n <= passes), Fraction(0))
-        return Exact("by counting every order", chance, distribution)
+        return Exact(how, chance, distribution)
 
-    if sum(lengths) <= small_captive.MAX_CARDS and (passes > 1 or question.of == "passes"):
-        return small
     if question.of == "win" and passes == max(lengths, default=1):
         return lambda: Exact("as each pass plays a card of every pile", Fraction(1))
+    longer = [length for length in lengths if length > 1]  # A lone card goes at once.
+    if len(longer) == 1:
+        most = longer[0] if question.of == "passes" else passes
+        if longer[0] ** 2 * most <= ONE_PILE_SUMS[patience]:
+            how = "by counting sequences by their falls"
+            return lambda: within(how, open_waste.one_pile(longer[0], most))
+    elif open_waste.work(longer) <= PLACINGS[patience] and (passes > 1 or question.of == "passes"):
+        how = "by placing each pile's next card"
+        return lambda: within(how, open_waste.passes_distribution(longer))
     if question.of == "win" and passes == 1:
         from ulam.exact import one_pass
 

@@ -45,13 +45,18 @@ def count_lazily(question: Question, most_seconds: float) -> Exact:
     from ulam.functions.kinds import in_one_kind, kind_of
     from ulam.functions.lazy import LazyCount
     from ulam.functions.plain import Plain
+    from ulam.steps.plain_count import PlainCount
 
     asked = Plain(question.game, question.asked, question.dealer)
     given, by = (
         f and Plain(question.game, f, question.dealer) for f in (question.given, question.by)
     )
     try:
-        count = LazyCount(asked, given, by)
+        count: LazyCount | PlainCount
+        if asked.has_odd_cards:
+            count = PlainCount(asked, given, by, question.memory)
+        else:
+            count = LazyCount(asked, given, by)
         chances = count.chances(most_seconds)
     except UlamError as why:  # A simulation that meets the function's own error names the deal.
         raise NotExact(

@@ -1,6 +1,7 @@
 """What are the odds?"""
 
 import logging
+import math
 import os
 from collections.abc import Callable
 from contextlib import ExitStack, closing
@@ -9,12 +10,12 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from ulam import inputs
+from ulam import clock, inputs
 from ulam.engines.question import Question
-from ulam.errors import UlamError
+from ulam.errors import NoBound, UlamError
 from ulam.inputs import MAX_DEALS, Number
 from ulam.questions.numbers import span_of, warn_if_unshuffled
-from ulam.questions.odds import answering
+from ulam.questions.odds import answering, answers
 from ulam.questions.odds.answering import METHODS, Progress, Tick, choose_exact
 from ulam.questions.odds.answers import blank_for
 from ulam.questions.odds.asking import Own, ask, command, spent
@@ -27,10 +28,12 @@ from ulam.rules.catalogue import Changes, GameLike
 from ulam.rules.function import Function
 from ulam.rules.settings import flatten, slug
 from ulam.running.budget import Budget
+from ulam.running.pools import Pool
 from ulam.running.run import Run, pool_for
 from ulam.storage.ledger import Ledger
 from ulam.storage.rows import Rows
 from ulam.storage.saved import SavedLedger, claimed
+from ulam.storage.strategy import strategy_path
 
 DEFAULT_BUDGET = Budget(deals=10**8, seconds=20)
 File = str | os.PathLike[str]
@@ -61,6 +64,7 @@ def odds(
     player: str | Function | None = None,
     effort: Number | None = None,
     all_known: bool = False,
+    strategy: File | None = None,
     deal_seconds: Number | None = None,
     memory: Number | None = None,
     save: File | None = None,
@@ -93,7 +97,7 @@ def odds(
     question = replace(question, rare=method == "rare", keeps_rows=bool(each)).check()
     blank = blank_for(question, changes=changes, claimed=claimed_chance, **about_deals)
     start_at = _first_deal(question, first, numbering)
-    if all_known and player is None:
+    if all_known and player is None and not question.in_steps:
         raise UlamError("all-known sets a player's rate beside the solver's, so it needs a player")
     options: dict[str, Any] = {
         "set": changes,
@@ -115,15 +119,39 @@ def odds(
         return replace(answer, command=words if len(answer.spans) < 2 else None)
 
     has_no_budget = (deals, precision, seconds) == (None,) * 3
+    table = None if strategy is None else _strategy_file(question, method, strategy)
+    method = "exact" if table else method
+
+    def with_all_known(answer: Answer, pool: Pool, budget: Budget) -> Answer:
+        unplayed = replace(question, player=None, effort=None, keeps_rows=False, knows_all=True)
+        solved, bare = Run(unplayed, pool, Ledger(), start_at), answers.with_all_known(blank)
+        return _beside(
+            answer, lambda: answering.estimate(solved, budget, bare, lambda a: a, progress, tick)
+        )
+
     only_estimated = {"save": save, "cluster": cluster, "each": each or None, "first": first}
     if reason := next((key for key, value in only_estimated.items() if value is not None), None):
         _insist_on_an_estimate(question, method, reason)
     elif exact := choose_exact(question, method, count, has_no_budget):
-        limit = answering.exact_seconds(budget, seconds)
+        limit, began = answering.exact_seconds(budget, seconds), clock.now()
+        if is_best_play := question.in_steps or question.player == "best":
+            from ulam.questions.odds.best_play import best_play_method
+
+            insists = method == "exact"
+            exact = best_play_method(question, insists, has_no_budget, limit, table, all_known)
+            assert exact
+            limit = math.inf  # It keeps to its seconds by itself.
         if start is not None and method == "auto":
             limit = min(limit, 2 * AUTO_SECONDS)  # A count may take half of it.
         if answer := answering.count(blank, exact, method, limit, tick):
+            if all_known and not answer.all_known:
+                with closing(pool_for(count, None)) as pool:
+                    answer = with_all_known(answer, pool, budget)
             return cited(answer)
+        if is_best_play and seconds is not None:
+            budget = replace(
+                budget, seconds=max(budget.seconds / 2, budget.seconds + began - clock.now())
+            )
     with ExitStack() as stack:
         file = None
         if save is not None:
@@ -139,14 +167,7 @@ def odds(
             file.note(notes_on(answering.described(blank, run, budget)))
         answer = answering.estimate(run, budget, replace(blank, rows=rows), cited, progress, tick)
         if all_known and run.is_complete:
-            unplayed = replace(question, player=None, effort=None, keeps_rows=False)
-            solved = Run(unplayed, pool, Ledger(), start_at)
-            same_deals = replace(budget, deals=run.reach, precision=None)
-            bare = replace(blank, player=None, effort=None, claimed=None)
-            return _beside(
-                answer,
-                lambda: answering.estimate(solved, same_deals, bare, lambda a: a, progress, tick),
-            )
+            return with_all_known(answer, pool, replace(budget, deals=run.reach, precision=None))
     if answer.kind == "chance" and (formula := formula_for(question)):
         known = answering.count(blank, formula, "auto", 0)
         answer = replace(answer, known=known.exact if known else None)
@@ -161,10 +182,19 @@ def _first_deal(question: Question, first: Number | None, numbering: str | None)
     return number
 
 
+def _strategy_file(question: Question, method: str, name: File) -> Path:
+    if not question.in_steps:
+        raise UlamError("a strategy is written only for a game in steps. See docs/steps.md.")
+    if method not in ("auto", "exact"):
+        raise UlamError(f"a strategy comes from an exact count, not from the method {method}")
+    return strategy_path(name)
+
+
 def _insist_on_an_estimate(question: Question, method: str, option: str) -> None:
     if method == "exact":
-        raise UlamError(f"{option} is for estimates, not for the method exact")
-    if method == "auto" and option in ("save", "cluster") and choose_exact(question, method, 1):
+        raise UlamError(f"{option} is for estimates, not for the method exact or a strategy")
+    is_sure = method == "auto" and not (question.in_steps or question.player)
+    if is_sure and option in ("save", "cluster") and choose_exact(question, method, 1):
         logging.getLogger("ulam").warning(
             "With --%s this is simulated. Without it, the answer is exact.", option
         )
@@ -173,6 +203,9 @@ def _insist_on_an_estimate(question: Question, method: str, option: str) -> None
 def _beside(answer: Answer, solve: Callable[[], Answer]) -> Answer:
     try:
         return replace(answer, all_known=solve())
+    except NoBound as why:
+        logging.getLogger("ulam").warning("There is no figure with every card known: %s.", why)
+        return answer
     except KeyboardInterrupt as stop:
         so_far = getattr(stop, "result", None)
         raise Interrupted(replace(answer, all_known=so_far)) from None

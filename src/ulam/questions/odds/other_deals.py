@@ -14,6 +14,7 @@ from ulam.questions.numbers import dealer_for
 from ulam.questions.odds.fairness import Orders
 from ulam.rules.catalogue import Game
 from ulam.rules.function import GameFunction
+from ulam.rules.own_deck import labels_of
 from ulam.rules.settings import slug
 
 MAX_LISTED = 5_000_000
@@ -26,6 +27,8 @@ def with_other_deals(
     if deals_from is not None:
         if numbering is not None or question.dealer != Dealer():
             raise UlamError("a file has its own deals, so it takes no seed, shuffle or numbering")
+        if labels_of(question.game.deck):
+            raise UlamError("a file of deals needs playing cards, not labels")
         orders, path = Orders(question.game), os.fspath(deals_from)
         listed = Listed.of(question.game, _deals_in(question.game, path, orders))
         name = "standard input" if path == "-" else path

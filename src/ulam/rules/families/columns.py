@@ -1,6 +1,7 @@
 """Nestor and Fourteen Out: discard pairs from the tops of columns."""
 
 from collections import deque
+from dataclasses import replace
 from typing import Annotated, ClassVar
 
 from msgspec import Meta
@@ -18,6 +19,7 @@ class Columns(Pairing, frozen=True):
 
     count: Annotated[int, Meta(ge=0, le=26), about("Columns, whose top cards are paired")] = 0
     distinct: Annotated[bool, about("The deal keeps equal ranks out of a column")] = False
+    hidden: Annotated[bool, about("Only each column's top card is face up")] = False
 
     def shape(self, rules: CommonRules) -> Shape:
         require(self.count, "this game needs columns.count")
@@ -26,6 +28,7 @@ class Columns(Pairing, frozen=True):
         reserve = row_of(Kind.RESERVE, size, Takes.NOTHING, Gives.TOP_CARD, Shows.SQUARED, 0, 0)
         reserve = wrapped(reserve, width - 1)
         columns = parts.columns_at(self.count, Takes.NOTHING, reserve[-1].y + 1 if size else 1)
+        columns = [replace(column, face_down=self.hidden) for column in columns]
         order = parts.in_rows(rules, columns, rules.deck.size - size) + [r.name for r in reserve]
         return parts.laid(rules, columns + reserve + parts.discards_at(width - 1, 0), order)
 
@@ -44,8 +47,9 @@ class Columns(Pairing, frozen=True):
         depths, size = self.shape(rules).depths, rules.reserve.size
         sizes = " or ".join(map(str, sorted({*depths})))
         apart = " The deal keeps equal ranks out of a column." * self.distinct
+        faces = "only the top ones face up" if self.hidden else "all face up"
         return {
-            "Tableau": f"{self.count} columns of {sizes} cards, all face up.{apart}",
+            "Tableau": f"{self.count} columns of {sizes} cards, {faces}.{apart}",
             "Reserve": f"{size} cards that can all be played." * bool(size),
             "Play": f"Discard two top cards {self.pairs_in_words(rules)}. No other card moves.",
             "Goal": "Discard every card.",

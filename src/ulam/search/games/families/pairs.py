@@ -91,7 +91,7 @@ def encode(rules: Rules, position: Position, prunes: bool) -> tuple[Array, Array
         waste=numbers.get(Kind.WASTE, NONE),
         discards=numbers[Kind.DISCARD],
         redeals=redeals_left(rules, position),
-        hidden=rules.pyramid.hidden,
+        hidden=rules.pyramid.hidden or rules.columns.hidden,
         stock_hidden=position.passes == 1 and rules.stock.passes != "unlimited",
         clear_deck=rules.pyramid.clear_stock,
         pack=rules.deck.size,

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 from ulam.errors import UlamError, clip, unknown
@@ -105,6 +106,13 @@ def worker_count(value: object) -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+@cache
+def _total_memory() -> int:
+    import psutil
+
+    return int(psutil.virtual_memory().total)
+
+
 def memory(value: object, workers: int = 1) -> int:
     """Bytes for one deal's search, from `200MB` or `2GB`.
 
@@ -114,8 +122,7 @@ def memory(value: object, workers: int = 1) -> int:
         import psutil
 
         # Windows charges for a search's whole table at once, so there only free memory counts.
-        found = psutil.virtual_memory()
-        machine = int(found.available if psutil.WINDOWS else found.total)
+        machine = int(psutil.virtual_memory().available) if psutil.WINDOWS else _total_memory()
         return max(MIN_MEMORY, min(2 * 10**9, machine // 2 // workers))
     found = re.fullmatch(rf"({_DECIMAL}) ?(?:([kmgt])(i?))?b?", str(value).strip().lower())
     size = 0

@@ -148,4 +148,4 @@ def test_no_kernel_returns_a_named_tuple():
         for name in ast.walk(node.returns)
         if isinstance(name, ast.Name)
     }
-    assert {"int"} <= returned <= {"int", "bool", "tuple", "PlainEnding"}
+    assert {"int"} <= returned <= {"int", "bool", "tuple", "PlainStatus"}

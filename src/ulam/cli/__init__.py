@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from ulam.cli.terminal import status
+from ulam.cli.terminal import COMPILING, status
 from ulam.errors import UlamError
 from ulam.version import __version__
 
@@ -28,6 +28,7 @@ _MODULES = {
     **dict.fromkeys(("compare", "sweep", "merge", "undecided"), "odds_commands"),
     "bank": "bank_command",
     "serve": "other_commands",
+    "warm": "warm_command",
 }
 
 
@@ -71,6 +72,7 @@ def main() -> None:
                 encoding=None if stream.isatty() else "utf-8", errors="backslashreplace"
             )
     logging.getLogger("ulam").addHandler(status)
+    logging.getLogger(COMPILING).setLevel(logging.DEBUG if sys.stderr.isatty() else logging.NOTSET)
     try:
         _app(sys.argv[1:])(prog_name="ulam")
     except UlamError as error:

@@ -8,9 +8,10 @@ from typing import Annotated
 
 import typer
 
+from ulam import inputs
 from ulam.cli import options
 from ulam.cli.options import option, switch
-from ulam.cli.terminal import show, show_result, watched
+from ulam.cli.terminal import on_every_core, show, show_result, watched
 from ulam.deals.suits import in_written_suits
 from ulam.errors import UlamError, clip
 from ulam.players.view import as_told
@@ -57,7 +58,7 @@ def advise(
         raise UlamError("--follow reads moves from standard input, so the position needs a file")
     deal = None if file is None else Path(file)
     start = find_position(rules, deal, number, 0 if numbering else seed, numbering)
-    with watched():
+    with watched(), on_every_core("advise", rules, inputs.worker_count(None)):
         if follow:
             _follow(Companion(counsel, start), as_json)
         else:

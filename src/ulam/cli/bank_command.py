@@ -9,7 +9,7 @@ from ulam import inputs
 from ulam.cli import options
 from ulam.cli.bank_file import BankFile, Overtaken, Row
 from ulam.cli.options import option, switch
-from ulam.cli.terminal import show_bytes, status, watched
+from ulam.cli.terminal import on_every_core, show_bytes, status, watched
 from ulam.errors import UlamError
 from ulam.questions.bank.bank import ORDERS, BankMaker
 from ulam.questions.bank.grades import filter_of, hardness
@@ -80,7 +80,7 @@ def bank(
             maker.rules = stored
         return maker.why_not_own(row)
 
-    with watched():
+    with watched(), on_every_core("bank", rules, inputs.worker_count(workers)):
         if save:
             made = _save(lambda: BankFile(save, form, why_not_own, key), rows)
         else:

@@ -12,7 +12,7 @@ from ulam import inputs
 from ulam.cli import options
 from ulam.cli.card_commands import Numbers, mention_microsoft
 from ulam.cli.options import option, switch
-from ulam.cli.terminal import show, show_bytes, show_json, watched
+from ulam.cli.terminal import on_every_core, show, show_bytes, show_json, watched
 from ulam.deals.reader import Entry, Flaw, entries_in, requests_in
 from ulam.deals.shuffle import Dealer
 from ulam.errors import UlamError
@@ -68,7 +68,7 @@ def solve(
     else:
         entries = (requests_in if keep_going else entries_in)(rules, file)
         jobs = ((f"Deal {place}", entry) for place, entry in enumerate(entries, 1))
-    with watched(), closing(Threads(threads)) as pool:
+    with watched(), on_every_core("solve", rules, threads), closing(Threads(threads)) as pool:
         solver = Solver(rules, seconds, memory, threads, pool.stop)
         is_plain = file is None and as_json and not hint and way is Solver.solve
         if is_plain and _solved_in_bulk(solver, pool, ranges, dealer, numbering):

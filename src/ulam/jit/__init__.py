@@ -1,7 +1,6 @@
 """How kernels are compiled."""
 
 import hashlib
-import logging
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -19,12 +18,14 @@ from ulam.jit.instructions import (
 )
 from ulam.jit.parts import KernelCompiler, part
 from ulam.jit.plain import interpreted
+from ulam.jit.progress import CompileNotice
 
 __all__ = [
     "Array",
     "Record",
     "apart",
     "as_bytes",
+    "compile_for",
     "count_bits",
     "highest_bit",
     "inline",
@@ -52,7 +53,15 @@ def kernel(function: F) -> F:
         return interpreted(function)
     compiled = numba.njit(**_OPTIONS, pipeline_class=KernelCompiler)(_named_apart(function))
     compiled._cache = KernelCache(compiled)
+    compiled.compile = compiled._cache.ending_claims(compiled.compile)
     return compiled
+
+
+def compile_for(kernel: Any, *arguments: Any) -> Any:
+    """Compile or load a kernel as a call with these would, without running it."""
+    signature = tuple(map(numba.typeof, arguments))
+    kernel.compile(signature)
+    return kernel.overloads[signature]
 
 
 def inner(function: F) -> F:
@@ -82,21 +91,4 @@ def _named_apart(function: F) -> F:
     return function
 
 
-class _CompileNotice(event.Listener):
-    """Explains the wait, once. Loading a cached kernel raises no event."""
-
-    said = False
-
-    def on_start(self, started: Any) -> None:
-        dispatcher = started.data["dispatcher"]
-        if not self.said and dispatcher.targetoptions.get("_nrt") is False:
-            self.said = True
-            logging.getLogger("ulam").warning(
-                "Compiling kernels for this machine. They are cached, so this happens once."
-            )
-
-    def on_end(self, ended: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _CompileNotice())
+event.register("numba:compile", CompileNotice())

@@ -7,6 +7,7 @@ import numba
 from numba.core import types
 from numba.extending import intrinsic
 
+from ulam.jit import compile_for
 from ulam.jit.plain import has_twin
 
 
@@ -14,9 +15,7 @@ def address_of(kernel: Any, arguments: tuple[Any, ...]) -> Any:
     """For `call_at`, with arguments of just these types. The kernel must return a whole number."""
     if numba.config.DISABLE_JIT:
         return kernel
-    signature = tuple(map(numba.typeof, arguments))
-    kernel.compile(signature)
-    compiled = kernel.overloads[signature]
+    compiled = compile_for(kernel, *arguments)
     assert compiled.signature.return_type == types.int64
     return compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
 

@@ -11,11 +11,11 @@ import pickle
 import re
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import NamedTemporaryFile, TemporaryFile
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -24,24 +24,63 @@ import numpy as np
 from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
+from ulam.jit import progress
+
 KEPT_SECONDS = 30 * 24 * 3600  # Since a kernel was last used.
+PATIENCE = 120  # Seconds, with a process that is compiling a kernel, and may have been suspended.
 _CHECKSUM_BYTES = 32
 _OUR_FILES = re.compile(r"\w+-[0-9a-f]{32}(\.kernel\w*)?")  # Those of any release, and drafts.
 
 
+def cache_folder() -> Path:
+    chosen = numba.config.CACHE_DIR
+    return Path(chosen, "ulam") if chosen else user_cache_path("ulam", appauthor=False)
+
+
+def is_writable(folder: Path) -> bool:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+    except OSError:
+        return False
+    return True
+
+
 class KernelCache(NullCache):
-    """A file is a checksum and then a pickle. One that is damaged is compiled again."""
+    """A file is a checksum and then a pickle. One that is damaged is compiled again.
+
+    A process claims a kernel that it compiles, and others that need the same one wait for it.
+    """
 
     def __init__(self, kernel: Any) -> None:
         self._kernel = kernel
+        self._claims = ExitStack()
+
+    def ending_claims(self, compile: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        """For the kernel's `compile`, which calls the two methods below, and may fail between."""
+
+        def compile_once(signature: Any) -> Any:
+            with global_compiler_lock, self._claims:
+                return compile(signature)
+
+        return compile_once
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # Not `context.refresh`: only compiling needs all that it imports.
         rtsys.initialize(context)
         path = self._path(signature, context.codegen())
+        if loaded := self._read(path, context):
+            return loaded
+        self._claims.callback(progress.log.debug, "")
+        with suppress(OSError):  # That includes the end of patience.
+            self._claims.enter_context(_claimed(path))
+        return self._read(path, context)
+
+    def _read(self, path: Path, context: Any) -> Any:
         try:
             stored = path.read_bytes()
         except OSError:
@@ -71,9 +110,23 @@ class KernelCache(NullCache):
         machine = codegen.magic_tuple(), sys.version, numba.__version__, numba.config.BOUNDSCHECK
         facts = [repr(machine), *map(_layout, signature), *_facts(self._kernel, set())]
         name = hashlib.sha256("\n".join(facts).encode()).hexdigest()[:32]
-        chosen = numba.config.CACHE_DIR
-        folder = Path(chosen, "ulam") if chosen else user_cache_path("ulam", appauthor=False)
-        return folder / f"{self._kernel.__name__}-{name}.kernel"
+        return cache_folder() / f"{self._kernel.__name__}-{name}.kernel"
+
+
+@contextmanager
+def _claimed(path: Path) -> Iterator[None]:
+    """The lock's file is deleted. At worst, two processes then compile the same kernel."""
+    from filelock import FileLock
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    progress.log.debug("Compiling")
+    lock = path.with_suffix(".kernel_lock")
+    with FileLock(lock, timeout=PATIENCE):
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                lock.unlink()
 
 
 def _checksum(path: Path, payload: bytes) -> bytes:

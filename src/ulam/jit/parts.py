@@ -5,6 +5,7 @@ deep tree of calls, that doubles the wait for a first answer.
 """
 
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any
 
 from numba import types
@@ -31,7 +32,15 @@ class _PartDispatcher(CPUDispatcher):
         return super().get_call_template([*map(types.unliteral, args)], keywords)
 
 
-class _PartLibrary(JITCodeLibrary):
+class _Library(JITCodeLibrary):
+    def _optimize_functions(self, module: Any) -> None:
+        """Numba builds a pipeline of passes even for each function that is only declared."""
+        module.data_layout = self._codegen._data_layout
+        defined = [function for function in module.functions if not function.is_declaration]
+        super()._optimize_functions(SimpleNamespace(functions=defined))
+
+
+class _PartLibrary(_Library):
     is_apart = False
 
     def add_ir_module(self, module: Any) -> None:
@@ -61,7 +70,7 @@ class _PartCompiler(Compiler):
         return compiled._replace(entry_point=entry_point)
 
 
-class _KernelLibrary(JITCodeLibrary):
+class _KernelLibrary(_Library):
     def _optimize_final_module(self) -> None:
         """Parts that stay apart become private, so that LLVM may drop their idle arguments."""
         for function in self._final_module.functions:

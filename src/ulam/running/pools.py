@@ -113,13 +113,13 @@ def as_they_come(pool: Pool, function: Callable[..., Any], jobs: Iterable[tuple]
             waiting.put(error)
 
     threading.Thread(target=feed, daemon=True).start()
-    while (item := _next_of(waiting)) is not None:
+    while (item := next_of(waiting)) is not None:
         if isinstance(item, BaseException):
             raise item
         yield item.result()
 
 
-def _next_of(waiting: queue.Queue[Any]) -> Any:
+def next_of(waiting: queue.Queue[Any]) -> Any:
     """A wait with no end would sleep through a Ctrl-C that came just before it began."""
     while True:
         with suppress(queue.Empty):

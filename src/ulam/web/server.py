@@ -12,6 +12,9 @@ from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 
 from ulam.errors import UlamError, clip
+from ulam.inputs import worker_count
+from ulam.questions.solve.solving import rules_of
+from ulam.questions.warm.helpers import EVERY_REHEARSAL, Helpers
 from ulam.version import __version__
 from ulam.web import routes
 from ulam.web.guards import Guard, reply
@@ -20,6 +23,7 @@ from ulam.web.limits import Refusal
 from ulam.web.page import routes as page_routes
 from ulam.web.page.words import plain
 
+WARMED = "klondike", "free-cell", "spider"
 # The system's table may call a script plain text, and a browser then refuses it.
 _TYPES = {
     ".js": "text/javascript",
@@ -53,6 +57,12 @@ async def _refuse(request: Request, error: Exception) -> Response:
     return reply({"detail": detail}, error.status if isinstance(error, Refusal) else 400)
 
 
+def _warm() -> None:
+    """Compile for the games that most visitors play, and leave a core for their questions."""
+    jobs = [(rules_of(game, None), name) for game in WARMED for name in EVERY_REHEARSAL]
+    Helpers(jobs, max(1, worker_count(None) - 1))
+
+
 def run(host: str, port: int) -> None:
     is_six = ":" in host
     try:
@@ -66,5 +76,6 @@ def run(host: str, port: int) -> None:
     print(f"Open http://{address}/ in a browser. Ctrl-C stops the server.", file=sys.stderr)
     app = create_app(host)
     app.state.jobs.worker()  # It starts while the browser opens.
+    _warm()
     config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)
     uvicorn.Server(config).run([listener])

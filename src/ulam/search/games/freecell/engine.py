@@ -41,7 +41,6 @@ from ulam.search.lines.replay import FOUNDATION, board_of, replay
 Tries = tuple[tuple[int, int], ...]  # The style and width of each beam, until one wins.
 LAST_WIDTH, WIDENING = 512, 4
 TRIES = (SHORT, ROW), (SHORT, ROW), *((SURE, width) for width in (ROW, 64, 128, 256, LAST_WIDTH))
-VERDICT_TRIES = TRIES
 DEALS_PER_CALL = 256
 MOST_BYTES = 1 << 30  # A wider beam would keep Ctrl-C waiting for seconds.
 STATES_PER_CALL = 200_000  # Some tens of milliseconds, after which Ctrl-C is heard.
@@ -100,7 +99,7 @@ def quick_wins(
 
 
 def _batch(rules: Rules, pattern: Pattern) -> Batch:
-    win = _winner(rules, pattern.like, VERDICT_TRIES)
+    win = _winner(rules, pattern.like, TRIES)
 
     def decide(rows: Array, limits: Limits) -> Array:
         results, _ = win(rows[:DEALS_PER_CALL].astype(np.int16), limits)

@@ -1,0 +1,1 @@
+"""Compiling ahead of need, in other processes."""

@@ -1,6 +1,7 @@
 """Deals that are decided in batches get the verdicts that they get one by one."""
 
 import random
+import threading
 from dataclasses import replace
 
 import numpy as np
@@ -75,7 +76,9 @@ def test_klondike_declines_deals_whose_open_cards_are_runs_only_by_luck():
     assert KLONDIKE.batch(rules, pattern_of(rules, Dealer())) is None
 
 
-@pytest.mark.parametrize("game", ["klondike-draw-1", "fortress", "tri-peaks", "bakers-game"])
+@pytest.mark.parametrize(
+    "game", ["klondike-draw-1", "fortress", "tri-peaks", "bakers-game", "somerset"]
+)
 def test_the_engine_gives_each_wanted_deal_its_own_verdict(game):
     rules, dealer = ulam.load(game), Dealer(3)
     assert batch_solver(rules, dealer, LIMITS.memory)
@@ -97,3 +100,17 @@ def test_a_deal_that_runs_out_of_time_is_undecided_and_the_batch_goes_on():
     is_open = hasty == UNDECIDED
     assert 0 < is_open.sum() < 40
     assert (hasty == trial.outcomes(1, 100, Effort(60), None).result)[~is_open].all()
+
+
+def test_open_deals_are_not_counted_once_the_effort_is_over():
+    class StopsSoon(threading.Event):
+        asked = 0
+
+        def is_set(self):
+            self.asked += 1
+            return self.asked > 1
+
+    trial = trial_for(Question(ulam.load("bakers-game"), memory=LIMITS.memory))
+    found = trial.outcomes(1, 200, Effort(60, stop=StopsSoon()), None)
+    assert found.size < 30
+    assert UNDECIDED not in found.result[:-1]

@@ -7,7 +7,7 @@ import numpy as np
 
 from ulam.cards import Card
 from ulam.deals.blocks import deck_blocks
-from ulam.deals.layout import STARTER, lay_out, places
+from ulam.deals.layout import STARTER, deal, places
 from ulam.deals.position import Position
 from ulam.deals.shuffle import Dealer
 from ulam.jit import Array
@@ -35,7 +35,7 @@ def pattern_of(rules: Rules, dealer: Dealer) -> Pattern | None:
     if rules.tableau.deal != "plain" or shape.taken_out or shape.reshuffles:
         return None
     order = places(rules, by_hand=dealer.riffles is not None)
-    like = lay_out(rules, shape.pack, order)
+    like = deal(rules, dealer, 1)
     dealt: dict[str, list[int]] = {name: [] for name in like.piles}
     for place, turn in sorted((place, turn) for turn, place in enumerate(order)):
         dealt[Kind.HOLE if place == STARTER else place[0]].append(turn)

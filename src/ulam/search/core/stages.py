@@ -7,7 +7,7 @@ meanwhile. So a deal pays neither for that, nor for a stage that it never reache
 import math
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ulam.deals.position import Position
@@ -38,6 +38,9 @@ class Share(NamedTuple):
     states: float = math.inf  # In its first turn.
     growth: int = 0  # Each turn is so many times the one before. With 0 there is no second.
     time: float = 1  # The most that a turn may take of the time left.
+
+    def grown(self) -> "Share":
+        return self._replace(states=self.states * self.growth)
 
 
 ALL = Share()
@@ -83,6 +86,11 @@ def afresh(search: Search) -> Runs:
     return runs
 
 
+def after_one_turn(stage: Stage, later: list[Stage]) -> Stages:
+    """What is left of a search whose first stage, which starts afresh, has had its turn."""
+    return (*later, replace(stage, share=stage.share.grown())) if stage.share.growth else (*later,)
+
+
 def run_stages(stages: Stages, rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
     """The first verdict that its stage may give, with the states and seconds of all the runs."""
     budget = Budget(limits)
@@ -103,7 +111,6 @@ def run_stages(stages: Stages, rules: Rules, start: Position, limits: Limits, mo
                 return Found(None, budget.states, None, ran_out, budget.seconds())
             if budget.is_turn_over():
                 if share.growth:
-                    longer = share._replace(states=share.states * share.growth)
-                    waiting.append((stage, runs, longer))
+                    waiting.append((stage, runs, share.grown()))
                 break
     return Found(None, budget.states, None, budget.ran_out() or "memory", budget.seconds())

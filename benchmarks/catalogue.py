@@ -72,7 +72,7 @@ def main():
     parser.add_argument("--deals", type=int, default=50)
     parser.add_argument("--seconds", type=float, default=1.0, help="for a deal")
     parser.add_argument("--seed", type=int, default=26)
-    parser.add_argument("--stop-after", type=float, default=1e9, help="seconds; begin no more games")
+    parser.add_argument("--stop-after", type=float, default=1e9, help="seconds, between games")
     given, began = parser.parse_args(), time.monotonic()
     settings = {"deals": given.deals, "seconds": given.seconds, "seed": given.seed}
     names = {*(given.games or ulam.games())} - (games_at(given.since) if given.since else set())

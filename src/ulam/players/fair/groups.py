@@ -24,7 +24,7 @@ from ulam.search.games.groups.keys import stands_for, write_key
 from ulam.search.games.groups.moves import list_choices, settle_root, write_child
 from ulam.search.games.groups.plan import Pruning, encode, weights_for
 from ulam.search.games.groups.score import UNIT, appraise, score_child
-from ulam.search.games.groups.weights import NAMES, OUT
+from ulam.search.games.groups.weights import FINENESS, OUT, as_numbers
 
 KIND = "groups"
 TAP_PRIORITY = 1 << 19
@@ -32,11 +32,9 @@ TAP_PRIORITY = 1 << 19
 
 def _encode(rules: Rules, start: Position, unseen: Unseen) -> tuple[Array, Array]:
     at_hand = rules.stock.passes == "unlimited" and Kind.STOCK not in unseen
-    plans, root = encode(rules, start, Pruning(False, False, at_hand))
+    plans, root = encode(rules, start, Pruning(False, False, at_hand, False))
     plan, own = plans[0], weights.WEIGHTS.tables[KIND]
-    plan["weights"] = [
-        own.get(n, usual) for n, usual in zip(NAMES, weights_for(rules), strict=True)
-    ]
+    plan["weights"] = as_numbers(weights_for(rules) | own | {"delay": 0})
     cards = root.view(np.uint8)[plan["cards_at"] :][: plan["cards"]]
     plan["true_face"][: len(cards)], cards[:] = cards, np.arange(len(cards))
     is_unseen: list[bool] = []
@@ -173,7 +171,7 @@ def _cost(plan: Record, child: Array, parent: Array, afresh: bool) -> int:
             appraise(plan, parent)
         score = score_child(plan, child, child[plan.node_words - 1])
     plan.is_appraised = not afresh
-    return int(score // UNIT + plan.weights[OUT] * plan.cards)
+    return int((score // UNIT + plan.weights[OUT] * plan.cards) // FINENESS)
 
 
 @apart

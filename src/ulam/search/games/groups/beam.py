@@ -18,7 +18,9 @@ from ulam.rulebook.listing import wants_of
 from ulam.rulebook.nodes import KEY, TAP, face_at, height, lifted_at, parts_of
 from ulam.search.core.heaps import pop, push
 from ulam.search.core.workspace import FULL, LOST, PAUSED, WON, mixed
+from ulam.search.games.groups.dead_ends import is_dead_end
 from ulam.search.games.groups.moves import PLACE_SHIFT, list_choices, settle_root, write_child
+from ulam.search.games.groups.outlook import write_delays
 from ulam.search.games.groups.score import UNIT, appraise, score_child
 from ulam.search.games.groups.weights import CROWD, STALL
 
@@ -30,6 +32,7 @@ STAGES = 512  # No move leads further ahead.
 CLUSTERS = 1 << 12
 LAST_STALL = 30  # Levels without a better score, where no stage is to come.
 IDLE_PASSES = 6  # The same for an endless stock.
+DEAD_END_WORK = 3
 WORST = 1 << 30
 _NUMBERS = """width nodes offers work heaped room level_number next_level stage later_stages
     stage_best stalled record record_stage most_placed"""
@@ -55,6 +58,7 @@ def advance(
     if run.nodes == 0:
         run.nodes, run.offers, run.room = 1, 1, run.width
         run.stage_best = run.record = WORST
+        write_delays(plan, words[0])
         settle_root(plan, words[0])
         if is_won(plan, words[0]):
             return WON
@@ -63,7 +67,9 @@ def advance(
     while run.work < end:
         if run.nodes + 2 > len(words) or run.offers + len(plan.moves) > len(offers):
             return FULL
-        if _expand(plan, run, seen, heap, offers, words):
+        if is_dead_end(plan, words[run.nodes - 1]):
+            run.work, run.nodes = run.work + DEAD_END_WORK, max(run.nodes - 1, 1)
+        elif _expand(plan, run, seen, heap, offers, words):
             return WON
         offer = _next_offer(plan, run, heap, offers)
         if offer == NO_OFFER:

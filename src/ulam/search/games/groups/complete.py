@@ -4,6 +4,7 @@ from ulam.jit import Array, Record, inline
 from ulam.rulebook.goal import cards_placed, is_won
 from ulam.rulebook.nodes import PASSES, height
 from ulam.search.core.best_first import WINNING, best_first
+from ulam.search.games.groups.dead_ends import is_dead_end
 from ulam.search.games.groups.keys import stands_for
 from ulam.search.games.groups.moves import list_choices, settle_root, write_child
 
@@ -34,4 +35,5 @@ advance = best_first(
     make_child=_make_child,
     rate=_rate,
     stands_for=stands_for,
+    is_dead_end=is_dead_end,
 )

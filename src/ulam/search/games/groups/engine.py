@@ -1,6 +1,6 @@
 """The two stages of the search of any game with piles. They share one workspace."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import count
 from typing import NamedTuple
@@ -27,7 +27,7 @@ from ulam.search.core.workspace import (
 from ulam.search.games.groups import beam, complete
 from ulam.search.games.groups.lines import unfold
 from ulam.search.games.groups.plan import ALL_PRUNING, Pruning, encode, weights_for
-from ulam.search.games.groups.weights import TWIN
+from ulam.search.games.groups.weights import as_numbers
 
 EXPANSIONS = 1000  # Between looks at the clock.
 OFFERS = 20_000  # The same for the beam.
@@ -81,11 +81,13 @@ class Beam:
         self.plans["at_hand"] &= self.plans["last_pass"] == book.UNLIMITED
         self.runs = np.zeros(1, beam.RUN)
 
-    def run(self, weights: list[int], width: int, budget: Budget, moves: bool) -> Iterator[Found]:
+    def run(
+        self, weights: Mapping[str, float], width: int, budget: Budget, moves: bool
+    ) -> Iterator[Found]:
         arrays, run = self._arrays(budget.left().memory, width), self.runs[0]
         self.runs.view(np.int64)[:] = arrays.seen[:] = 0
-        self.plans["weights"], run["width"], arrays.words[0, :-1] = weights, width, self.root
-        self.plans["weights"][0, TWIN] = min(max(weights[TWIN], 0), 16)
+        self.plans["weights"], run["width"] = as_numbers(weights), width
+        arrays.words[0, :-1] = self.root
         counted, self.status = -SETUP - len(arrays.seen) // 64, PAUSED
         while self.status == PAUSED:
             self.status = beam.advance(self.plans, self.runs, *arrays, OFFERS)
@@ -109,7 +111,8 @@ def _look_for_wins(rules: Rules, start: Position, budget: Budget, moves: bool) -
     """Ever wider, and each time with other weights. A run that fills the memory is the widest."""
     runs, weights, width, widest = Beam(rules, start), weights_for(rules), FIRST_WIDTH, 1 << 20
     for run in count():
-        varied = [round(w * f) for w, f in zip(weights, factors(run, len(weights)), strict=True)]
+        scales = zip(weights.items(), factors(run, len(weights)), strict=True)
+        varied = {name: weight * factor for (name, weight), factor in scales}
         yield from runs.run(varied, width, budget, moves)
         if runs.status == FULL:
             widest = width // 2

@@ -4,13 +4,24 @@ The answer depends only on its top card and its height, so recent ones are remem
 """
 
 from ulam.jit import Array, Record, apart, inline, lowest_bit
-from ulam.jit.vectors import converter, least, loader, store, where
+from ulam.jit.vectors import Vector, converter, least, loader, store, where
 from ulam.rulebook.book import ALL, BUILT, EMPTY, FACES, STARTS
-from ulam.rulebook.nodes import BASE, at_base, byte, height, item, riders, top_face
-from ulam.rulebook.taking import ways_kept, ways_left
+from ulam.rulebook.nodes import (
+    BASE,
+    PASSES,
+    at_base,
+    byte,
+    face_at,
+    height,
+    item,
+    riders,
+    start_of,
+    top_face,
+)
+from ulam.rulebook.taking import BOTH_WAYS, ways_kept, ways_left
 from ulam.search.core.workspace import mixed
 from ulam.search.games.groups.plan import LATEST, OUTLOOKS
-from ulam.search.games.groups.weights import TWIN
+from ulam.search.games.groups.weights import DELAY, TWIN
 
 STATE, NEXT, LATER = range(3)  # The columns of `plan.outlook`.
 UNWANTED = 255
@@ -60,6 +71,47 @@ def _look_ahead(plan: Record, node: Array, home: int, ways: int, row: int) -> No
 
 
 @apart
+def write_delays(plan: Record, root: Array) -> None:
+    """For each face, the cards that the stock must give before a home can want it.
+
+    The first row has the first of each card's copies go before it, and the second the last. Only a
+    search may call this, as it looks at the stock.
+    """
+    plan.first_stock, first = height(root, plan.stock), start_of(plan, root, plan.stock)
+    for copy in range(2):
+        arrival, delay = plan.places[0], plan.places[1]
+        for face in range(plan.faces):
+            arrival[face], plan.delay[copy, face] = 0 if copy else UNWANTED, UNWANTED
+        for pile in range(plan.stock + 1):
+            for at in range(start_of(plan, root, pile), start_of(plan, root, pile + 1)):
+                face, turn = face_at(plan, root, at), max(at - first + 1, 0)
+                if not plan.is_home[pile]:
+                    arrival[face] = turn if copy else min(turn, arrival[face])
+        for home in plan.goal[: plan.goals]:
+            dues = plan.outlook_due[outlook_of(plan, root, home)]
+            for face in range(plan.faces):
+                delay[face] = UNWANTED if dues[face] else 0
+            for due in range(LATEST):
+                for face in range(plan.faces):
+                    if dues[face] == due:
+                        plan.delay[copy, face] = min(plan.delay[copy, face], delay[face])
+                        later, turn = _riders_of(plan, root, home, BOTH_WAYS, face), arrival[face]
+                        while later:
+                            rider, later = lowest_bit(later), later & (later - 1)
+                            delay[rider] = min(delay[rider], max(delay[face], turn))
+
+
+@inline
+def _delay(plan: Record, node: Array, second: Vector) -> Vector:
+    turned = for_all_faces(plan.first_stock - height(node, plan.stock))
+    soon, late = row_of_faces(plan.delay, 0), row_of_faces(plan.delay, 1)
+    soon, late = widened(soon - least(soon, turned)), widened(late - least(late, turned))
+    twin = plan.weights[TWIN]
+    turns = where(second == UNWANTED, late, (soon * (16 - twin) + late * twin) >> 4)
+    return for_all_faces((least(turns, widened(plan.first_stock)) * plan.weights[DELAY]) >> 6)
+
+
+@apart
 def write_due(plan: Record, node: Array, row: int) -> None:
     """Into `plan.due`. Either copy of a face may be the one that waits for the second home."""
     first = second = for_all_faces(UNWANTED)
@@ -68,4 +120,6 @@ def write_due(plan: Record, node: Array, row: int) -> None:
         first, second = least(first, due), least(second, where(first < due, due, first))
     wait = widened(where(second == UNWANTED, 0, second - first)) * plan.weights[TWIN]
     due = first + for_all_faces(wait >> 4)
+    if plan.weights[DELAY] and node[PASSES] == 1:
+        due = due + _delay(plan, node, second)
     store(plan.due, row, where(first == UNWANTED, row_of_faces(plan.resting_due, 0), due))

@@ -23,14 +23,20 @@ LATEST = 20  # No card counts as due later.
 OUTLOOKS = 512
 MAX_LOG = 256
 _NUMBERS = """key_words at_hand draw forgets_turns has_safe_moves low_cards_follow goals goal_bits
-    waits_for_base in_use logged shown_pass is_appraised"""
-_OF_PILES = "goal is_goal is_sealed is_followed space safe_phase"
+    waits_for_base in_use logged shown_pass is_appraised has_dead_ends all_go_home
+    home_classes credit fitting hosting taken_once taken_twice first_stock"""
+_OF_PILES = """goal is_goal is_sealed is_followed space safe_phase parks home_class class_home
+    left sent"""
 PLAN = np.dtype(
     [
         *[(name, np.int64) for name in _NUMBERS.split()],
         *[(name, np.int64, PILES) for name in _OF_PILES.split()],
-        # By phase. Of a pile's kin, `elder` is the one before it, and `youngest` the last.
-        *[(name, np.int64, (NEVER, PILES)) for name in ("kin", "elder", "youngest", "role")],
+        # By phase. Of a pile's kin, `elder` is the one before and `youngest` the last.
+        *[
+            (name, np.int64, (NEVER, PILES))
+            for name in ("kin", "elder", "youngest", "role", "flows")
+        ],
+        ("flow_hosts", np.int64, NEVER),
         ("weights", np.int64, len(NAMES)),
         ("of_rank", np.int64, len(RANKS) + 1),
         ("riders_in_play", np.int64, (len(RANKS) + 1, FACES)),
@@ -40,6 +46,10 @@ PLAN = np.dtype(
         ("hashes", np.int64, MAX_MOVES),
         ("log", np.int64, MAX_LOG),
         ("due", np.uint8, (2, FACES)),
+        ("delay", np.uint8, (2, FACES)),
+        ("copies", np.uint8, (2, FACES)),
+        *[(name, np.uint8, (PILES, FACES)) for name in ("places", "gone_home")],
+        ("reach", np.int64, (PILES, 2)),
         ("appraisal", np.int64, (PILES, 4)),
         ("outlook", np.int64, (OUTLOOKS, 3)),
         ("outlook_due", np.uint8, (OUTLOOKS, FACES)),
@@ -54,6 +64,7 @@ class Pruning(NamedTuple):
     like_faces: bool = True
     safe_moves: bool = True
     at_hand: bool = True
+    dead_ends: bool = True
 
 
 ALL_PRUNING = Pruning()
@@ -71,12 +82,12 @@ def encode(rules: Rules, start: Position, pruning: Pruning) -> tuple[Array, Arra
         plan["in_use"] = _bits(likeness)
     plan["has_safe_moves"] &= pruning.safe_moves
     plan["at_hand"] &= pruning.at_hand
+    plan["has_dead_ends"] &= pruning.dead_ends
     return plans, root
 
 
-def weights_for(rules: Rules) -> list[int]:
-    table = WEIGHTS.tables[_kind_of(rules)]
-    return [table.get(name, 0) for name in NAMES]
+def weights_for(rules: Rules) -> dict[str, float]:
+    return WEIGHTS.tables[_kind_of(rules)]
 
 
 @lru_cache(maxsize=64)
@@ -84,7 +95,7 @@ def _kind_of(rules: Rules) -> str:
     return kind_of(table_of(rules))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _plan_for(rules: Rules) -> tuple[Array, Array]:
     plans, table, names = book.tabulate(rules, PLAN), table_of(rules), pile_names(rules)
     plan, sealed = plans[0], traits.sealed_homes(table)
@@ -92,7 +103,15 @@ def _plan_for(rules: Rules) -> tuple[Array, Array]:
     is_goal = [pile.kind in HOME_KINDS or pile.ends == "full" for pile in table.piles.values()]
     goals = np.flatnonzero(is_goal).tolist()
     safe_phases = [traits.first_safe_phase(table, name) for name in names]
+    homes = {table.equals[n]: i for i, n in enumerate(table.piles) if plan["is_home"][i]}
+    classes, parking = {each: i for i, each in enumerate(homes)}, traits.parking_sources(table)
     values: dict[str, Any] = {
+        "has_dead_ends": traits.has_plain_homes(table),
+        "all_go_home": traits.must_all_go_home(table),
+        "home_classes": len(homes),
+        "class_home": [*homes.values()],
+        "home_class": [classes.get(table.equals[name], 0) for name in table.piles],
+        "parks": [name in parking for name in names],
         "key_words": 1,
         "node_words": plan["node_words"] + 1,
         "at_hand": traits.has_stock_at_hand(table),
@@ -135,6 +154,9 @@ def _write_phase(plan: Record, table: PileTable, phase: int) -> None:
         plan["kin"][phase, pile], plan["elder"][phase, pile] = kin, latest.get(kin, book.ABSENT)
         latest[kin] = pile
     plan["youngest"][phase] = [latest[kin] for kin in plan["kin"][phase].tolist()]
+    flowing, names = traits.flowing(table, phase), [*table.piles, traits.STOCK]
+    plan["flows"][phase, : len(names)] = [name in flowing for name in names]
+    plan["flow_hosts"][phase] = traits.flow_is_built_on(table, phase)
     for pile, name in enumerate(table.piles):
         role = role_of(table, name)
         comes_again = role == HEAP and phase == PASS_TO_COME and name in traits.gathered(table)

@@ -10,7 +10,7 @@ from ulam.jit import Array, Record, apart, count_bits, inline
 from ulam.jit.vectors import as_bits
 from ulam.rulebook.book import BUILT, ENDS_IN_ORDER, RUN, TOP
 from ulam.rulebook.goal import is_complete
-from ulam.rulebook.nodes import at_base, face_at, height, hidden, riders, start_of
+from ulam.rulebook.nodes import PASSES, at_base, face_at, height, hidden, riders, start_of
 from ulam.rulebook.taking import ways_kept
 from ulam.search.games.groups.keys import phase_of
 from ulam.search.games.groups.outlook import row_of_faces, write_due
@@ -21,6 +21,7 @@ from ulam.search.games.groups.weights import (
     CARD,
     COMING,
     CRAMPED,
+    DELAY,
     DIG,
     FITS,
     FLOOR,
@@ -37,7 +38,7 @@ from ulam.search.games.groups.weights import (
     UNBUILT,
 )
 
-UNIT = 16  # Of a score, for a weight of 1.
+UNIT = 16  # Of a score, for a weight of 1 in `plan.weights`.
 HORIZON = 8  # A card that is due in fewer moves is worth digging for.
 NEAR = 3  # Cards from the top of a pile or the stock.
 SOON = 3
@@ -58,7 +59,8 @@ def score_child(plan: Record, child: Array, touched: int) -> int:
 @apart
 def _score(plan: Record, node: Array, touched: int, generation: int) -> int:
     weights, phase, row = plan.weights, phase_of(plan, node), PARENT
-    if touched == -1 or touched & plan.goal_bits:
+    is_turned = weights[DELAY] and node[PASSES] == 1 and (touched >> (plan.stock & 63)) & 1
+    if touched == -1 or touched & plan.goal_bits or is_turned:
         touched, row = -1, generation
         write_due(plan, node, row)
     total, near, hosts, movers, has_space = 0, 0, 0, 0, False

@@ -96,15 +96,13 @@ def _first_safe_phase_of_game(table: PileTable) -> int:
     in_play = [pile for name, pile in piles.items() if name not in homes]
     sources, dealt = _refill_sources(table), turned_to(table)
     if (
-        JOKER in table.pack
+        not (has_plain_homes(table) and must_all_go_home(table))
         or homes != sealed
-        or homes & (table.dealt_to | table.waited_for)
-        or any(piles[name].taking.at_once != "one" or piles[name].refill for name in homes)
-        or any(pile.ends != "empty" or pile.taking.sequence for pile in in_play)
-        or any(pile.taking.at_once not in ("any", "one") or pile.giving.keeps for pile in in_play)
+        or homes & table.waited_for
+        or any(pile.taking.sequence or pile.giving.keeps for pile in in_play)
         or table.looked_at - homes
         or any(piles[name].takes_cards for name in sources - {STOCK})
-        or (stock and (stock.may_remain or stock.batch or not stock.uncovers))
+        or (stock and (stock.batch or not stock.uncovers))
     ):
         return NEVER
     if not stock:
@@ -143,4 +141,40 @@ def low_cards_can_follow(table: PileTable) -> bool:
         for pile in piles
         if pile.kind in HOME_KINDS
         for each in [pile.taking]
+    )
+
+
+def has_plain_homes(table: PileTable) -> bool:
+    """Do they take single cards, only from the player, and keep them? See dead_ends.py."""
+    dealt = table.dealt_to | table.dealt_from
+    homes = {name: pile for name, pile in table.piles.items() if pile.kind in HOME_KINDS}
+    return (
+        all(pile.taking.at_once in ("any", "one") for pile in table.piles.values())
+        and all(p.taking.at_once == "one" and p.giving.cards == "none" for p in homes.values())
+        and not any(pile.refill or name in dealt for name, pile in homes.items())
+    )
+
+
+def must_all_go_home(table: PileTable) -> bool:
+    in_play = [pile for pile in table.piles.values() if pile.kind not in HOME_KINDS]
+    may_remain = JOKER in table.pack or (table.stock and table.stock.may_remain)
+    return not may_remain and all(pile.ends == "empty" for pile in in_play)
+
+
+def flowing(table: PileTable, phase: int) -> set[str]:
+    """The piles whose cards may leave in any order, for all that dead_ends.py knows."""
+    return {STOCK, *_refill_sources(table), *(gathered(table) if phase == PASS_TO_COME else ())}
+
+
+def flow_is_built_on(table: PileTable, phase: int) -> bool:
+    """May such a card come to lie where it is built on, though the player doesn't put it there?"""
+    reached = table.dealt_to | flowing(table, phase)
+    return any(p.taking.build.steps for n, p in table.piles.items() if p.refill or n in reached)
+
+
+def parking_sources(table: PileTable) -> set[str]:
+    """The piles whose cards may go anywhere but home."""
+    takers = [p.taking for p in table.piles.values() if p.takes_cards and p.kind not in HOME_KINDS]
+    return set[str]().union(
+        *(each.sources | each.starts_from | (each.first_pass_sources or set()) for each in takers)
     )

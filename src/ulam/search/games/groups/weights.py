@@ -1,5 +1,7 @@
 """The weights of score.py and beam.py, and the part that each pile plays in a score."""
 
+from collections.abc import Mapping
+
 from ulam.rules.groups.table import PileTable
 from ulam.rules.table import HOME_KINDS
 from ulam.search.core.weights import WeightsFile
@@ -12,7 +14,7 @@ BUILDER, CELL, RESERVE, HEAP, AGAIN = range(len(ROLES))
 FEATURES = "card blocker built_blocker gap dig unbuilt off_run hidden floor tall".split()
 CARD, BLOCKER, BUILT_BLOCKER, GAP, DIG, UNBUILT, OFF_RUN, HIDDEN, FLOOR, TALL = range(len(FEATURES))
 _OVERALL = """open_pile closed_pile refilled_pile other_pile out stock cramped ready coming hosts
-    fits twin crowd stall""".split()
+    fits crowd twin delay stall""".split()
 NAMES = [f"{role}_{feature}" for role in ROLES for feature in FEATURES] + _OVERALL
 (
     OPEN_PILE,
@@ -26,11 +28,20 @@ NAMES = [f"{role}_{feature}" for role in ROLES for feature in FEATURES] + _OVERA
     COMING,
     HOSTS,
     FITS,
-    TWIN,
     CROWD,
+    TWIN,
+    DELAY,
     STALL,
 ) = range(len(NAMES) - len(_OVERALL), len(NAMES))
 ROLE_WIDTH = len(FEATURES)
+FINENESS = 8  # A cost is so many times as much in a plan.
+MOST = {"twin": 16, "delay": 32, "stall": 100}  # These are no costs, and never negative.
+
+
+def as_numbers(weights: Mapping[str, float]) -> list[int]:
+    """For `plan.weights`."""
+    given = ((name, weights.get(name, 0)) for name in NAMES)
+    return [round(min(max(w, 0), MOST[n]) if n in MOST else w * FINENESS) for n, w in given]
 
 
 def kind_of(table: PileTable) -> str:
@@ -38,12 +49,13 @@ def kind_of(table: PileTable) -> str:
     piles, stock = table.piles.values(), table.stock
     if not any(pile.kind in HOME_KINDS and pile.taking.at_once == "one" for pile in piles):
         return "runs"
-    roles = {name: role_of(table, name) for name in table.piles}
-    if BUILDER not in [roles[n] for n, pile in table.piles.items() if pile.kind not in HOME_KINDS]:
-        return "no-building"
+    roles = {n: role_of(table, n) for n, pile in table.piles.items() if pile.kind not in HOME_KINDS}
+    if BUILDER not in roles.values():
+        parks = any(role == HEAP and table.piles[name].takes_cards for name, role in roles.items())
+        return "parking" if parks else "no-building"
     if stock and stock.passes is None and has_stock_at_hand(table):
         return "endless"
-    dealt = {roles[name] for name in turned_to(table)}
+    dealt = {roles.get(name) for name in turned_to(table)}
     return "rows" if BUILDER in dealt else "waste" if dealt or (stock and stock.plays) else "open"
 
 

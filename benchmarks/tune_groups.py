@@ -1,0 +1,86 @@
+"""Fit a table of search/games/groups/weights.toml, on the catalogue's games of its kind.
+
+    python benchmarks/tune_groups.py waste rows --seconds 120 --write
+
+One table serves games far more unlike than those of tune.py, so each step takes one deal. A narrow
+beam runs on it with a random change of the weights, and with its opposite, and the weights move
+towards the better (SPSA). Games on which the two seldom differ are seldom drawn.
+"""
+
+import argparse
+import math
+import random
+import re
+import time
+from collections import defaultdict
+
+import ulam
+from ulam.deals.layout import deal
+from ulam.deals.shuffle import Dealer
+from ulam.rulebook import book
+from ulam.rules.schema import Rules
+from ulam.rules.shape import table_of
+from ulam.search.core.limits import Budget, Limits
+from ulam.search.games.groups.engine import Beam
+from ulam.search.games.groups.weights import WEIGHTS, kind_of
+
+SEED = 4_000_000  # No figure uses it.
+WIDTHS = 2, 4, 8
+MOST_WORK = 40_000
+NEAR_MISS = 0.6  # What a loss is worth if it leaves no card out.
+RATE = 0.12
+DEALS_IN_A_ROW = 6  # Of one game, whose plan is slow to make.
+
+
+def merit(beam, weights, width):
+    work, won = 0, False
+    for found in beam.run(weights, width, Budget(Limits(math.inf, 1 << 28)), False):
+        work, won = work + found.states, bool(found.won)
+        if work > MOST_WORK:
+            break
+    return won or NEAR_MISS * beam.runs["most_placed"][0] / beam.rules.deck.size
+
+
+def tune(table, games, seconds):
+    names, interest = [name for name in table if name != "stall"], dict.fromkeys(games, 1.0)
+    merit(Beam(games[0], deal(games[0], Dealer(SEED), 1)), table, 1)  # Load the kernels.
+    deadline, steps = time.process_time() + seconds, 0
+    while (left := (deadline - time.process_time()) / seconds) > 0:
+        (rules,) = random.choices(games, [*interest.values()])
+        began, gaps = time.process_time(), 0.0
+        for _ in range(DEALS_IN_A_ROW):
+            beam = Beam(rules, deal(rules, Dealer(SEED), random.randrange(10**9)))
+            least = {name: 1 if re.search("dig|gap|tall|hosts", name) else 3 for name in names}
+            change = {n: random.choice([-1, 1]) * (least[n] + abs(table[n]) / 4) for n in names}
+            tried = [table | {n: table[n] + sign * change[n] for n in names} for sign in (1, -1)]
+            width = random.choice(WIDTHS)
+            gap = merit(beam, tried[0], width) - merit(beam, tried[1], width)
+            table |= {name: table[name] + RATE * left * gap * change[name] for name in names}
+            gaps, steps = gaps + abs(gap), steps + 1
+        gain = gaps / math.sqrt(time.process_time() - began) / 10
+        interest[rules] = 0.02 + (interest[rules] + gain) / 3
+    return steps
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("tables", nargs="+", choices=WEIGHTS.tables)
+    parser.add_argument("--seconds", type=float, default=120, help="of CPU time, for each table")
+    parser.add_argument("--write", action="store_true", help="put the results in their file")
+    given, games = parser.parse_args(), defaultdict(list)
+    for rules in map(ulam.load, ulam.games()):
+        if isinstance(rules, Rules) and book.covers(rules):
+            games[kind_of(table_of(rules))].append(rules)
+    for kind in given.tables:
+        table, path = WEIGHTS.tables[kind], WEIGHTS.path
+        steps = tune(table, games[kind], given.seconds)
+        text = f"[{kind}]\n" + "".join(f"{name} = {round(w, 1)}\n" for name, w in table.items())
+        print(f"{steps} steps on {len(games[kind])} games:", " ".join(text.split()), flush=True)
+        if given.write:
+            path.write_text(re.sub(rf"\[{kind}\]\n(.+\n)*", text, path.read_text()))
+
+
+if __name__ == "__main__":
+    main()

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+from group_rules import random_groups
 from helpers import random_later_rules, random_rules
 from own_players import digger, homebody, reads_everything
 
@@ -14,10 +15,11 @@ from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.engines import processes
 from ulam.players import own
-from ulam.players.own_compiled import CompiledPlayer, covers
+from ulam.players.own_compiled import CompiledPlayer
+from ulam.rulebook.book import covers
 from ulam.rules.catalogue import load
 
-GAMES = "klondike spider canfield golf free-cell scorpion penguin fortress"
+GAMES = "klondike spider canfield golf free-cell scorpion penguin braid osmosis sly-fox crescent"
 
 
 def assert_same_games(rules, player, deals):
@@ -31,7 +33,11 @@ def assert_same_games(rules, player, deals):
 @pytest.mark.parametrize("count", [30, pytest.param(150, marks=pytest.mark.slow)])
 def test_compiled_play_under_random_rules(count):
     dice = random.Random(count)
-    games = [make(dice) for make in (random_rules, random_later_rules) for _ in range(count)]
+    games = [
+        make(dice)
+        for make in (random_rules, random_later_rules, random_groups)
+        for _ in range(count)
+    ]
     covered = [rules for rules in games if covers(rules)]
     assert len(covered) > count
     for rules in covered:

@@ -25,6 +25,7 @@ __all__ = [
     "Record",
     "apart",
     "as_bytes",
+    "c_kernel",
     "compile_for",
     "count_bits",
     "highest_bit",
@@ -49,9 +50,18 @@ def kernel(function: F) -> F:
 
     It must not return a named tuple: Numba crashes if Ctrl-C comes while it builds one.
     """
+    return _compiled(function, _OPTIONS)
+
+
+def c_kernel(function: F) -> F:
+    """A kernel that other machine code may call, at `c_address_of` it."""
+    return _compiled(function, _OPTIONS | {"no_cfunc_wrapper": False})
+
+
+def _compiled(function: F, options: dict[str, Any]) -> F:
     if numba.config.DISABLE_JIT:
         return interpreted(function)
-    compiled = numba.njit(**_OPTIONS, pipeline_class=KernelCompiler)(_named_apart(function))
+    compiled = numba.njit(**options, pipeline_class=KernelCompiler)(_named_apart(function))
     compiled._cache = KernelCache(compiled)
     compiled.compile = compiled._cache.ending_claims(compiled.compile)
     return compiled

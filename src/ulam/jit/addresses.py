@@ -11,6 +11,14 @@ from ulam.jit import compile_for
 from ulam.jit.plain import has_twin
 
 
+def c_address_of(kernel: Any, arguments: tuple[Any, ...]) -> int:
+    """Of a `c_kernel`, which takes a record by its address. 0 where kernels are interpreted."""
+    if numba.config.DISABLE_JIT:
+        return 0
+    compiled = compile_for(kernel, *arguments)
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_cfunc_wrapper_name))
+
+
 def address_of(kernel: Any, arguments: tuple[Any, ...]) -> Any:
     """For `call_at`, with arguments of just these types. The kernel must return a whole number."""
     if numba.config.DISABLE_JIT:

@@ -82,14 +82,14 @@ def _as_seen(move: Move, piles: dict[str, Shown]) -> Choice:
 
 
 def _key(rules: Rules, position: Position) -> Hashable:
-    kinds = _kinds(rules)
+    kinds = kinds_of(rules)
     piles = [(kinds[n], position.hidden.get(n, 0), *pile) for n, pile in position.piles.items()]
-    flags = position.covered, position.parked, position.base
+    flags = position.covered, position.dealing, position.parked, position.base
     return *sorted(piles), flags, counted_pass(rules, position.passes)
 
 
 @lru_cache(maxsize=64)
-def _kinds(rules: Rules) -> dict[str, str]:
+def kinds_of(rules: Rules) -> dict[str, str]:
     """Cells are alike, and so are piles unless rows are dealt to them. Places never are."""
     names = shape_of(rules).piles
     if isinstance(rules.layout, Groups):

@@ -254,6 +254,11 @@ class Emitter:
                 return self._float(builder.sitofp(words[0], REAL))
             case "to_int":
                 return Value.of(tags.INT, builder.fptosi(self._real(values[0]), WORD))
+            case "call":
+                function = builder.inttoptr(
+                    words[0], ir.FunctionType(WORD, [WORD] * 2).as_pointer()
+                )
+                return Value.of(tags.INT, builder.call(function, words[1:]))
             case "poll":
                 self.poll()
             case "fail":

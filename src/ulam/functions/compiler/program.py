@@ -114,7 +114,6 @@ class Program:
     """A driver of the runtime, compiled with the users' functions that it takes as arguments.
 
     `hooks` replaces some of the runtime's functions. `data` is put in a heap, for the driver.
-    `set_up` is given each new machine.
     """
 
     def __init__(
@@ -123,7 +122,6 @@ class Program:
         calls: Sequence[Call],
         hooks: dict,
         data: Any = None,
-        set_up: Callable[[Machine], None] = lambda _: None,
     ) -> None:
         key = driver, frozenset(hooks.items()), *map(_key, calls)
         with global_compiler_lock:  # No budget runs while Numba's lock is held.
@@ -135,11 +133,10 @@ class Program:
         self._heap = Heap()
         self._settings = self._heap.put([v if _tag_of(v) else None for v in given] + [data])[1]
         self._tables = self._code.give_tables(self._heap)
-        self._local, self._set_up = threading.local(), set_up
+        self._local = threading.local()
 
     def new_machine(self) -> Machine:
-        self._set_up(memory := Machine(self._code, self._settings))
-        return memory
+        return Machine(self._code, self._settings)
 
     @property
     def machine(self) -> Machine:

@@ -67,6 +67,7 @@ checked: Callable[[str, int, int], int] = _instruction("checked")  # Fails on ov
 llvm: Callable[..., Any] = _instruction("llvm")  # A function of floats or of bits, by name.
 to_float: Callable[[int], float] = _instruction("to_float")
 to_int: Callable[[float], int] = _instruction("to_int")
+call: Callable[[int, int, int], int] = _instruction("call")  # A C function at an address.
 poll: Callable[[], None] = _instruction("poll")  # Fails if the watch says stop.
 is_value: Callable[[Any], bool] = _instruction("is_value")  # Not a generator. Known on compiling.
 attempt: Callable[[Callable[[], Any]], Any] = _instruction("attempt")  # May give the tag FAILED.

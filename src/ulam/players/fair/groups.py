@@ -49,7 +49,7 @@ def _encode(rules: Rules, start: Position, unseen: Unseen) -> tuple[Array, Array
 
 
 def _line_of(rules: Rules, start: Position, plans: Array, root: Array, path: Array) -> Line:
-    return lines.line_of(rules, start, path[:, MOVE].tolist(), is_draft=False)
+    return lines.line_of(rules, start, path[:, MOVE].tolist())
 
 
 @inline

@@ -10,7 +10,11 @@ from ulam.deals.position import Position
 from ulam.deals.rows import Pattern
 from ulam.jit import Array, Record, inline, inner, kernel, lowest_bit
 from ulam.jit.byte_rows import ROW
+from ulam.rulebook import nodes
+from ulam.rulebook.book import BOUNDS
+from ulam.rulebook.nodes import byte
 from ulam.rules.schema import Rules
+from ulam.search.core.best_first import copy_node
 from ulam.search.core.limits import Budget, Found, Limits
 from ulam.search.core.stages import WIN, Batch, Stage
 from ulam.search.core.workspace import PAUSED, WON
@@ -36,7 +40,7 @@ from ulam.search.games.freecell.play import (
 )
 from ulam.search.games.freecell.weights import SHORT, SURE
 from ulam.search.lines.packed import CARDS, PackedLine
-from ulam.search.lines.replay import FOUNDATION, board_of, replay
+from ulam.search.lines.replay import book_and_node, face_of, replay
 
 Tries = tuple[tuple[int, int], ...]  # The style and width of each beam, until one wins.
 LAST_WIDTH, WIDENING = 512, 4
@@ -113,7 +117,8 @@ def _winner(
 ) -> Callable[[Array, Limits], tuple[Array, Array]]:
     """It gives the results of the first few rows, and their packed moves."""
     plans = plans_for(rules).view(np.uint8).copy().view(PLAN)
-    boards, root = np.repeat(board_of(rules, like), 2), np.empty(1, NODE)
+    (books, node), root = book_and_node(rules, like), np.empty(1, NODE)
+    judge = books, node, node.copy()
     widest = max(width for _, width in tries)
     beam = new_beam(widest) if widest > LAST_WIDTH else _this_threads_beam()
 
@@ -121,7 +126,7 @@ def _winner(
         effort = (np.array(tries), int(min(limits.states, 1 << 60)))
         results = np.empty((len(layouts), 2), np.int64)
         packed = np.empty(len(layouts) * MAX_STEPS * MOVE_FIELDS, np.int16)
-        results = results[: _win(plans, boards, root, beam, layouts, effort, results, packed)]
+        results = results[: _win(plans, judge, root, beam, layouts, effort, results, packed)]
         if REJECTED in results[:, END]:
             raise AssertionError("the replay rejected a solution")
         return results, packed
@@ -138,7 +143,7 @@ def _this_threads_beam() -> Beam:
 @kernel
 def _win(
     plans: Array,
-    boards: Array,
+    judge: tuple[Array, Array, Array],
     root: Array,
     beam: Beam,
     layouts: Array,
@@ -146,14 +151,14 @@ def _win(
     results: Array,
     packed: Array,
 ) -> int:
-    """Returns how many deals it tried. `boards[1]` has the heights of the piles."""
-    plan, board, (tries, most_states) = plans[0], boards[0], effort
+    """Returns how many deals it tried. `judge` is a book, a node like theirs and a spare one."""
+    plan, (books, like, node), (tries, most_states) = plans[0], judge, effort
     size = spent = 0
     for deal in range(len(layouts)):
         winner, states, tried, seen_size = STUCK, 0, 0, 0
         while winner == STUCK and tried < len(tries) and states <= most_states:
             plan, width = plans[tries[tried, 0]], tries[tried, 1]
-            _lay_out(plan, board, boards[1].height, root[0], layouts[deal])
+            _lay_out(plan, like, root[0], layouts[deal])
             seen_size = widen_seen(beam.seen, seen_size, width)
             winner, made = sweep(plan, beam, beam.seen[:seen_size], root[0], width, tried)
             states, tried = states + made, tried + 1
@@ -161,9 +166,10 @@ def _win(
         if winner >= 0:
             _retrace(plan, root[0], beam.trail, winner)
             line = packed[size : size + plan.logged * MOVE_FIELDS]
-            _write_out(plan, board, line)
+            _write_out(plan, like, layouts[deal], line)
             size += len(line)
-            results[deal, END] = size if replay(board, line) else REJECTED
+            is_win = _is_win(books[0], like, node, layouts[deal], line)
+            results[deal, END] = size if is_win else REJECTED
         spent += states
         if spent > STATES_PER_CALL:
             return deal + 1
@@ -171,21 +177,30 @@ def _win(
 
 
 @inline
-def _lay_out(plan: Record, board: Record, heights: Array, root: Record, layout: Array) -> None:
+def _is_win(book: Record, like: Array, node: Array, layout: Array, line: Array) -> bool:
+    copy_node(book, node, like)
+    for at in range(len(layout)):
+        nodes.put(node, book.cards_at + at, face_of(book, layout[at]))
+    return replay(book, node, line)
+
+
+@inline
+def _start(like: Array, pile: int) -> int:
+    """In a layout."""
+    return byte(like, BOUNDS + pile)
+
+
+@inline
+def _lay_out(plan: Record, like: Array, root: Record, layout: Array) -> None:
     clear(plan, root)
-    dealt = tallest = 0
-    for pile in range(board.piles):
-        board.height[pile] = heights[pile]
-        for height in range(heights[pile]):
-            card = board.cards[pile, height] = layout[dealt + height]
-            if board.kind[pile] == FOUNDATION:
-                put_home(root, plan.bit[card >> 8, card & 3])
-        dealt += heights[pile]
+    tallest = 0
+    for card in layout[_start(like, plan.first_home) :]:
+        put_home(root, plan.bit[card >> 8, card & 3])
     for slot in range(plan.slots):
-        pile = plan.place[slot]
-        for card in board.cards[pile, : heights[pile]]:
+        cards = layout[_start(like, plan.place[slot]) : _start(like, plan.place[slot] + 1)]
+        for card in cards:
             put(plan, root, plan.bit[card >> 8, card & 3], slot)
-        tallest = max(tallest, heights[pile])
+        tallest = max(tallest, len(cards))
     plan.node_rows = min((BODY + plan.piles * (tallest + plan.ranks - 1) - 1) // ROW + 1, MAX_ROWS)
 
 
@@ -205,12 +220,12 @@ def _retrace(plan: Record, root: Record, trail: Array, winner: int) -> None:
 
 
 @inner
-def _write_out(plan: Record, board: Record, line: Array) -> None:
+def _write_out(plan: Record, like: Array, layout: Array, line: Array) -> None:
     """Pack the logged moves, with a foundation chosen for each suit that needs one."""
     empty_homes = 0
     for pile in range(plan.first_home, plan.first_home + 4):
-        if board.height[pile]:
-            plan.home_of[board.cards[pile, 0] & 3] = pile
+        if nodes.height(like, pile):
+            plan.home_of[layout[_start(like, pile)] & 3] = pile
         else:
             empty_homes |= 1 << pile
     for step in range(plan.logged):

@@ -24,7 +24,6 @@ from ulam.rules.traits import uses_only
 from ulam.search.core.records import record
 from ulam.search.core.sets_by_suit import bit_of
 from ulam.search.games.freecell.weights import COSTS, STYLES, WEIGHTS, Weights, costs_of
-from ulam.search.lines.replay import can_replay
 
 MAX_PILES = 12
 MAX_CELLS = 12
@@ -62,7 +61,6 @@ _HONOURED = """deck.ranks tableau.piles tableau.depth tableau.build tableau.spac
 def covers(rules: Rules) -> bool:
     return (
         uses_only(rules, _HONOURED)
-        and can_replay(rules)
         and 0 < rules.tableau.piles <= MAX_PILES
         and 0 < rules.cells.count <= MAX_CELLS
         and rules.tableau.build in ("red-black", "same-suit")

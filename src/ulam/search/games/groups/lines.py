@@ -19,11 +19,12 @@ def unfold(rules: Rules, start: Position, plans: Array, root: Array, path: Itera
     """With the safe moves that the path leaves out. `root` is as it was encoded."""
     node, log = root.copy(), plans["log"][0]
     moves = [m for move in (NO_MOVE, *path) for m in log[: _retrace(plans, node, move)].tolist()]
-    return line_of(rules, start, moves, is_draft=True)
+    return line_of(rules, start, moves)
 
 
-def line_of(rules: Rules, start: Position, moves: Iterable[int], is_draft: bool) -> Line:
-    line, names = Line(rules, start, is_draft), [*pile_names(rules)]
+def line_of(rules: Rules, start: Position, moves: Iterable[int]) -> Line:
+    """The referee judges each move."""
+    line, names = Line(rules, start), [*pile_names(rules)]
     _play_forced(line)
     for move in moves:
         source, target, count = parts_of(move)

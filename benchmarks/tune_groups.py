@@ -20,7 +20,7 @@ from ulam.deals.shuffle import Dealer
 from ulam.rulebook import book
 from ulam.rules.schema import Rules
 from ulam.rules.shape import table_of
-from ulam.search.core.limits import Budget, Limits
+from ulam.search.core.limits import Limits
 from ulam.search.games.groups.engine import Beam
 from ulam.search.games.groups.weights import WEIGHTS, kind_of
 
@@ -33,11 +33,7 @@ DEALS_IN_A_ROW = 6  # Of one game, whose plan is slow to make.
 
 
 def merit(beam, weights, width):
-    work, won = 0, False
-    for found in beam.run(weights, width, Budget(Limits(math.inf, 1 << 28)), False):
-        work, won = work + found.states, bool(found.won)
-        if work > MOST_WORK:
-            break
+    won = beam.run(weights, width, Limits(math.inf, 1 << 28, states=MOST_WORK), False).won
     return won or NEAR_MISS * beam.runs["most_placed"][0] / beam.rules.deck.size
 
 

@@ -92,6 +92,8 @@ class _Maker:
     def stock(self):
         rng, piles, shape = self.rng, self.piles, self.rng.randrange(8)
         redeals = ["shuffled", "in-order", "zigzag", "rotated"]
+        if piles.get("foundations", {}).get("kind") == "hole" and shape % 2:
+            return {"to": "hole"}
         if shape < 4:
             piles["waste"] = {"kind": "waste", "count": rng.choice([1, 1, 1, 2])}
             keys = {"to": "waste"} | self.one(draw=[1, 1, 2, 3], passes=[1, 1, 2, "unlimited"])

@@ -9,7 +9,7 @@ from ulam.rules.schema import Rules
 from ulam.rules.traits import is_over_one_deck
 from ulam.search.core.model_search import model_stage
 from ulam.search.core.relaxation import relaxed
-from ulam.search.core.stages import PROVING_TURNS, QUICK_LOOK, Stages
+from ulam.search.core.stages import PROVING_TURNS, QUICK_LOOK, WINNING_TURNS, Stages
 from ulam.search.games.beam.engine import BEAM, PARTIAL_BEAM
 from ulam.search.games.canfield.engine import CANFIELD
 from ulam.search.games.capped.engine import CAPPED
@@ -71,6 +71,7 @@ SEARCHES: tuple[Stages, ...] = (
     (relaxed(KLONDIKE), _FIRST_LOOK, CASTLE),
     (relaxed(KLONDIKE), GENERAL),
     (_FIRST_LOOK, CASTLE),
+    (_OF_TWO_DECKS, replace(GROUPS_BEAM, share=WINNING_TURNS._replace(growth=3))),
     (GENERAL,),
     (GROUPS_BEAM, GROUPS),
 )

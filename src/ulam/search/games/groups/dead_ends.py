@@ -7,16 +7,19 @@ pile, with any run on it, if it fits a free card or a space, or if a home can ta
 
 Homes are counted by class, and each class has every free card to itself. A face goes there no more
 often than it is free, nor than there are places for it: the homes that want it now, and the cards
-gone there on which it fits. The second of a face to go home from one pile needs a second place.
+gone there, or yet to be dealt there, on which it fits. The second of a face to go home from one
+pile needs a second place.
 
 All that the real game allows is allowed here. So if a pile can't be cleared, or some card can't go
-home, the position is lost. traits.py asks that homes take single cards, from the player, for good.
+home, the position is lost. traits.py asks that homes take single cards, for good.
 """
 
 from ulam.jit import Array, Record, apart, inline, lowest_bit
 from ulam.jit.vectors import as_bits, least, store
 from ulam.rulebook.book import BUILT, EMPTY, END, ENDS_EMPTY, NOTHING, RUN, STARTS, TOP
 from ulam.rulebook.nodes import BASE, at_base, byte, face_at, height, hidden, item, riders, start_of
+from ulam.rulebook.redeal import is_listed
+from ulam.rulebook.stock import row_of
 from ulam.rulebook.taking import ways_joining
 from ulam.search.games.groups.keys import phase_of
 from ulam.search.games.groups.outlook import LATER, NEXT, for_all_faces, outlook_of, row_of_faces
@@ -77,7 +80,8 @@ def _set_out(plan: Record, node: Array, phase: int) -> None:
         store(plan.places, kind, nothing)
         store(plan.gone_home, kind, nothing)
         plan.reach[kind, WANTED] = plan.reach[kind, RANKS] = 0
-    for pile in range(plan.stock + 1):
+    plan.left[plan.stock] = 0
+    for pile in range(plan.stock + 1 - plan.deals_home):
         first, cards = start_of(plan, node, pile), height(node, pile)
         plan.left[pile] = plan.sent[pile] = 0
         if plan.is_home[pile]:
@@ -97,6 +101,12 @@ def _count_places(plan: Record, node: Array, home: int) -> None:
     kind, row = plan.home_class[home], outlook_of(plan, node, home)
     plan.reach[kind, WANTED] |= plan.outlook[row, NEXT] | plan.outlook[row, LATER]
     _add_places(plan, kind, plan.outlook[row, NEXT])
+    if plan.deals_home and is_listed(plan, row_of(plan, node), home):
+        plan.reach[kind, WANTED] = plan.reach[kind, RANKS] = -1
+        way, other_way = at_base(plan, node, home, BUILT), at_base(plan, node, home, BUILT + 1)
+        for at in range(start_of(plan, node, plan.stock), start_of(plan, node, plan.stock + 1)):
+            face = face_at(plan, node, at)
+            _add_places(plan, kind, riders(plan, way, face) | riders(plan, other_way, face))
     for level in range(height(node, home) if plan.is_followed[home] else 0):
         face = face_at(plan, node, start_of(plan, node, home) + level)
         plan.reach[kind, RANKS] |= plan.of_rank[plan.rank[face]]

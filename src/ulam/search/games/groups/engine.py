@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ulam import clock
 from ulam.deals.position import Position
 from ulam.jit import Array
 from ulam.rulebook import book
 from ulam.rules.schema import Rules
-from ulam.search.core.limits import Budget, Found
+from ulam.search.core.limits import Budget, Found, Limits
 from ulam.search.core.stages import WIN, Share, Stage
 from ulam.search.core.weights import factors
 from ulam.search.core.workspace import (
@@ -30,7 +31,7 @@ from ulam.search.games.groups.plan import ALL_PRUNING, Pruning, encode, weights_
 from ulam.search.games.groups.weights import as_numbers
 
 EXPANSIONS = 1000  # Between looks at the clock.
-OFFERS = 20_000  # The same for the beam.
+OFFERS = 10_000  # The same for the beam.
 SETUP = 500  # What starting a run costs, in positions.
 FIRST_WIDTH = 4
 WIDER = 1.6  # From run to run.
@@ -81,22 +82,22 @@ class Beam:
         self.plans["at_hand"] &= self.plans["last_pass"] == book.UNLIMITED
         self.runs = np.zeros(1, beam.RUN)
 
-    def run(
-        self, weights: Mapping[str, float], width: int, budget: Budget, moves: bool
-    ) -> Iterator[Found]:
-        arrays, run = self._arrays(budget.left().memory, width), self.runs[0]
+    def run(self, weights: Mapping[str, float], width: int, limits: Limits, moves: bool) -> Found:
+        """It keeps nothing in the workspace, so any search may take turns with it."""
+        arrays, run, began = self._arrays(limits.memory, width), self.runs[0], clock.now()
         self.runs.view(np.int64)[:] = arrays.seen[:] = 0
         self.plans["weights"], run["width"] = as_numbers(weights), width
-        arrays.words[0, :-1] = self.root
-        counted, self.status = -SETUP - len(arrays.seen) // 64, PAUSED
-        while self.status == PAUSED:
-            self.status = beam.advance(self.plans, self.runs, *arrays, OFFERS)
-            found = Found(self.status == WON or None, int(run["work"]) - counted)
-            if found.won and moves:
-                path = beam.winning_moves(run, arrays.offers, arrays.words)
-                found.line = unfold(self.rules, self.start, self.plans, self.root, path)
-            counted = int(run["work"])
-            yield found
+        arrays.words[0, :-1], run["work"] = self.root, SETUP + len(arrays.seen) // 64
+        while (status := beam.advance(self.plans, self.runs, *arrays, OFFERS)) == PAUSED:
+            if limits.reached(clock.now() - began, run["work"]):
+                break
+        found = Found(
+            status == WON or None, int(run["work"]), ran_out="memory" if status == FULL else None
+        )
+        if found.won and moves:
+            path = beam.winning_moves(run, arrays.offers, arrays.words)
+            found.line = unfold(self.rules, self.start, self.plans, self.root, path)
+        return found
 
     def _arrays(self, memory: int, width: int) -> Arrays:
         _, free = _shared_out(memory, len(self.root))
@@ -113,8 +114,8 @@ def _look_for_wins(rules: Rules, start: Position, budget: Budget, moves: bool) -
     for run in count():
         scales = zip(weights.items(), factors(run, len(weights)), strict=True)
         varied = {name: weight * factor for (name, weight), factor in scales}
-        yield from runs.run(varied, width, budget, moves)
-        if runs.status == FULL:
+        yield (found := runs.run(varied, width, budget.left(), moves))
+        if found.ran_out:
             widest = width // 2
             if not widest:
                 return

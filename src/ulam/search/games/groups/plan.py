@@ -23,7 +23,7 @@ LATEST = 20  # No card counts as due later.
 OUTLOOKS = 512
 MAX_LOG = 256
 _NUMBERS = """key_words at_hand draw forgets_turns has_safe_moves low_cards_follow goals goal_bits
-    waits_for_base in_use logged shown_pass is_appraised has_dead_ends all_go_home
+    waits_for_base in_use logged shown_pass is_appraised has_dead_ends all_go_home deals_home
     home_classes credit fitting hosting taken_once taken_twice first_stock"""
 _OF_PILES = """goal is_goal is_sealed is_followed space safe_phase parks home_class class_home
     left sent"""
@@ -107,6 +107,7 @@ def _plan_for(rules: Rules) -> tuple[Array, Array]:
     classes, parking = {each: i for i, each in enumerate(homes)}, traits.parking_sources(table)
     values: dict[str, Any] = {
         "has_dead_ends": traits.has_plain_homes(table),
+        "deals_home": traits.deals_home(table),
         "all_go_home": traits.must_all_go_home(table),
         "home_classes": len(homes),
         "class_home": [*homes.values()],

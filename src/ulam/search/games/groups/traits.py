@@ -98,6 +98,7 @@ def _first_safe_phase_of_game(table: PileTable) -> int:
     if (
         not (has_plain_homes(table) and must_all_go_home(table))
         or homes != sealed
+        or deals_home(table)
         or homes & table.waited_for
         or any(pile.taking.sequence or pile.giving.keeps for pile in in_play)
         or table.looked_at - homes
@@ -144,9 +145,17 @@ def low_cards_can_follow(table: PileTable) -> bool:
     )
 
 
+def deals_home(table: PileTable) -> bool:
+    """Does each card of the stock go to a home by a tap, or nowhere?"""
+    stock, turned = table.stock, turned_to(table)
+    if not stock or stock.redeal or stock.plays or STOCK in _refill_sources(table):
+        return False
+    return bool(turned) and all(table.piles[name].kind in HOME_KINDS for name in turned)
+
+
 def has_plain_homes(table: PileTable) -> bool:
-    """Do they take single cards, only from the player, and keep them? See dead_ends.py."""
-    dealt = table.dealt_to | table.dealt_from
+    """Do they take single cards, and keep them? If any is dealt to, the stock deals home."""
+    dealt = table.dealt_from if deals_home(table) else table.dealt_to | table.dealt_from
     homes = {name: pile for name, pile in table.piles.items() if pile.kind in HOME_KINDS}
     return (
         all(pile.taking.at_once in ("any", "one") for pile in table.piles.values())
@@ -156,8 +165,10 @@ def has_plain_homes(table: PileTable) -> bool:
 
 
 def must_all_go_home(table: PileTable) -> bool:
+    """But for a stock that deals home."""
     in_play = [pile for pile in table.piles.values() if pile.kind not in HOME_KINDS]
-    may_remain = JOKER in table.pack or (table.stock and table.stock.may_remain)
+    may_remain = table.stock and table.stock.may_remain and not deals_home(table)
+    may_remain = may_remain or JOKER in table.pack
     return not may_remain and all(pile.ends == "empty" for pile in in_play)
 
 

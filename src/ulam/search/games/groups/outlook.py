@@ -79,7 +79,7 @@ def write_delays(plan: Record, root: Array) -> None:
     """
     plan.first_stock, first = height(root, plan.stock), start_of(plan, root, plan.stock)
     for copy in range(2):
-        arrival, delay = plan.places[0], plan.places[1]
+        arrival, delay = plan.due[0], plan.due[1]  # As scratch.
         for face in range(plan.faces):
             arrival[face], plan.delay[copy, face] = 0 if copy else UNWANTED, UNWANTED
         for pile in range(plan.stock + 1):

@@ -15,6 +15,7 @@ from ulam.rules.groups.table import PileTable
 from ulam.rules.schema import Rules
 from ulam.rules.shape import table_of
 from ulam.rules.table import HOME_KINDS
+from ulam.search.core.records import record
 from ulam.search.games.groups import traits
 from ulam.search.games.groups.traits import NEVER, PASS_TO_COME, SPENT
 from ulam.search.games.groups.weights import AGAIN, HEAP, NAMES, WEIGHTS, kind_of, role_of, space_of
@@ -22,39 +23,47 @@ from ulam.search.games.groups.weights import AGAIN, HEAP, NAMES, WEIGHTS, kind_o
 LATEST = 20  # No card counts as due later.
 OUTLOOKS = 512
 MAX_LOG = 256
-_NUMBERS = """key_words at_hand draw forgets_turns has_safe_moves low_cards_follow goals goal_bits
-    waits_for_base in_use logged shown_pass is_appraised has_dead_ends all_go_home deals_home
-    home_classes credit fitting hosting taken_once taken_twice first_stock"""
-_OF_PILES = """goal is_goal is_sealed is_followed space safe_phase parks home_class class_home
-    left sent"""
-PLAN = np.dtype(
-    [
-        *[(name, np.int64) for name in _NUMBERS.split()],
-        *[(name, np.int64, PILES) for name in _OF_PILES.split()],
-        # By phase. Of a pile's kin, `elder` is the one before and `youngest` the last.
-        *[
-            (name, np.int64, (NEVER, PILES))
-            for name in ("kin", "elder", "youngest", "role", "flows")
-        ],
-        ("flow_hosts", np.int64, NEVER),
-        ("weights", np.int64, len(NAMES)),
-        ("of_rank", np.int64, len(RANKS) + 1),
-        ("riders_in_play", np.int64, (len(RANKS) + 1, FACES)),
-        ("resting_due", np.uint8, FACES),  # For a face that no home awaits.
-        ("first_face", np.uint8, book.CARDS),  # What a player knows of each card at the root.
-        *book.FIELDS,
-        ("hashes", np.int64, MAX_MOVES),
-        ("log", np.int64, MAX_LOG),
-        ("due", np.uint8, (2, FACES)),
-        ("delay", np.uint8, (2, FACES)),
-        ("copies", np.uint8, (2, FACES)),
-        *[(name, np.uint8, (PILES, FACES)) for name in ("places", "gone_home")],
-        ("reach", np.int64, (PILES, 2)),
-        ("appraisal", np.int64, (PILES, 4)),
-        ("outlook", np.int64, (OUTLOOKS, 3)),
-        ("outlook_due", np.uint8, (OUTLOOKS, FACES)),
-    ],
-    align=True,
+
+
+def _fields(names: str, *shape: int, kind: type = np.int64) -> list[tuple[Any, ...]]:
+    return [(name, kind, shape) for name in names.split()]
+
+
+PLAN = record(
+    "key_words at_hand draw forgets_turns waits_for_base in_use goals goal_bits logged",
+    *_fields("goal is_goal is_sealed is_followed", PILES),  # A goal is a home, or ends full.
+    # By phase. Of a pile's kin, `elder` is the one before and `youngest` the last.
+    *_fields("kin elder youngest", NEVER, PILES),
+    *_fields("of_rank", len(RANKS) + 1),
+    *_fields("riders_in_play", len(RANKS) + 1, FACES),  # By base.
+    # For safe_moves.py.
+    *_fields("has_safe_moves low_cards_follow"),
+    *_fields("safe_phase", PILES),
+    # For dead_ends.py.
+    *_fields("has_dead_ends all_go_home deals_home home_classes credit"),
+    *_fields("fitting hosting taken_once taken_twice"),
+    *_fields("parks home_class class_home left sent", PILES),
+    *_fields("flows", NEVER, PILES),
+    *_fields("flow_hosts", NEVER),
+    *_fields("reach", PILES, 2),
+    *_fields("copies", 2, FACES, kind=np.uint8),
+    *_fields("places gone_home", PILES, FACES, kind=np.uint8),
+    # For score.py and outlook.py. `resting_due` is for a face that no home awaits.
+    *_fields("first_stock"),
+    *_fields("weights", len(NAMES)),
+    *_fields("space", PILES),
+    *_fields("role", NEVER, PILES),
+    *_fields("appraisal", PILES, 4),
+    *_fields("resting_due", FACES, kind=np.uint8),
+    *_fields("due delay", 2, FACES, kind=np.uint8),
+    *_fields("outlook", OUTLOOKS, 3),
+    *_fields("outlook_due", OUTLOOKS, FACES, kind=np.uint8),
+    # For players, who thus share the search's compiled parts.
+    *_fields("shown_pass is_appraised"),
+    *_fields("first_face", book.CARDS, kind=np.uint8),
+    *book.FIELDS,
+    *_fields("hashes", MAX_MOVES),
+    *_fields("log", MAX_LOG),
 )
 
 

@@ -21,10 +21,11 @@ from ulam.rulebook.nodes import (
     NO_MOVE,
     PASSES,
     TAP,
+    at_level,
     face_at,
-    has,
     height,
     hidden,
+    is_face_up,
     parts_of,
     start_of,
 )
@@ -134,15 +135,10 @@ def _play_through(seat: Record, node: Array, move: int) -> int:
 
 @apart
 def _shown(seat: Record, node: Array, pile: int, level: int) -> int:
-    cards, first = height(node, pile), start_of(seat, node, pile)
-    is_top = level == cards - 1
-    if pile == seat.stock:
-        is_known = seat.knows_stock or (seat.passes > 1 and not seat.stock_stays_unseen)
-        is_seen, level = bool(is_known or (is_top and seat.plays)), cards - 1 - level
-    else:
-        down = cards - 1 if seat.top_only[pile] and cards > 1 else hidden(seat, node, pile)
-        is_seen = level >= down or has(seat, seat.face_up_between[pile], level)
-    return int(seat.card[face_at(seat, node, first + level)]) if is_seen else UNSEEN
+    is_known = seat.knows_stock or (seat.passes > 1 and not seat.stock_stays_unseen)
+    if is_face_up(seat, node, pile, level) or (pile == seat.stock and is_known):
+        return int(seat.card[face_at(seat, node, at_level(seat, node, pile, level))])
+    return UNSEEN
 
 
 @inline

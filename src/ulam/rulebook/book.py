@@ -22,8 +22,8 @@ from ulam.rules.groups.keys import MAX_CARDS, MAX_PILES
 from ulam.rules.groups.table import Names, PileRule, PileTable, StockRule
 from ulam.rules.schema import Rules
 from ulam.rules.sections import MAX_REDEALT_PASSES
-from ulam.rules.shape import has_piles, is_captive, table_of
-from ulam.rules.table import HOME_KINDS, Kind
+from ulam.rules.shape import has_piles, is_captive, shape_of, table_of
+from ulam.rules.table import HOME_KINDS, Kind, Shows
 
 PILES = 128  # Room for MAX_PILES and the stock.
 CARDS = 256  # Room for MAX_CARDS.
@@ -44,13 +44,14 @@ REDEALS = "none", "the waste", "turned-over", "in-order", "shuffled", "rotated"
 NO_REDEAL, WASTE_TURNS_OVER, TURNED_OVER, IN_ORDER, SHUFFLED, ROTATED = range(6)
 BUILT, RUN, STARTS = 0, 2, 4  # The columns of `by_base`. The first two have two ways each.
 BOUNDS = 20  # The first byte of a node's piles. nodes.py has the rest of the layout.
+_IN_SIGHT = {Shows.BACKS: 0, Shows.TOP_CARD: 1}  # The most top cards that are face up.
 
 _NUMBERS = """node_words hidden_at cards_at cards faces joker chooses_first
     takers refilled face_down_while_covered
     stock waste last_pass counted_passes onto draws listed_passes plays batch needs_full_piles
     skips_spaces uncovers may_remain redeal gathers lays in_packets
     listed touched wanted_at_home wanted_in_play open_takers"""
-_OF_PILES = """equals is_home is_waste sets_base top_only face_down face_up_between
+_OF_PILES = """equals is_home is_waste sets_base in_sight face_down face_up_between
     gives lifts_several keeps gives_after covered_by refill refill_cards ends complete
     sources starts_from first_pass_sources first_pass_starts_from takes_after
     starts_after starts_beside starts_singly bound_by sequence follows only limit at_once"""
@@ -99,6 +100,8 @@ def tabulate(rules: Rules, kind: np.dtype = BOOK) -> Array:
     """One record of a kind that has FIELDS, with all in it that the rules fix."""
     books = np.zeros(1, kind)
     _Writer(books[0], table_of(rules), pile_names(rules), face_numbers(rules)).write()
+    for name, pile in shape_of(rules).piles.items():
+        books["in_sight"][0, pile_names(rules).index(name)] = _IN_SIGHT.get(pile.shows, CARDS)
     return books
 
 
@@ -172,7 +175,6 @@ class _Writer:
             "is_home": pile.kind in HOME_KINDS,
             "is_waste": pile.kind == Kind.WASTE,
             "sets_base": name in table.base_piles,
-            "top_only": pile.top_only,
             "face_down": self._numbers(pile.dealing.face_down),
             "face_up_between": self._numbers(pile.dealing.face_up_between),
             "gives": GIVES.index(giving.cards),

@@ -127,6 +127,21 @@ def has(book: Record, members: int, number: int) -> bool:
 
 
 @inline
+def is_face_up(book: Record, node: Array, pile: int, level: int) -> bool:
+    """The card so many from the bottom."""
+    is_up = level >= hidden(book, node, pile) or has(book, book.face_up_between[pile], level)
+    return bool(is_up and height(node, pile) - level <= book.in_sight[pile])
+
+
+@inline
+def at_level(book: Record, node: Array, pile: int, level: int) -> int:
+    """The byte of that card."""
+    if pile == book.stock:
+        return start_of(book, node, pile + 1) - 1 - level
+    return start_of(book, node, pile) + level
+
+
+@inline
 def at_base(book: Record, node: Array, pile: int, column: int) -> int:
     """A way, or the set that starts the pile."""
     return int(book.by_base[pile, column] + book.base_step[pile, column] * byte(node, BASE))

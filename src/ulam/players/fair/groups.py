@@ -15,7 +15,7 @@ from ulam.players.view import unseen_heights
 from ulam.referee.line import Line
 from ulam.rulebook.book import SHUFFLED, pile_names
 from ulam.rulebook.goal import cards_home, cards_placed, is_won
-from ulam.rulebook.nodes import PASSES, TAP, byte, face_at, has, height, hidden, start_of
+from ulam.rulebook.nodes import PASSES, TAP, at_level, byte, face_at, height, is_face_up, start_of
 from ulam.rulebook.redeal import is_listed
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
@@ -72,18 +72,11 @@ def _is_tap(move: int) -> bool:
 @apart
 def _look_at(plan: Record, node: Array, pile: int, turns_up: bool) -> bool:
     """Does the pile show a card that is still masked?"""
-    first, cards, down = start_of(plan, node, pile), height(node, pile), hidden(plan, node, pile)
-    if pile == plan.stock:
-        cards = min(cards, plan.plays)
-    elif plan.top_only[pile]:
-        down = max(down, cards - 1)
-    shows = False
-    for level in range(cards):
-        card = byte(node, first + level)
-        if plan.face[card] == plan.faces:
-            is_between = has(plan, plan.face_up_between[pile], level) and not plan.top_only[pile]
-            if level >= down or is_between:
-                shows, plan.face[card] = True, plan.true_face[card] if turns_up else plan.faces
+    cards, shows = height(node, pile), False
+    for level in range(max(cards - plan.in_sight[pile], 0), cards):
+        card = byte(node, at_level(plan, node, pile, level))
+        if plan.face[card] == plan.faces and is_face_up(plan, node, pile, level):
+            shows, plan.face[card] = True, plan.true_face[card] if turns_up else plan.faces
     return shows
 
 

@@ -83,8 +83,9 @@ def _tops(title: str, position: Position, names: tuple[str, ...]) -> Iterator[st
 
 def _spelt(position: Position, name: str) -> list[str]:
     faces = position.with_faces(name)
-    if position.shape.piles[name].shows == Shows.TOP_CARD:
-        faces = [(card, height < len(faces)) for height, (card, _) in enumerate(faces, 1)]
+    if position.shape.piles[name].shows in (Shows.TOP_CARD, Shows.BACKS):
+        down = position.face_down().get(name, 0)
+        faces = [(card, height < down) for height, (card, _) in enumerate(faces)]
     return [f"[{pretty(card)}]" if is_down else pretty(card) for card, is_down in faces]
 
 

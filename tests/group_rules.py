@@ -121,7 +121,7 @@ class _Maker:
         others = [*others, f"{name}:1"]
         sources = [*others, *(f"any but {each}" for each in others), f"any but {name}"]
         keys |= self.odd(
-            shows=["top-card"],
+            shows=["top-card", "backs"],
             laid_out=["first own-suit"],
             deal=[
                 "kings-sink",
@@ -154,6 +154,8 @@ class _Maker:
             refill=others,
             ends=["any", "full", "in-order"],
         )
+        if keys.get("shows") == "backs":
+            keys["gives"] = "none"
         if "covered_by" in keys:
             keys |= self.one(face_down=["covered", "0"])
         if "refill" in keys:

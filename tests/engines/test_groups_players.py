@@ -67,6 +67,12 @@ def test_a_card_dealt_face_up_beneath_a_face_down_one_is_seen():
     assert [*views[0].piles["T7"]] == shown
 
 
+def test_a_reserve_that_shows_backs_shows_no_card():
+    rules, views = ulam.load("eagle-wing"), []
+    play_game(rules, deal(rules, Dealer(), 1), views.append, 0, 1)
+    assert (None,) * 12 in views[0].piles.values()
+
+
 def richest_by_brute_force(rules, start):
     referee, met, waiting, most = referee_for(rules), set(), [start], 0
     while waiting and len(met) < 400:

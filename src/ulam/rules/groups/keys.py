@@ -35,8 +35,8 @@ class Group(Section, frozen=True):
         int, Meta(ge=0, le=MAX_PILES), about("Piles in a row, or 0 for as many as fit")
     ] = 0
     shows: Annotated[
-        Literal["spread", "squared", "top-card"],
-        about("How a pile lies; with top-card, the others are face down"),
+        Literal["spread", "squared", "top-card", "backs"],
+        about("How a pile lies; with top-card the others are face down, and with backs all"),
     ] = "spread"
 
     laid_out: Annotated[

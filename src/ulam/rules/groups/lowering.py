@@ -96,9 +96,10 @@ class _Pile:
 
     def rule(self) -> PileRule:
         group, taking, refill = self.group, self._taking(), self._piles("refill")
-        top_only = group.shows == "top-card"
+        top_only = group.shows in ("top-card", "backs")
         takes = taking.build.steps or taking.starts.cards or refill
         self._need("shows", not (top_only and takes), "piles that take no cards")
+        self._need("shows", group.shows != "backs" or group.gives == "none", "gives = none")
         self._need("ends", group.ends != "full" or taking.limit, "a limit")
         self._need("refill_cards", refill or group.refill_cards == 1, "a refill")
         return PileRule(
@@ -107,6 +108,7 @@ class _Pile:
             taking=taking,
             giving=self._giving(taking.build),
             top_only=top_only,
+            shows_backs=group.shows == "backs",
             covered_by=self._piles("covered_by"),
             refill=refill,
             refill_cards=group.refill_cards,

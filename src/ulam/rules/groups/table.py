@@ -68,6 +68,7 @@ class PileRule:
     taking: Taking
     giving: Giving
     top_only: bool  # All but its top card are face down, however many there are.
+    shows_backs: bool  # So is its top card.
     covered_by: Names
     refill: Names
     refill_cards: int

@@ -138,6 +138,8 @@ class _Topic:
         downs = [len([at for at in each.face_down if at < each.size - 1]) for each in dealings]
         if any(each.down_while_covered for each in dealings):
             return "A covered card lies face down."
+        if all(rule.shows_backs for rule in self.rules):
+            return "All lie face down."
         is_all_down = downs == [max(0, each.size - 1) for each in dealings] and any(downs)
         if is_all_down or all(rule.top_only for rule in self.rules):
             return f"Only the top {'ones are' if len(downs) > 1 else 'one is'} face up."

@@ -1,8 +1,9 @@
 """The two stages of the search of any game with piles. They share one workspace."""
 
+import math
 from collections.abc import Iterator, Mapping
 from functools import partial
-from itertools import count
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -34,7 +35,8 @@ EXPANSIONS = 1000  # Between looks at the clock.
 OFFERS = 10_000  # The same for the beam.
 SETUP = 500  # What starting a run costs, in positions.
 FIRST_WIDTH = 4
-WIDER = 1.6  # From run to run.
+WIDER = 1.17  # From run to run. Many narrow runs win more often than a few wide ones.
+BOLDNESS = 1, 2, 2  # The power of the factors that vary the weights, in turn.
 SEEN_PER_WIDTH, MOST_SEEN = 1 << 9, 1 << 20
 
 
@@ -111,15 +113,17 @@ class Beam:
 def _look_for_wins(rules: Rules, start: Position, budget: Budget, moves: bool) -> Iterator[Found]:
     """Ever wider, and each time with other weights. A run that fills the memory is the widest."""
     runs, weights, width, widest = Beam(rules, start), weights_for(rules), FIRST_WIDTH, 1 << 20
-    for run in count():
+    for run, boldness in enumerate(cycle(BOLDNESS)):
         scales = zip(weights.items(), factors(run, len(weights)), strict=True)
-        varied = {name: weight * factor for (name, weight), factor in scales}
+        varied = {
+            name: weight * math.prod([factor] * boldness) for (name, weight), factor in scales
+        }
         yield (found := runs.run(varied, width, budget.left(), moves))
         if found.ran_out:
             widest = width // 2
             if not widest:
                 return
-        width = min(round(width * WIDER), widest)
+        width = min(math.ceil(width * WIDER), widest)
 
 
 def complete_stage(pruning: Pruning = ALL_PRUNING) -> Stage:

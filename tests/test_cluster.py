@@ -32,6 +32,18 @@ def same_counts(game, address, **arguments):
 
 
 @pytest.mark.thorough
+def test_games_in_steps(cluster, tmp_path):
+    (tmp_path / "g.py").write_text(
+        "import ulam\n"
+        "@ulam.game(start=None, cards=['a', 'b', 'b'])\n"
+        "def g(_, deck): return ulam.end(deck.draw() != ulam.choose('a', 'b') == deck.draw())\n"
+    )
+    address = cluster.scheduler_address
+    assert same_counts(tmp_path / "g.py", address, deals=200)
+    assert same_counts("scoundrel", address, deals=3, player="expert", effort=2)
+
+
+@pytest.mark.thorough
 def test_solved_games_and_users_functions(cluster, tmp_path):
     (tmp_path / "g.py").write_text(
         "import ulam\n"

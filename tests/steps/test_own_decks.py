@@ -46,9 +46,10 @@ def test_a_large_deck_of_labels_is_exact_and_simulated_alike():
         return deck[:hand].count("land")
 
     assert ulam.odds(lands).exact == Fraction(7 * 24, 60)
-    low, high = ulam.odds(lands, deals=2000, method="simulate", workers=1).mean_interval
-    assert low < 2.8 < high
+    dealt = [ulam.deal(lands, number).deal["deck"][:7].count("'land'") for number in range(1, 101)]
+    assert ulam.odds(lands, deals=100, method="simulate", workers=1).mean == sum(dealt) / 100
     assert ulam.describe(lands)["Deck"] == "60 cards: 'land' (24 times), 'spell' (36 times)."
+    assert str(ulam.deal(lands)).count("'land'") == 24
     with pytest.raises(ulam.UlamError, match="has its own cards"):
         ulam.odds(lands, set={"deck.ranks": 3})
 

@@ -93,7 +93,7 @@ def _counted(question: Question, steps: Steps) -> BestPlay | None:
     seen = at_the_start(steps.game)
     if question.player == "best":
         try:
-            return BestPlay(Cases(steps, seen, Meter(question.memory).spend, steps.score))
+            return BestPlay(Cases(steps, seen, Meter(question.memory), steps.score))
         except Outgrown as limit:
             raise UlamError(too_many(steps.game.name, limit)) from None
     is_free = question.player is None and not question.knows_all

@@ -17,7 +17,7 @@ from ulam.referee.moves import Move
 from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
 from ulam.rules.table import Place
-from ulam.steps.cases import Spend
+from ulam.steps.limits import Spend
 
 POSITION_WORK = 500
 _TRIAL_DEALS = 64

@@ -69,7 +69,8 @@ def _asked(answer: Answer) -> str:
         }[answer.kind]
     if answer.kind == "label":
         return "the chance of each result"
-    if answer.player == "best":
+    is_shuffled_well = answer.shuffle == "perfect" and not (answer.given or answer.deals_from)
+    if answer.player == "best" and is_shuffled_well:  # Other deals may allow better.
         what = "mean score" if is_score(answer) else "chance of winning"
         return f"the {what} with best play, without peeking"
     if answer.in_steps and answer.player == "expert":

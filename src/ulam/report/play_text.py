@@ -18,7 +18,8 @@ from ulam.referee.plain_play import no_move_words
 from ulam.referee.roster import referee_for
 from ulam.report.board import card_row, draw
 from ulam.report.digits import counted, duration
-from ulam.report.odds_text import labelled
+from ulam.report.odds_text import labelled, setting
+from ulam.rules.own_deck import labels_of
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
 
@@ -185,4 +186,5 @@ def deal_text(deal: Deal) -> str:
         assert isinstance(game, Rules)
         title += f", with {no_move_words(game)}" * (deal.where == "no-move")
         return f"{title}\n\n{draw(game, dealt)}"
-    return f"{title}\n\n{card_row('Deck', map(cards.pretty, dealt))}"
+    names = map(setting, deal.deal["deck"]) if labels_of(game.deck) else map(cards.pretty, dealt)
+    return f"{title}\n\n{card_row('Deck', names)}"

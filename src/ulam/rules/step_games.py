@@ -14,7 +14,7 @@ _HEALTH, _DIAMONDS, _UNUSED = 20, 1, 15
 class Dungeon(NamedTuple):
     health: int = _HEALTH
     weapon: int = 0
-    last_slain: int = _UNUSED  # The weapon beats only weaker monsters.
+    last_slain: int = _UNUSED  # The weapon beats no stronger monster.
     room: tuple[Card, ...] = ()
     beneath: tuple[Card, ...] = ()  # Rooms that were avoided, which lie under the deck.
     has_run: bool = False
@@ -26,7 +26,7 @@ def scoundrel(dungeon: Dungeon, deck: Any) -> Any:
     """Survive a dungeon of 44 cards, starting with 20 health. Each room is filled to four cards,
     and you face three of them in any order, or put all four under the deck, but not twice running.
     A black card is a monster that costs its value, with aces 14. A diamond is a weapon that takes
-    its value off a monster's, but only while each monster is weaker than the last it slew. The
+    its value off a monster's, but only while no monster is stronger than the last it slew. The
     first heart in a room heals its value, up to 20. The game is won if every card is faced.
     """
     health, weapon, last_slain, room, beneath, has_run, has_drunk = dungeon
@@ -44,7 +44,7 @@ def scoundrel(dungeon: Dungeon, deck: Any) -> Any:
         weapon, last_slain = value, _UNUSED
     elif is_red(card):
         health, has_drunk = health if has_drunk else min(_HEALTH, health + value), True
-    elif weapon and value < last_slain and choose("weapon", "bare hands") == "weapon":
+    elif weapon and value <= last_slain and choose("weapon", "bare hands") == "weapon":
         health, last_slain = health - max(0, value - weapon), value
     else:
         health -= value

@@ -7,7 +7,8 @@ from math import factorial
 from typing import Any
 
 from ulam.rules.choices import End
-from ulam.steps.cases import RUN_WORK, Cases, Point, Spend
+from ulam.steps.cases import RUN_WORK, Cases, Point
+from ulam.steps.limits import Limit, Spend
 from ulam.steps.step import MAX_IDLE, Pause, Score, Steps
 
 
@@ -35,7 +36,7 @@ def search(steps: Steps, order: Sequence[Any], is_chance: bool, spend: Spend) ->
     return best
 
 
-def count(cases: Cases, spend: Spend) -> dict[Any, Fraction]:
+def count(cases: Cases, limit: Limit) -> dict[Any, Fraction]:
     """The chance of each best result.
 
     All lines of play draw the same cards, so they are followed together. What matters of the draws
@@ -50,7 +51,8 @@ def count(cases: Cases, spend: Spend) -> dict[Any, Fraction]:
                 continue
             for kind, (shift, mask, one) in enumerate(cases.fields):
                 if cards := (left & mask) >> shift:
-                    spend(RUN_WORK + len(points))
+                    limit.spend(RUN_WORK + len(points))
+                    cases.spend(RUN_WORK + len(points))
                     onward = _onward([point.after[kind] for point in points], best)
                     ways[*onward, left - one] += orders * cards
     return {best: Fraction(orders, factorial(cases.size)) for best, orders in totals.items()}

@@ -12,11 +12,11 @@ from ulam.rules.choices import End
 from ulam.rules.function import StepGame
 from ulam.rules.own_deck import faces, labels_of
 from ulam.steps.kinds import Face, Kind, Split
+from ulam.steps.limits import Limit
 from ulam.steps.step import MAX_IDLE, Options, Pause, Steps
 
 RUN_WORK = 20  # Running a step takes about as long as following so many draws from cases.
 _SAMPLED_RUNS, _SAMPLE_EVERY = 100, 97  # Which runs are repeated at the end.
-Spend = Callable[[int], None]  # Is told of work before it is done, and raises to stop it.
 
 
 class Seen(NamedTuple):
@@ -61,9 +61,10 @@ class Field(NamedTuple):
 
 class Cases:
     def __init__(
-        self, steps: Steps, seen: Seen, spend: Spend, result_of: Callable[[Any], Any]
+        self, steps: Steps, seen: Seen, limit: Limit, result_of: Callable[[Any], Any]
     ) -> None:
-        self.steps, self.spend, self.size = steps, spend, len(seen.left)
+        self.steps, self.spend, self.size = steps, limit.spend, len(seen.left)
+        self._foresee = limit.foresee
         self._result_of, self._counts = result_of, Counter(seen.left)
         numbers = [face for face in self._counts if type(face) in (int, Face)]
         parts = [[face] for face in self._counts if type(face) not in (int, Face)]
@@ -94,6 +95,8 @@ class Cases:
             self.first.lefts.add(self.full)
         for layer in reversed(self.layers):
             self._follow_choices(layer)
+            draws = sum(not point.options for point in layer) * len(self.kinds)
+            self._foresee(draws * RUN_WORK // 2)  # Some kinds may have run out.
             for point in layer:
                 if not point.options:
                     self._follow_draws(point)

@@ -81,6 +81,6 @@ class PlainCount:
     def chances(self, most_seconds: float) -> dict[Case, Fraction]:
         seen, meter = at_the_start(self._steps.game), Meter(self._memory, most_seconds)
         try:
-            return BestPlay(Cases(self._steps, seen, meter.spend, lambda case: case)).follow()[0]
+            return BestPlay(Cases(self._steps, seen, meter, lambda case: case)).follow()[0]
         except Outgrown:
             raise UlamError(TOO_MANY) from None

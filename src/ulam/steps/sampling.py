@@ -16,16 +16,17 @@ from typing import Any
 from ulam.rules.choices import End
 from ulam.steps.best_play import BestPlay
 from ulam.steps.cases import RUN_WORK, Cases, Seen, faces_of
-from ulam.steps.limits import Outgrown, work_limit
+from ulam.steps.limits import Limit, Outgrown
 from ulam.steps.step import MAX_IDLE, Options, Pause, Score, Steps
 
 COUNTED_RUNS = 5  # For each playout, so many steps may go on counting the rest instead.
 EXPLORATION = 0.4  # As a share of the range of the results so far.
+LASTING = 1e-6  # While no playout wins, a loss counts for more the more cards it drew.
 
 
 def counted(steps: Steps, seen: Seen, runs: float) -> BestPlay | None:
     with suppress(Outgrown):
-        return BestPlay(Cases(steps, seen, work_limit(runs * RUN_WORK), steps.score))
+        return BestPlay(Cases(steps, seen, Limit(runs * RUN_WORK), steps.score))
     return None
 
 
@@ -105,7 +106,8 @@ class Playouts:
             if idle > 50 * MAX_IDLE or type(outcome) is Pause:  # Dice are slow to find a way out.
                 raise steps.idle(state)
             state, size, chosen, made = outcome, left, (), ()
-        result = float(steps.score(outcome.result))
+        score = steps.score(outcome.result)
+        result = LASTING * (1 - left / (len(order) + 1)) if score is False else float(score)
         self._least, self._most = min(self._least, result), max(self._most, result)
         for key, index in taken.items():
             entry = self._tables.setdefault(key, {}).setdefault(index, [0, 0.0])

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from ulam.rules.shape import shape_of
 from ulam.steps import all_known, strategy
 from ulam.steps.best_play import BestPlay
 from ulam.steps.cases import Cases, at_the_start
-from ulam.steps.limits import Meter, Outgrown, too_many, work_limit
+from ulam.steps.limits import Limit, Meter, Outgrown, too_many
 from ulam.steps.step import Steps
 from ulam.storage.strategy import write_strategy
 
@@ -52,13 +53,15 @@ def best_play_method(
 
     def count() -> Exact:
         ends = clock.now() + _WINDING_UP * (seconds if is_insisted else seconds / 2)
-        meter = Meter(question.memory, computing, lambda: clock.now() > ends)
+        new_meter = partial(Meter, question.memory, computing, lambda: clock.now() > ends)
         try:
             if not isinstance(question.game, StepGame):
-                return _of_rules(question, meter)
+                return _of_rules(question, new_meter())
             steps = Steps(question.game)
             return guarded(
-                lambda: _in_steps(steps, meter, table, with_all_known), steps, question.patience
+                lambda: _in_steps(steps, new_meter(), table, with_all_known),
+                steps,
+                question.patience,
             )
         except Outgrown as limit:
             why = too_many(question.game.name, limit)
@@ -68,7 +71,7 @@ def best_play_method(
 
 
 def _in_steps(steps: Steps, meter: Meter, table: Path | None, with_all_known: bool) -> Exact:
-    cases = Cases(steps, at_the_start(steps.game), meter.spend, steps.score)
+    cases = Cases(steps, at_the_start(steps.game), meter, steps.score)
     play = BestPlay(cases)
     is_chance = all(kind is bool for kind, _ in cases.ends)
 
@@ -84,7 +87,7 @@ def _in_steps(steps: Steps, meter: Meter, table: Path | None, with_all_known: bo
         write_strategy(table, strategy.table(play))
     if with_all_known:
         with suppress(Outgrown):
-            known = all_known.count(cases, work_limit(ALL_KNOWN_WORK, meter.spend))
+            known = all_known.count(cases, Limit(ALL_KNOWN_WORK))
             found = found._replace(all_known=exact("by following every line of play", known))
     return found._replace(player="best" if play.has_choices else None, map=strategy.map_of(play))
 

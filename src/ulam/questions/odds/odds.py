@@ -149,9 +149,8 @@ def odds(
                     answer = with_all_known(answer, pool, budget)
             return cited(answer)
         if is_best_play and seconds is not None:
-            budget = replace(
-                budget, seconds=max(budget.seconds / 2, budget.seconds + began - clock.now())
-            )
+            counting = min(clock.now() - began, budget.seconds / 2)
+            budget = replace(budget, seconds=budget.seconds - counting)
     with ExitStack() as stack:
         file = None
         if save is not None:

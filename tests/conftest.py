@@ -22,7 +22,7 @@ class Outcome(NamedTuple):
 def command(monkeypatch, capsys, tmp_path):
     """Run the command in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("ulam.questions.warm.helpers.MOST_HELPERS", 0)  # Tests need the cores.
+    monkeypatch.setattr("ulam.questions.warm.ahead.AHEAD", {})  # Other tests need the cores.
 
     def call(*arguments, stdin=""):
         monkeypatch.setattr(sys, "argv", ["ulam", *map(str, arguments)])

@@ -28,7 +28,7 @@ def compiling_ahead(command: str, rules: Rules, cores: int) -> Iterator[None]:
         def on_start(self, _: Any) -> None:
             if not started:
                 is_of_use = not is_captive(rules) and is_writable(cache_folder())
-                jobs = [(rules, name) for name in AHEAD[command].split() if is_of_use]
+                jobs = [(rules, name) for name in AHEAD.get(command, "").split() if is_of_use]
                 started.append(Helpers(jobs, cores - 1))
 
         def on_end(self, _: Any) -> None:

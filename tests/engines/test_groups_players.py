@@ -62,14 +62,14 @@ def test_a_player_keeps_the_rules_and_never_peeks(player):
 def test_a_card_dealt_face_up_beneath_a_face_down_one_is_seen():
     rules, views = ulam.load("klondike", {"piles.tableau.face_down": "even"}), []
     start = deal(rules, Dealer(), 1)
-    play_game(rules, start, views.append, 0, 1)
+    play_game(rules, start, lambda view: views.append(view), 0, 1)
     shown = [card if at % 2 == 0 else None for at, card in enumerate(start.piles["T7"])]
     assert [*views[0].piles["T7"]] == shown
 
 
 def test_a_reserve_that_shows_backs_shows_no_card():
     rules, views = ulam.load("eagle-wing"), []
-    play_game(rules, deal(rules, Dealer(), 1), views.append, 0, 1)
+    play_game(rules, deal(rules, Dealer(), 1), lambda view: views.append(view), 0, 1)
     assert (None,) * 12 in views[0].piles.values()
 
 

@@ -52,7 +52,7 @@ class CompiledPlayer:
         if not hasattr(self._local, "seat"):
             seats = seat_for(self._rules).view(np.uint8).copy().view(SEAT)
             self._local.seat = seats[0], seats.ctypes.data
-        return self._local.seat  # type: ignore[no-any-return]
+        return self._local.seat
 
     def why_it_failed(self) -> str:
         return why_it_failed(self._program.machine)

@@ -43,7 +43,7 @@ def _klondike_rows(rules: Rules, deck: list[Card]) -> Position:
 
 def _pysol(rules: Rules, number: int) -> Position:
     check_namesake(rules)
-    if isinstance(rules.layout, Groups) and not rules.pysol_deal:
+    if isinstance(rules.layout, Groups) and not (rules.pysol_deal or family_of(rules)):
         raise UlamError(
             f"these rules of {rules.name} don't say in which order PySolFC deals them. "
             "A rules file says so with the label pysol_deal."

@@ -184,7 +184,8 @@ class _Topic:
         sentences = [
             f"From the lowest, the ranks are {order}." * (build.order != (self.table.ranks,)),
             f"Ranks wrap round between {last} and {first}." * build.wraps,
-            "The ranks run from the base round to the rank below it." * build.from_base,
+            "The ranks run from the base round to the rank below it, so nothing is built down on "
+            "the foundations' first rank." * build.from_base,
             *(f"Nothing is built on any {phrases.rank_words(each)}." for each in build.stops),
         ]
         return " ".join(filter(None, sentences))

@@ -75,7 +75,9 @@ def test_the_shorthand_and_whole_games_have_them_too():
 
 def test_the_random_groups_use_every_key():
     rng, used = random.Random(250), {"kind", "at", "across", "size"}  # These change no move.
-    for rules in (random_groups(rng) for _ in range(400)):
+    for rules in (random_groups(rng) for _ in range(20_000)):
+        if used >= {*GROUP_KEYS, *Stock.__struct_fields__}:
+            break
         used.update(key for group in rules.piles for key in Group.to_dict(group))
         used.update(
             f.name for f in structs.fields(Stock) if getattr(rules.stock, f.name) != f.default

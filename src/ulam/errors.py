@@ -1,11 +1,13 @@
-"""The errors that users are meant to read."""
+"""The errors and warnings that users are meant to read."""
 
 import difflib
+import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 MAX_FILE_BYTES = 1_000_000
+warn = logging.getLogger("ulam").warning
 
 
 class UlamError(ValueError):

@@ -1,6 +1,5 @@
 """`ulam bank`, to standard output or to a file that a later run can go on with."""
 
-import logging
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +9,7 @@ from ulam.cli import options
 from ulam.cli.bank_file import BankFile, Overtaken, Row
 from ulam.cli.options import option, switch
 from ulam.cli.terminal import on_every_core, show_bytes, status, watched
-from ulam.errors import UlamError
+from ulam.errors import UlamError, warn
 from ulam.questions.bank.bank import ORDERS, BankMaker
 from ulam.questions.bank.grades import filter_of, hardness
 from ulam.questions.solve.solving import rules_of
@@ -20,7 +19,6 @@ from ulam.rules.settings import parse_assignments
 from ulam.storage.migrations import rules_as_stored
 
 _FORMS = {"jsonl": "jsonl", "json": "jsonl", "array": "array", "json-array": "array", "csv": "csv"}
-_tell = logging.getLogger("ulam").warning
 
 
 def bank(
@@ -76,7 +74,7 @@ def bank(
 
     def why_not_own(row: Row) -> str | None:
         if (stored := rules_as_stored(maker.rules, row["rules"])) is not maker.rules:
-            _tell(f"The rules of {stored.name} have changed. This bank keeps those it began with.")
+            warn(f"The rules of {stored.name} have changed. This bank keeps those it began with.")
             maker.rules = stored
         return maker.why_not_own(row)
 
@@ -87,7 +85,7 @@ def bank(
             found = rows(0, None)
             made = _print(Form(form or "jsonl"), _sorted_at_the_end(found) if key else found)
     if count is not None and made < wanted:
-        _tell(f"The deals ran out, with {made:,} of the {wanted:,} found.")
+        warn(f"The deals ran out, with {made:,} of the {wanted:,} found.")
 
 
 def _sorted_at_the_end(rows: Iterable[Row]) -> Iterator[Row]:
@@ -140,4 +138,4 @@ def _save(read: Callable[[], BankFile], rows: Callable[[int, Row | None], Iterab
 
 
 def _tell_size(file: BankFile, new: int) -> None:
-    _tell(f"{file.path} holds {counted(file.rows, 'deal')}, {new:,} of them new.")
+    warn(f"{file.path} holds {counted(file.rows, 'deal')}, {new:,} of them new.")

@@ -1,6 +1,5 @@
 """`ulam deal` and `ulam verify`."""
 
-import logging
 from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
@@ -16,7 +15,7 @@ from ulam.deals.board_format import write_board
 from ulam.deals.position import Position
 from ulam.deals.reader import opened
 from ulam.deals.shuffle import Dealer
-from ulam.errors import MAX_FILE_BYTES, UlamError, naming, read_text
+from ulam.errors import MAX_FILE_BYTES, UlamError, naming, read_text, warn
 from ulam.questions.dealing import SEARCH_SECONDS, deal_of
 from ulam.questions.numbers import deal_numbers, dealer_for
 from ulam.questions.play_results import Deal
@@ -32,7 +31,6 @@ Numbers = Annotated[
     option("--number", "N", "Deals from 1, such as 617, ms617, 1,5,9 or 10-20. Repeatable."),
 ]
 _MICROSOFT_DEPTHS = (7, 7, 7, 7, 6, 6, 6, 6)
-_warn = logging.getLogger("ulam").warning
 _DEAL_FORMATS = {"text": "text", "json": "json", "board": "board"}
 _DEAL_FORMATS |= {"jsonl": "json", "solvitaire": "json", "fc-solve": "board", "pysol": "board"}
 
@@ -41,7 +39,7 @@ def mention_microsoft(game: Game, dealer: Dealer, numbering: str | None) -> None
     """A FreeCell deal's number mostly means Microsoft's."""
     is_like_freecell = isinstance(game, Rules) and shape_of(game).depths == _MICROSOFT_DEPTHS
     if is_like_freecell and numbering is None and dealer == Dealer():
-        _warn("These are ulam's own deal numbers. For Microsoft FreeCell's, add --numbering ms.")
+        warn("These are ulam's own deal numbers. For Microsoft FreeCell's, add --numbering ms.")
 
 
 def deal(
@@ -88,7 +86,7 @@ def deal(
                 memory=memory,
             )
             if first.undecided and form != "text":
-                _warn("%d earlier deals stayed undecided.", len(first.undecided))
+                warn("%d earlier deals stayed undecided.", len(first.undecided))
             deals = [first]
         for index, dealt in enumerate(deals):
             if as_json or form == "json":

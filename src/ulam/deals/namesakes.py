@@ -3,10 +3,9 @@
 Its deal numbers must not pass off one game as another. Only that check reads a game's name.
 """
 
-import logging
 from functools import lru_cache
 
-from ulam.errors import UlamError
+from ulam.errors import UlamError, warn
 from ulam.rules.catalogue import built_in
 from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
@@ -57,7 +56,7 @@ def check_namesake(rules: Rules) -> None:
     if rules.name in OTHER_LAYOUTS and _layout(rules) == _layout(own):
         raise UlamError(f"the numbering pysol has no deals of this game. {theirs}")
     if rules == own:
-        logging.getLogger("ulam").warning(theirs)
+        warn(theirs)
 
 
 def _layout(rules: Rules) -> tuple[object, ...]:

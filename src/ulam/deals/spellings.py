@@ -1,6 +1,5 @@
 """Spellings of cards whose meaning only the whole board or deck shows, such as `0C` or `Q`."""
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -20,7 +19,7 @@ from ulam.deals.board_lines import (
     tidied,
     words_in,
 )
-from ulam.errors import UlamError
+from ulam.errors import UlamError, warn
 from ulam.rules.schema import Rules
 from ulam.rules.shape import shape_of
 from ulam.rules.traits import reads_suits
@@ -128,7 +127,7 @@ def _with_suits(rules: Rules, lines: list[Line]) -> list[Line]:
 
 @cache
 def _say_that_suits_are_chosen(game: str) -> None:
-    logging.getLogger("ulam").warning(
+    warn(
         "The cards have no suits, and %s needs none. Go by the ranks and places: "
         "the suits that are shown are made up.",
         game,

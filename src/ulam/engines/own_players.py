@@ -1,7 +1,6 @@
 """The engine for a user's player: compiled where that plays what Python plays."""
 
 import itertools
-import logging
 from dataclasses import replace
 from functools import cache, partial
 
@@ -11,7 +10,7 @@ from ulam.engines.outcomes import Array, Outcome
 from ulam.engines.own_code import one_by_one
 from ulam.engines.protocol import Trial
 from ulam.engines.question import Question
-from ulam.errors import UlamError
+from ulam.errors import UlamError, warn
 from ulam.players import own
 from ulam.players.roster import player_name
 from ulam.players.view import Played
@@ -63,7 +62,7 @@ class _Seat:
         self._has_failed = False
 
     def _warn(self, why: str) -> None:
-        logging.getLogger("ulam").warning("%s runs slowly, as plain Python%s", self.name, why)
+        warn("%s runs slowly, as plain Python%s", self.name, why)
 
     def play_plainly(self, start: Position, number: int) -> Line:
         seed = self._question.dealer.seed

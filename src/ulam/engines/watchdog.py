@@ -1,7 +1,6 @@
 """Work that may never end runs on a thread of its own, which can be left behind."""
 
 import ctypes
-import logging
 import threading
 from collections.abc import Callable
 from typing import Generic, TypeVar
@@ -10,7 +9,7 @@ from ulam import clock
 from ulam.engines.outcomes import Array
 from ulam.engines.protocol import Effort
 from ulam.engines.question import Question
-from ulam.errors import UlamError
+from ulam.errors import UlamError, warn
 from ulam.functions.watch import DEAL, STOP, Stopped
 
 T = TypeVar("T")
@@ -92,10 +91,10 @@ def supervised(
             else:
                 return job.result()
     except KeyboardInterrupt:
-        logging.getLogger("ulam").warning("%s.", what())
+        warn("%s.", what())
         raise
     finally:
         watch[STOP] = 1
     if number and clock.now() - since > LONG_SECONDS:
-        logging.getLogger("ulam").warning("%s.", what())
+        warn("%s.", what())
     return None

@@ -1,6 +1,5 @@
 """Run a user's function on a range of deals: compiled where that gives what Python gives."""
 
-import logging
 import random
 import threading
 from collections.abc import Callable, Iterable
@@ -13,7 +12,7 @@ import numpy as np
 from ulam.deals import layout
 from ulam.deals.blocks import deck_blocks
 from ulam.deals.shuffle import Dealer
-from ulam.errors import UlamError
+from ulam.errors import UlamError, warn
 from ulam.functions import tags
 from ulam.functions.compiled import CompiledLoop
 from ulam.functions.compiler.things import Unsupported
@@ -34,7 +33,6 @@ EXACT_CHECK_EVERY = (
     4099  # or in so many, if all orders are played. A prime follows no pattern of theirs.
 )
 NOTABLE_SHARE = 0.02  # Of the deals, left to plain Python.
-_log = logging.getLogger("ulam")
 
 
 class Loop(Protocol):
@@ -131,7 +129,7 @@ class Evaluator:
     def _say_once(self, why: str) -> None:
         if not self._has_said:
             self._has_said = True
-            _log.warning("%s runs slowly, as plain Python, %s", self.plain.name, why)
+            warn("%s runs slowly, as plain Python, %s", self.plain.name, why)
 
     def _interpret(
         self,
@@ -224,14 +222,12 @@ class Evaluator:
 
             return ArrayLoop(plain)
         except Unsupported as refusal:
-            _log.warning("%s runs slowly, as plain Python. %s", plain.name, refusal)
+            warn("%s runs slowly, as plain Python. %s", plain.name, refusal)
             return None
 
     def _give_up(self, where: str) -> None:
         self._loop = None
-        _log.warning(
-            "%s runs slowly, as plain Python, because %s on %s.", self.plain.name, DIFFERS, where
-        )
+        warn("%s runs slowly, as plain Python, because %s on %s.", self.plain.name, DIFFERS, where)
 
     def _try_out(self, decks: Array, called: str) -> list[Result]:
         """Some results. Errors and endless loops are passed over: the run may never meet them."""

@@ -1,19 +1,17 @@
 """Deal numbers as people type them."""
 
-import logging
 import re
 from collections.abc import Iterable
 
 from ulam import inputs
 from ulam.deals.numberings import NUMBERINGS
 from ulam.deals.shuffle import Dealer, parse_shuffle
-from ulam.errors import UlamError, clip, unknown
+from ulam.errors import UlamError, clip, unknown, warn
 from ulam.inputs import Number
 from ulam.rules.settings import slug
 
 _PREFIX = r"\s*(?:(ms)\s*)?#?\s*"
 _WELL_SHUFFLED = 10**55  # Of the numbers of ms-collection, one in 10^13 is smaller.
-_warn = logging.getLogger("ulam").warning
 
 
 def span_of(numbering: str | None) -> tuple[int, int]:
@@ -45,7 +43,7 @@ def deal_number(number: Number | None, numbering: str | None) -> tuple[int, str 
 
 def warn_if_unshuffled(number: int, numbering: str | None) -> None:
     if numbering == "ms-collection" and number < _WELL_SHUFFLED:
-        _warn(
+        warn(
             "An ms-collection number spells out the whole deck in about 68 digits, so a short one "
             "deals a nearly sorted deck. For Microsoft's FreeCell numbers, use --numbering ms."
         )
@@ -73,7 +71,7 @@ def deal_numbers(
 def _items(text: str) -> list[str]:
     if re.fullmatch(_PREFIX + r"[1-9][0-9]{0,2}(,[0-9]{3})+\s*", text, re.IGNORECASE):
         if ",0" not in text:
-            _warn("%s is read as one number. For a list, put a space after each comma.", text)
+            warn("%s is read as one number. For a list, put a space after each comma.", text)
         return [text]
     text = re.sub(r"(?i)(ms|#|-|\.\.)\s+", r"\1", re.sub(r"\s+(-|\.\.)", r"\1", text))
     items = re.split(r"[\s,;]+", text.strip())

@@ -1,6 +1,5 @@
 """When an estimate stops, and how its time is shared between new deals and undecided ones."""
 
-import logging
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,7 +8,7 @@ from ulam import inputs
 from ulam.engines.protocol import Effort
 from ulam.engines.question import PATIENCE
 from ulam.engines.tally import Tally
-from ulam.errors import UlamError
+from ulam.errors import UlamError, warn
 from ulam.inputs import MAX_DEALS, Number
 from ulam.running.run import DEAL_SECONDS, GRACE_SECONDS, Run
 from ulam.stats.intervals import FEW_DEALS, SEQUENTIAL_SHARE, Interval, next_checkpoint
@@ -127,9 +126,7 @@ def _step(run: Run, budget: Budget, interval: IntervalOf, effort: Effort) -> boo
         more = min(4 * shortest, budget.longest_try)
         run.retry(effort._replace(deal_seconds=more), min(more, 1.01 * shortest))
     elif doubt_decides and doubt > 0.75 * wanted:
-        logging.getLogger("ulam").warning(
-            "Undecided deals keep the interval wider than asked. Raise --deal-seconds."
-        )
+        warn("Undecided deals keep the interval wider than asked. Raise --deal-seconds.")
         return False
     elif has_all:
         return False

@@ -14,7 +14,7 @@ from concurrent.futures import CancelledError, Future
 from pathlib import Path
 from typing import Any
 
-from ulam.errors import UlamError, clip
+from ulam.errors import UlamError, clip, warn
 from ulam.running.pools import WorkersLost, in_order
 
 CONNECT_SECONDS = 10
@@ -58,7 +58,7 @@ class Cluster:
             warnings.filterwarnings("ignore", "Sending large graph")
             self._resources.callback(self._client.close, timeout=2)
             if not self._client.nthreads():
-                logging.getLogger("ulam").warning("Waiting for a worker to join the scheduler.")
+                warn("Waiting for a worker to join the scheduler.")
                 self._client.wait_for_workers(1, timeout=WORKER_WAIT_SECONDS)
         except (OSError, ValueError) as error:
             self.close()

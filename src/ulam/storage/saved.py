@@ -1,7 +1,6 @@
 """Ledgers in an SQLite file, which survives a crash and may be shared by several processes."""
 
 import json
-import logging
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -10,7 +9,7 @@ from typing import Any
 
 from ulam.engines.batch import Batch
 from ulam.engines.question import Question
-from ulam.errors import UlamError
+from ulam.errors import UlamError, warn
 from ulam.rules.function import Function
 from ulam.storage import migrations, schema
 from ulam.storage.identity import Identity, difference, functions_of, identity_of, why_closed
@@ -198,7 +197,7 @@ def claimed(
     with closing(SavedFile(path, look=True)) as copy:
         copy.claim(identity | {key: saved[key] for key in ("revision", "superseded")}, functions)
         copy.closed_by = saved["version"]
-        logging.getLogger("ulam").warning(
+        warn(
             "%s was saved by ulam %s, and since then %s. This is its answer. It is not extended: "
             "to count more deals, start a new file.",
             path,

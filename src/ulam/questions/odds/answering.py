@@ -1,6 +1,5 @@
 """Answer one question: exactly in the time allowed, or by spending a budget on it."""
 
-import logging
 import math
 import time
 from collections.abc import Callable, Sequence
@@ -14,7 +13,7 @@ from ulam.engines.protocol import Effort
 from ulam.engines.question import Question
 from ulam.engines.tally import FIRST, SECOND, WHOLE, Group, Tally
 from ulam.engines.watchdog import Job
-from ulam.errors import UlamError
+from ulam.errors import UlamError, warn
 from ulam.questions.odds import answers
 from ulam.questions.odds.answers import Possible
 from ulam.questions.odds.asking import search_limits
@@ -35,7 +34,6 @@ QUICK_SECONDS = 2  # The least that `auto` allows an exact method.
 Progress = Callable[[Answer], None]
 Tick = Callable[[], None]
 R = TypeVar("R", bound=Result)
-_log = logging.getLogger("ulam")
 
 
 def choose_exact(
@@ -151,10 +149,10 @@ def carried_out(
     except WorkersLost as lost:
         if not run.tally.deals:
             raise
-        _log.warning("The run ends with the answer so far, as %s.", lost)
+        warn("The run ends with the answer so far, as %s.", lost)
         return so_far(bounds)
     if run.spans[0].start < run.first or run.spans[-1].stop > run.first + budget.deals:
-        _log.warning(
+        warn(
             "The saved run holds more deals than asked, and the answer is for all of them: %s.",
             spans_in_words(run.spans),
         )

@@ -1,6 +1,5 @@
 """What are the odds?"""
 
-import logging
 import math
 import os
 from collections.abc import Callable
@@ -12,7 +11,7 @@ from typing import Any
 
 from ulam import clock, inputs
 from ulam.engines.question import Question
-from ulam.errors import NoBound, UlamError
+from ulam.errors import NoBound, UlamError, warn
 from ulam.inputs import MAX_DEALS, Number
 from ulam.questions.numbers import span_of, warn_if_unshuffled
 from ulam.questions.odds import answering, answers
@@ -214,16 +213,14 @@ def _insist_on_an_estimate(question: Question, method: str, option: str) -> None
         raise UlamError(f"{option} is for estimates, not for the method exact or a strategy")
     is_sure = method == "auto" and not (question.in_steps or question.player)
     if is_sure and option in ("save", "cluster") and choose_exact(question, method, 1):
-        logging.getLogger("ulam").warning(
-            "With --%s this is simulated. Without it, the answer is exact.", option
-        )
+        warn("With --%s this is simulated. Without it, the answer is exact.", option)
 
 
 def _beside(answer: Answer, solve: Callable[[], Answer]) -> Answer:
     try:
         return replace(answer, all_known=solve())
     except NoBound as why:
-        logging.getLogger("ulam").warning("There is no figure with every card known: %s.", why)
+        warn("There is no figure with every card known: %s.", why)
         return answer
     except KeyboardInterrupt as stop:
         so_far = getattr(stop, "result", None)

@@ -1,7 +1,6 @@
 """Join saved runs, and look into one."""
 
 import heapq
-import logging
 import os
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -15,7 +14,7 @@ from ulam.engines.batch import Batch, run_batch
 from ulam.engines.protocol import Effort
 from ulam.engines.question import Question
 from ulam.engines.sources import Numbered
-from ulam.errors import UlamError
+from ulam.errors import UlamError, warn
 from ulam.questions.odds import answers
 from ulam.questions.odds.answering import bounds_of
 from ulam.questions.odds.asking import command
@@ -30,7 +29,6 @@ from ulam.storage.saved import SavedFile, SavedLedger
 File = str | os.PathLike[str]
 _NOTED = """method kind player function given by numbering deals_from fairness start
 has_choices has_one_way""".split()
-_log = logging.getLogger("ulam")
 
 
 def notes_on(answer: Answer) -> dict[str, Any]:
@@ -62,7 +60,7 @@ def merge(out: File, runs: Sequence[File]) -> Answer:
         if question and not identity.why_closed(saved):
             _play_again(question, ledger, overlapping, saved.get("limits") or {})
         if left_out := joined(_missing_parts(ledger, overlapping)):
-            _log.warning(
+            warn(
                 "Deals %s were saved together with deals of an overlap, and can't be told apart "
                 "without your own files. To count them, run the same odds with --save %s.",
                 spans_in_words(left_out),

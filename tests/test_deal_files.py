@@ -56,6 +56,12 @@ def test_json_keeps_the_discards_beside_unknown_cards(game):
         read(KLONDIKE, json.dumps(json.loads(LINE) | {"discards": ["KS"]}))
 
 
+def test_an_unknown_card_dealt_on_a_pile_leaves_the_cards_beneath_it_face_up():
+    piles = [f"?? ?? {rank}C {rank}D" for rank in "234567"] + ["?? ?? KC ??"]
+    (position,) = read(ulam.load("easthaven"), "\n".join(["Stock: 24", *piles]))
+    assert position.hidden == {f"T{pile}": 2 for pile in range(1, 8)}
+
+
 def with_symbols(text, selector=""):
     return re.sub(
         "(?<=[0-9ATJQK])[CDHS]", lambda s: cards.SYMBOLS["CDHS".index(s[0])] + selector, text

@@ -8,7 +8,7 @@ from ulam.deals.group_homes import free_cards
 from ulam.deals.position import Position
 from ulam.errors import UlamError
 from ulam.rules.groups.building import ways_of
-from ulam.rules.groups.table import Dealing, PileTable
+from ulam.rules.groups.table import PileTable
 from ulam.rules.table import HOME_KINDS, Kind
 
 
@@ -85,21 +85,20 @@ def hide(table: PileTable, position: Position, marks: Mapping[str, Sequence[bool
         if name[0] not in HOME_KINDS
     )
     for name, rule in table.piles.items():
-        pile, flags = position.piles[name], marks.get(name)
+        pile, flags, dealing = position.piles[name], marks.get(name), rule.dealing
         # A new deal may be typed in one letter case, or in suit symbols.
         is_unmarked = not {(name[0], True), (name[0], False)} <= seen
-        if flags is None or (is_unmarked and (is_as_dealt or rule.dealing.down_while_covered)):
+        if flags is None or (is_unmarked and (is_as_dealt or dealing.down_while_covered)):
             groups.hide(table, position, [name])
-        elif rule.dealing.down_while_covered and any(map(position.piles.get, rule.covered_by)):
+        elif dealing.down_while_covered and any(map(position.piles.get, rule.covered_by)):
             if pile and (any(flags) or UNKNOWN in pile):
                 position.hidden[name] = len(pile)
-        elif rule.dealing.face_down and (down := _marked(pile, flags, rule.dealing)):
+        elif dealing.face_down and (down := marked(pile, flags, dealing.face_up_between)):
             position.hidden[name] = down
 
 
-def _marked(pile: Sequence[Card], flags: Sequence[bool], dealing: Dealing) -> int:
-    """The height of the pile up to its last face-down card."""
-    shown = dealing.face_up_between
+def marked(pile: Sequence[Card], flags: Sequence[bool], shown: frozenset[int]) -> int:
+    """The height of the pile up to its last face-down card. The heights `shown` lie face up."""
     known = [at for at, card in enumerate(pile) if card != UNKNOWN]
     unknown = max((at + 1 for at in range(len(pile) - 1) if at not in {*known, *shown}), default=0)
     last = max((at for at in known if flags[at] and at not in shown), default=-1)

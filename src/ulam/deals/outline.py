@@ -3,7 +3,7 @@
 from operator import itemgetter
 
 from ulam import cards
-from ulam.cards import UNKNOWN, Card, code
+from ulam.cards import UNKNOWN, Card
 from ulam.deals import group_outline
 from ulam.deals.position import Position
 from ulam.errors import UlamError
@@ -98,14 +98,5 @@ def hide(rules: Rules, position: Position, face_down: list[list[bool]]) -> None:
         _hide_as_dealt(rules, position)  # A new deal in one letter case, or in suit symbols.
         return
     for name, pile, flags in zip(shape.names[Kind.TABLEAU], piles, face_down, strict=True):
-        unknown = max((i for i, card in enumerate(pile, 1) if card == UNKNOWN), default=0)
-        flags = [i < len(pile) - 1 if i < unknown else flag for i, flag in enumerate(flags)]
-        down = sum(flags)
-        if any(flags[down:]) or (down and flags[-1]):
-            card = pile[max(i for i, flag in enumerate(flags) if flag)]
-            raise UlamError(
-                f"{code(card)} is marked face down (in JSON, by a lower-case suit), "
-                f"but lies on {'top of its pile' if flags[-1] else 'a face-up card'}"
-            )
-        if down:
+        if down := group_outline.marked(pile, flags, frozenset()):
             position.hidden[name] = down

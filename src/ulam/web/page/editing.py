@@ -15,8 +15,8 @@ from ulam.rules.families.ladders import Ladders
 from ulam.rules.groups.family import Groups
 from ulam.rules.groups.table import PileTable
 from ulam.rules.schema import Rules
-from ulam.rules.shape import shape_of, table_of
-from ulam.rules.table import HOME_KINDS, Kind, Shows, Takes
+from ulam.rules.shape import has_piles, shape_of, table_of
+from ulam.rules.table import HOME_KINDS, Kind, Shows
 from ulam.rules.traits import reads_suits
 from ulam.web.page.bodies import PositionBody
 
@@ -52,18 +52,7 @@ def orders(rules: Rules, name: str) -> dict[int, list[Order]]:
     if isinstance(rules.layout, Ladders):
         run = rules.layout.each_run()[shape.names[Kind.FOUNDATION].index(name)]
         return {1: [Order(ranks=[*run.ranks], in_suit=run.suit is not None)]}
-    if isinstance(rules.layout, Groups):
-        return _orders_in_groups(table_of(rules), name)
-    if rules.layout:
-        return {}
-    way = -1 if shape.piles[name].takes == Takes.WHOLE_SUIT else 1
-    return {
-        base: [
-            Order(ranks=[*ranks[base - 1 :], *ranks[: base - 1]][::way], in_suit=True)
-            for ranks in shape.sequences
-        ]
-        for base in (table_of(rules).ranks if table_of(rules).base != "none" else [1])
-    }
+    return _orders_in_groups(table_of(rules), name) if has_piles(rules) else {}
 
 
 def _orders_in_groups(table: PileTable, name: str) -> dict[int, list[Order]]:

@@ -22,35 +22,25 @@ class StuckOpenings:
 
 
 class CaptivePasses:
-    def covers(self, question: Question) -> bool:
-        return question.pass_limit is not None and question.source is None
-
-    def trial(self, question: Question) -> Trial:
-        from ulam.simulate.captive import passes_needed
-
-        def outcomes(first: int, count: int, effort: Effort, wanted: Array) -> Outcomes:
-            passes = passes_needed(question.rules, question.dealer, first, count)
-            return Outcomes(question.is_hit(passes).view("int8"), passes=passes)
-
-        return Trial(outcomes)
-
-
-class CaptiveOpenings:
-    """A file's deals of a captive game, if none of them has been begun."""
+    """Shuffled deals of a captive game, or a file's if none of them has been begun."""
 
     def covers(self, question: Question) -> bool:
         source = question.source
-        return question.pass_limit is not None and isinstance(source, Listed) and source.is_unplayed
+        is_unplayed = source is None or (isinstance(source, Listed) and source.is_unplayed)
+        return question.pass_limit is not None and is_unplayed
 
     def trial(self, question: Question) -> Trial:
         import numpy as np
 
-        from ulam.simulate.captive import passes_of
+        from ulam.simulate.captive import passes_needed, passes_of
 
         def outcomes(first: int, count: int, effort: Effort, wanted: Array) -> Outcomes:
-            starts = map(question.start, range(first, first + count))
-            stocks = (np.array([start.piles["S"][::-1]], np.int64) for start in starts)
-            passes = passes_of(question.rules, enumerate(stocks), count)
+            if question.source is None:
+                passes = passes_needed(question.rules, question.dealer, first, count)
+            else:
+                starts = map(question.start, range(first, first + count))
+                stocks = (np.array([start.piles["S"][::-1]], np.int64) for start in starts)
+                passes = passes_of(question.rules, enumerate(stocks), count)
             return Outcomes(question.is_hit(passes).view("int8"), passes=passes)
 
         return Trial(outcomes)

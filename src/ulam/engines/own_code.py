@@ -7,11 +7,11 @@ from ulam.engines.protocol import Effort, Trial, deal_by_deal
 from ulam.engines.question import Question
 from ulam.engines.watchdog import supervised
 from ulam.functions.watch import DEAL
-from ulam.rules.function import GameFunction, function_name
+from ulam.rules.function import GameFunction
 
 
 def _name_of(question: Question) -> str:
-    return function_name(question.asked) if question.asked else question.game.name
+    return question.asked.__name__ if question.asked else question.game.name
 
 
 class LongShots:

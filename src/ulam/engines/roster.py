@@ -1,7 +1,7 @@
 """The engines, the most special first. Each imports its kernels on use."""
 
 from ulam.engines.goals import Goals
-from ulam.engines.kernels import CaptiveOpenings, CaptivePasses, StuckOpenings
+from ulam.engines.kernels import CaptivePasses, StuckOpenings
 from ulam.engines.own_code import Functions, InSteps, LongShots
 from ulam.engines.own_players import OwnPlayers
 from ulam.engines.played import BestPlayers, Players, Searches
@@ -17,7 +17,6 @@ ENGINES: tuple[Engine, ...] = (
     StuckOpenings(),
     FirstMoves(),
     CaptivePasses(),
-    CaptiveOpenings(),
     CaptivePlay(),
     OwnPlayers(),
     BestPlayers(),

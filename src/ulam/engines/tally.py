@@ -36,7 +36,7 @@ class Tally:
         parts = self.parts | {
             part: self.parts.get(part, Counts()) + counts for part, counts in other.parts.items()
         }
-        _check_groups({group for group, _ in parts} - {None})
+        check_groups({group for group, _ in parts} - {None})
         first_with = self.first_with | {
             value: min(number, self.first_with.get(value, number))
             for value, number in other.first_with.items()
@@ -127,12 +127,12 @@ def _rows_by_group(groups: Array) -> Iterable[tuple[Value, Array]]:
         return []
     values = groups.tolist()
     labels = {label: code for code, label in enumerate(dict.fromkeys(values))}
-    _check_groups(labels)
+    check_groups(labels)
     codes = np.fromiter(map(labels.__getitem__, values), np.int16, len(values))
     rows = np.argsort(codes, kind="stable")
     return zip(labels, np.split(rows, np.bincount(codes).cumsum()[:-1]), strict=True)
 
 
-def _check_groups(groups: Any) -> None:
+def check_groups(groups: Any) -> None:
     if len(groups) > MAX_GROUPS:
         raise UlamError(f"the function for by has a limit of {MAX_GROUPS:,} different values")

@@ -244,10 +244,6 @@ def _file(function: Function) -> str:
     return function.__code__.co_filename
 
 
-def function_name(function: Function) -> str:
-    return function.__name__
-
-
 def origin(function: Function) -> str:
     if _file(function) == __file__:
         return function.__name__

@@ -13,7 +13,7 @@ from ulam.functions.one_way import has_one_way
 from ulam.players.roster import player_name
 from ulam.questions.odds.enumeration import Exact
 from ulam.questions.results import Answer
-from ulam.rules.function import Function, GameFunction, function_name
+from ulam.rules.function import Function, GameFunction
 from ulam.stats import intervals
 from ulam.stats.intervals import Interval, Sample
 
@@ -43,9 +43,7 @@ def blank_for(question: Question, **more: Any) -> Answer:
         has_choices=question.has_choices,
         has_one_way=question.rare and has_one_way(question.asked or _function_of(question)),
     )
-    names: dict[str, Any] = {
-        key: function and function_name(function) for key, function in own.items()
-    }
+    names: dict[str, Any] = {key: function and function.__name__ for key, function in own.items()}
     return replace(asked, **names | more)
 
 

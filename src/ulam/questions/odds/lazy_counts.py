@@ -9,7 +9,7 @@ from typing import Any
 
 from ulam import clock
 from ulam.engines.question import Question
-from ulam.engines.tally import MAX_GROUPS
+from ulam.engines.tally import check_groups
 from ulam.errors import UlamError
 from ulam.questions.odds.enumeration import Exact, Method, NotExact
 from ulam.rules.function import GameFunction
@@ -80,8 +80,7 @@ def count_lazily(question: Question, most_seconds: float) -> Exact:
         value = in_one_kind(case.value, kind)
         whole[value] += chance
         groups[in_one_kind(case.group, group_kind)][value] += chance
-    if len(groups) > MAX_GROUPS:
-        raise UlamError(f"the function for by has a limit of {MAX_GROUPS:,} different values")
+    check_groups(groups)
 
     def exact(weights: Mapping[Any, Fraction]) -> Exact:
         share = sum(weights.values(), Fraction(0))

@@ -11,7 +11,7 @@ from ulam.cards import is_red, rank, suit
 from ulam.cards import name_of as name
 from ulam.cards import named as card
 from ulam.errors import IllegalMove, UlamError
-from ulam.questions.results import Answer, Interrupted, Result, as_frame, in_latex, in_words
+from ulam.questions.results import FORMS, Answer, Interrupted, Result
 from ulam.rules.catalogue import games, load
 from ulam.rules.choices import choose, end
 from ulam.rules.function import game
@@ -91,16 +91,13 @@ if not TYPE_CHECKING:
         return getattr(import_module(f"ulam.{_HOMES[wanted]}"), wanted)
 
 
-def _told(form: str, modules: dict[str, str], otherwise: Any, result: Result) -> Any:
+def _told(form: str, modules: dict[str, str], result: Result) -> Any:
     for kind in (each.__name__.lower() for each in type(result).__mro__):
         if kind in modules:
             return getattr(import_module(f"ulam.report.{modules[kind]}"), f"{kind}_{form}")(result)
-    return otherwise(result)
+    return repr(result)
 
 
-for _hook, _form, _modules in (
-    (in_words, "text", _TEXTS),
-    (in_latex, "latex", dict.fromkeys(_FIGURES, "latex")),
-    (as_frame, "frame", dict.fromkeys(_FIGURES, "frames")),
-):
-    _hook.register(Result, partial(_told, _form, _modules, _hook.dispatch(object)))
+FORMS["text"] = partial(_told, "text", _TEXTS)
+FORMS["latex"] = partial(_told, "latex", dict.fromkeys(_FIGURES, "latex"))
+FORMS["frame"] = partial(_told, "frame", dict.fromkeys(_FIGURES, "frames"))

@@ -1,42 +1,28 @@
 """What the public functions return: frozen objects with the fields of the command's JSON."""
 
 import html
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from decimal import Decimal
 from fractions import Fraction
-from functools import singledispatch
 from typing import Any
 
 import msgspec
 
 from ulam.engines.outcomes import Kind
-from ulam.errors import UlamError
 from ulam.inputs import Stated
 from ulam.rules.goals import Goal
 from ulam.stats.intervals import Interval
 from ulam.storage.rows import Rows, label_text
 from ulam.version import __version__
 
+# How a result is told in each form. The report layer lies above this one, so `api` fills it in.
+FORMS: dict[str, Callable[["Result"], Any]] = {}
+
 
 def unlisted(**options: Any) -> Any:
     """A field that reports need, but that is no part of the JSON or the public interface."""
     return field(repr=False, compare=False, metadata={"unlisted": True}, **options)
-
-
-@singledispatch
-def in_words(result: "Result") -> str:
-    """The report layer registers the wording of each kind."""
-    return repr(result)
-
-
-@singledispatch
-def in_latex(result: "Result") -> str:
-    raise UlamError("only an answer, a comparison or a sweep has a LaTeX table")
-
-
-@singledispatch
-def as_frame(result: "Result") -> Any:
-    raise UlamError("only an answer, a comparison or a sweep has a data frame")
 
 
 def fraction_text(value: Fraction) -> str:
@@ -67,7 +53,7 @@ class Result:
         return {name: _plain(getattr(self, name)) for name in listed}
 
     def __str__(self) -> str:
-        return in_words(self)
+        return FORMS["text"](self)
 
     def _repr_html_(self) -> str:
         title, _, rest = html.escape(str(self)).partition("\n")
@@ -79,11 +65,11 @@ class Figures(Result):
 
     def to_latex(self) -> str:
         """A `tabular`, which needs the package booktabs."""
-        return in_latex(self)
+        return FORMS["latex"](self)
 
     def to_frame(self) -> Any:
         """A pandas frame: of the deals if `each` kept them, else of the cells, groups or values."""
-        return as_frame(self)
+        return FORMS["frame"](self)
 
 
 @dataclass(frozen=True, kw_only=True)

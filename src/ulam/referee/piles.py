@@ -10,6 +10,7 @@ from ulam.deals.position import Position
 from ulam.referee.moves import Move
 from ulam.referee.stock import StockReferee
 from ulam.rules.groups.building import Way, suits_fit, ways_of
+from ulam.rules.groups.phrases import RUNS
 from ulam.rules.groups.table import Names
 from ulam.rules.schema import Rules
 from ulam.rules.table import HOME_KINDS, Gives, Kind
@@ -91,7 +92,7 @@ class PileReferee(StockReferee):
         if self._is_run(position, source, cards):
             return None
         if self._is_built(position, source, cards):
-            return f"only a run {_RUNS[giving.runs]} moves as one"
+            return f"only a run {RUNS[giving.runs]} moves as one"
         return "the cards are not a built run"
 
     def _is_run(self, position: Position, name: str, cards: Sequence[Card]) -> bool:
@@ -264,14 +265,6 @@ class PileReferee(StockReferee):
             is_open = way.ranks is None or top == JOKER
             ranks |= {r for r in self.piles.ranks if is_open or (r, rank(top)) in (way.ranks or ())}
         return frozenset(ranks)
-
-
-_RUNS = {
-    "same-suit": "in one suit",
-    "same-colour": "in one colour",
-    "red-black": "in alternating colours",
-    "other-suit": "with no suit twice in a row",
-}
 
 
 def _first_full(position: Position, names: Names) -> str | None:

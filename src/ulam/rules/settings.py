@@ -11,6 +11,7 @@ from ulam.errors import UlamError, clip, unknown
 from ulam.rules.checks import check
 from ulam.rules.groups import shorthand
 from ulam.rules.groups.keys import GROUP_KEYS, with_keys
+from ulam.rules.groups.phrases import joined
 from ulam.rules.groups.raising import with_shorthand
 from ulam.rules.schema import KEYS, Rules, describe_key, family_of, field_of
 
@@ -96,9 +97,7 @@ def allowed(key: str) -> str:
     options = list(facts["choices"])
     if facts["range"]:
         options.insert(0, "a whole number from {} to {}".format(*facts["range"]))
-    if len(options) < 2:
-        return options[0] if options else "a short text"
-    return f"{', '.join(options[:-1])} or {options[-1]}"
+    return joined(options, "or") if options else "a short text"
 
 
 def changed(rules: Rules, changes: Mapping[str, Any]) -> Rules:

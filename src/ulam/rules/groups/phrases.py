@@ -26,6 +26,12 @@ _STEPS = {
     "higher": "any higher rank",
     "any": "any rank",
 }
+RUNS = {
+    "same-suit": "in one suit",
+    "same-colour": "in one colour",
+    "red-black": "in alternating colours",
+    "other-suit": "with no suit twice in a row",
+}
 
 
 def counted(count: int, noun: str) -> str:

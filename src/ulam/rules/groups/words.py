@@ -31,13 +31,6 @@ _BASE = {
     "chosen": "The first card played here sets the base rank.",
     "chosen-first": "The game starts by playing a card here, which sets the base rank.",
 }
-_RUNS = {
-    "built": "built run",
-    "same-suit": "built run in one suit",
-    "same-colour": "built run in one colour",
-    "red-black": "built run in alternating colours",
-    "other-suit": "built run with no suit twice in a row",
-}
 
 
 def words_for(
@@ -273,13 +266,14 @@ class _Topic:
 
     def _gives(self, name: str, rule: PileRule) -> str:
         giving, is_loose = rule.giving, rule.giving.runs == "loose"
-        run = "" if is_loose else f", if it is one {_RUNS[giving.runs]}"
+        built = f"built run {phrases.RUNS.get(giving.runs, '')}".rstrip()
+        run = "" if is_loose else f", if it is one {built}"
         gives = {
             "none": "No card leaves a pile." * (not self.is_home),
             "top": self._top_card(name),
             "runs": "Any face-up card moves with all that lies on it."
             if is_loose
-            else f"Any face-up {_RUNS[giving.runs]} moves as one.",
+            else f"Any face-up {built} moves as one.",
             "whole-pile": f"A pile moves to another only whole{run}.",
             "top-or-whole-pile": f"The top card moves, or the whole pile{run}.",
         }[giving.cards]

@@ -104,6 +104,10 @@ def test_a_deal_typed_in_rows_is_the_same_deal_or_is_refused(games):
         check_rows(rules, [1])
 
 
+def test_so_is_a_deal_with_an_empty_pile_between_others():
+    check_rows(ulam.load("haystack"), [1])
+
+
 @pytest.mark.slow
 def test_so_are_200_deals_of_each_family():
     for family in sorted({rules.family for rules in with_piles(every_game)}):

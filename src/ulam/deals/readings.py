@@ -81,7 +81,8 @@ def _block(lines: list[CardLine], heads: list[Slot] | None, depths: tuple[int, .
     is_plain = bool(heads) or is_staggered
     for grid in (aligned, None if is_staggered else counted):
         if grid and _has_gaps(grid) and (piles := _stacked(grid, len(anchors))):
-            return Rows(piles, True)
+            may_skip_a_space = 0 in depths and len(piles) < len(depths)
+            return Rows(piles, True, _doubt(lines[0]) if may_skip_a_space else None)
     if all(len(row) == len(depths) for row in rows) or (heads and not rows):
         return Rows(piles, bool(heads)) if (piles := _stacked(counted, len(anchors))) else None
     as_dealt = [[p for p, depth in enumerate(depths) if depth > h] for h in range(max(depths))]
@@ -94,11 +95,14 @@ def _block(lines: list[CardLine], heads: list[Slot] | None, depths: tuple[int, .
     if len(anchors) != len(depths) and not (is_plain and not aligned):
         return None
     short = next(line for line, row in zip(lines, rows, strict=True) if len(row) != len(depths))
-    doubt = (
+    return Rows(_stacked(counted, len(anchors)), is_plain and not aligned, _doubt(short))
+
+
+def _doubt(short: CardLine) -> str:
+    return (
         f"line {short.line}: as a row, it doesn't show which pile each card is in. "
         "Write -- wherever a pile has no card in a row."
     )
-    return Rows(_stacked(counted, len(anchors)), is_plain and not aligned, doubt)
 
 
 def _without_padding(row: list[Slot], count: int) -> list[Slot]:

@@ -32,6 +32,7 @@ GAMES = {  # By the name of a stage.
     "rainbow": ["rainbow"],
     "yukon": ["yukon"],
     "freecell": ["free-cell"],
+    "in-suit": ["seahaven-towers", "fortress"],
     "klondike": ["klondike"],
     "relaxed-canfield": ["canfield tableau.groups=top-or-whole-pile"],
     "relaxed-klondike": ["northwest-territory"],

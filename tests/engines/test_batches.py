@@ -10,6 +10,7 @@ from catalogue import over_the_catalogue
 from family_rules import peaks, random_family_rules
 from helpers import LIMITS, random_later_rules, random_rules
 from second_opinions import alone
+from test_in_suit_search import in_suit
 from test_klondike_search import small_klondike
 
 import ulam
@@ -22,8 +23,9 @@ from ulam.engines.question import Question
 from ulam.engines.trials import trial_for
 from ulam.search.batch_solver import batch_solver
 from ulam.search.core.batches import STATUS
-from ulam.search.games.families.peaks import PEAKS_IN_LAYERS
+from ulam.search.games.families.peaks_layers import PEAKS_IN_LAYERS
 from ulam.search.games.general.engine import GENERAL
+from ulam.search.games.in_suit.engine import IN_SUIT
 from ulam.search.games.klondike.engine import KLONDIKE
 from ulam.search.solver import solve_position
 
@@ -51,6 +53,7 @@ def test_a_row_is_the_deal_of_its_number(games):
         (GENERAL, random_rules),
         (GENERAL, random_later_rules),
         (KLONDIKE, small_klondike),
+        pytest.param(IN_SUIT, in_suit, marks=pytest.mark.thorough),
         (PEAKS_IN_LAYERS, lambda rng: random_family_rules(peaks, rng)),
     ],
 )
@@ -80,9 +83,12 @@ def test_klondike_declines_deals_whose_open_cards_are_runs_only_by_luck():
     "game",
     [
         "klondike-draw-1",
-        "fortress",
+        "bastion",
         "tri-peaks",
-        *(pytest.param(game, marks=pytest.mark.thorough) for game in ("bakers-game", "somerset")),
+        *(
+            pytest.param(game, marks=pytest.mark.thorough)
+            for game in ("fortress", "seahaven-towers", "free-cell-2-cell", "somerset")
+        ),
     ],
 )
 def test_the_engine_gives_each_wanted_deal_its_own_verdict(game):
@@ -116,7 +122,7 @@ def test_open_deals_are_not_counted_once_the_effort_is_over():
             self.asked += 1
             return self.asked > 1
 
-    trial = trial_for(Question(ulam.load("bakers-game"), memory=LIMITS.memory))
+    trial = trial_for(Question(ulam.load("free-cell-2-cell"), memory=LIMITS.memory))
     found = trial.outcomes(1, 200, Effort(60, stop=StopsSoon()), None)
     assert found.size < 30
     assert UNDECIDED not in found.result[:-1]

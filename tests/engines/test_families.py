@@ -13,9 +13,13 @@ from ulam.jit import kernel
 from ulam.referee.line import Line
 from ulam.referee.roster import referee_for
 from ulam.search.core.model_search import model_stage
+from ulam.search.games.families.covers import covers_of_places
 from ulam.search.games.families.gaps import GAPS
 from ulam.search.games.families.ladders import LADDERS
-from ulam.search.roster import MODELS
+from ulam.search.games.families.peaks import PEAKS
+from ulam.search.games.families.peaks_graph import count_sets, graph_of
+from ulam.search.games.families.peaks_layers import PEAKS_IN_LAYERS
+from ulam.search.roster import MODELS, search_for
 from ulam.search.solver import solve_position
 
 each_family = pytest.mark.parametrize(
@@ -47,6 +51,39 @@ def test_the_search_agrees_with_brute_force(family):
             assert found.won is truth is False, (rules, start)
             confirmed.append(False)
     assert min(confirmed.count(True), confirmed.count(False)) >= 15
+
+
+@pytest.mark.thorough
+def test_the_sweep_of_peaks_decides_what_the_beams_leave():
+    rng, plain, swept = random.Random(2), model_stage(PEAKS), []
+    for number in range(150):
+        rules = ulam.load("tri-peaks", {"hole.wraps": number % 3 > 0})
+        start = wander(rules, deal(rules, Dealer(2), number), rng, rng.choice([0, 3, 8]))
+        found = alone(PEAKS_IN_LAYERS, rules, start, LIMITS)
+        assert found.won is alone(plain, rules, start, LIMITS, False).won
+        assert not found.won or wins(rules, start, found.line.moves)
+        swept += [found.won] * (found.states > 10_000)
+    assert min(swept.count(True), swept.count(False)) >= 5
+
+
+@pytest.mark.parametrize(("count", "rows"), [(1, 2), (7, 2), (3, 3), (3, 4), (1, 6)])
+def test_the_sets_of_peaks_are_counted_before_they_are_listed(count, rows):
+    rules = ulam.load("tri-peaks", {"peaks.count": count, "peaks.rows": rows})
+    assert count_sets(count, rows) == len(graph_of(tuple(covers_of_places(rules))).left)
+
+
+@pytest.mark.parametrize(
+    ("count", "memory", "name"),
+    [
+        (3, 2**25, "peaks-in-layers"),
+        (4, 2**30, "peaks-in-layers"),
+        (4, 2**25, "family"),
+        (5, 2**30, "family"),
+    ],
+)
+def test_a_graph_of_peaks_is_made_only_if_it_fits_the_memory(count, memory, name):
+    rules = ulam.load("tri-peaks", {"peaks.count": count})
+    assert search_for(rules, deal(rules, Dealer(), 1), memory)[0].name == name
 
 
 @pytest.mark.thorough

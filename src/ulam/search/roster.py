@@ -23,12 +23,14 @@ from ulam.search.games.families.grid import GRID
 from ulam.search.games.families.ladders import LADDERS
 from ulam.search.games.families.ladders_timetable import TIMETABLE
 from ulam.search.games.families.pairs import PAIRS
-from ulam.search.games.families.peaks import PEAKS, PEAKS_IN_LAYERS
+from ulam.search.games.families.peaks import PEAKS
+from ulam.search.games.families.peaks_layers import MANY_PEAKS_IN_LAYERS, PEAKS_IN_LAYERS
 from ulam.search.games.freecell.engine import FREECELL
 from ulam.search.games.general.castle.engine import CASTLE
 from ulam.search.games.general.engine import GENERAL
 from ulam.search.games.groups import shortest as groups
 from ulam.search.games.groups.engine import GROUPS, GROUPS_BEAM
+from ulam.search.games.in_suit.engine import IN_SUIT
 from ulam.search.games.kings.engine import KINGS_LOSSES, KINGS_WINS
 from ulam.search.games.klondike.engine import KLONDIKE
 from ulam.search.games.klondike.short_wins import KLONDIKE_SHORT_WINS
@@ -58,6 +60,7 @@ _WITH_A_STOCK = replace(
 SEARCHES: tuple[Stages, ...] = (
     (replace(_OF_FAMILIES[LADDERS.sections], share=PROVING_TURNS), TIMETABLE),
     (PEAKS_IN_LAYERS,),
+    (MANY_PEAKS_IN_LAYERS,),
     *[(stage,) for stage in _OF_FAMILIES.values()],
     (_FIRST_LOOK, CAPPED),
     (KINGS_WINS, KINGS_LOSSES, _OF_TWO_DECKS, PARTIAL_BEAM),
@@ -74,6 +77,9 @@ SEARCHES: tuple[Stages, ...] = (
     ),
     (_FIRST_LOOK, RAINBOW),
     (YUKON, GENERAL),
+    (replace(FREECELL, is_for_moves=True), IN_SUIT, _FIRST_LOOK, CASTLE),
+    (IN_SUIT, _FIRST_LOOK, CASTLE),
+    (IN_SUIT, GENERAL),
     (FREECELL, _FIRST_LOOK, CASTLE),
     (FREECELL, GENERAL),
     (KLONDIKE_SHORT_WINS, KLONDIKE),

@@ -77,7 +77,7 @@ def replays(rules: Rules) -> None:
     start = _start(rules)
     if replay.can_replay(rules):
         replay.wins(rules, start, pack(start.shape, []))
-    if freecell.FREECELL in _stages(rules):
+    if freecell.FREECELL.covers(rules, start):
         next(freecell.quick_wins(rules, start, freecell.cards_of(start), BRIEF))
 
 

@@ -23,9 +23,8 @@ from ulam.search.core.workspace import (
 PER_MOVE_LEFT = 6  # Beside half of the model's score, in a beam for short wins.
 
 
-def model_stage(model: Model, prunes: bool = True, loop: Advance | None = None) -> Stage:
-    """`loop` takes the place of the best-first loop."""
-    advance = loop or _advance_for(model)
+def model_stage(model: Model, prunes: bool = True) -> Stage:
+    advance = _advance_for(model)
 
     def covers(rules: Rules, start: Position) -> bool:
         return isinstance(rules.layout, model.sections)

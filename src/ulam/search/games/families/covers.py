@@ -16,21 +16,9 @@ def covers_of_places(rules: Rules) -> list[int]:
     return [sum(bit[cover] for cover in shape.piles[name].covered_by) for name in bit]
 
 
-@lru_cache(maxsize=64)
-def beneath_places(rules: Rules) -> list[int]:
-    """For each place, those on which it lies."""
-    covers = [*enumerate(covers_of_places(rules))]
-    return [sum((mask >> place & 1) << below for below, mask in covers) for place, _ in covers]
-
-
 @inline
 def uncovered(plan: Record, left: int) -> int:
-    return uncovered_among(plan, left, left)
-
-
-@inline
-def uncovered_among(plan: Record, left: int, cards: int) -> int:
-    free, rest = 0, left & cards
+    free, rest = 0, left
     while rest:
         card = lowest_bit(rest)
         free |= (plan.covers[card] & left == 0) << card

@@ -7,18 +7,14 @@ worse: the other's line can be copied, with more turns at its first turn. So eac
 offered once, after the fewest turns that let it go, and a turn is no move of its own.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from ulam.cards import rank
 from ulam.deals.position import Position
-from ulam.deals.rows import Pattern
 from ulam.jit import Array, Record, count_bits, inline, inner, lowest_bit
 from ulam.rules.families.peaks import Peaks
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
-from ulam.search.core.batches import batched, load_faces
 from ulam.search.core.model import (
     ALONE,
     TAP,
@@ -32,32 +28,10 @@ from ulam.search.core.model import (
     redraw,
     worth_of,
 )
-from ulam.search.core.model_search import model_stage
-from ulam.search.core.stages import Batch
-from ulam.search.games.families.covers import (
-    beneath_places,
-    covers_of_places,
-    list_unseen,
-    uncovered,
-)
-from ulam.search.games.families.peaks_layers import (
-    DROPPED,
-    HOLE,
-    LEFT,
-    NODE_WORDS,
-    TURNED,
-    advance_in_layers,
-    are_neighbours,
-)
+from ulam.search.games.families.covers import covers_of_places, list_unseen, uncovered
 
-PLAN = plan_type(
-    "places ranks wraps hidden width has_dropped next_node layer_end",
-    ("beneath", np.int64, 64),
-    ("covers", np.int64, 64),
-    ("neighbours", np.int64, (13, 2)),  # By rank: a full byte for each rank next to it.
-    ("next_lead", np.int64, (128, 2)),  # By cards turned: when each rank's neighbour next comes up.
-    ("counts", np.int32, DROPPED + 1),
-)
+LEFT, HOLE, TURNED = range(3)  # A node: the mask of places, the hole's rank, and a count.
+PLAN = plan_type("places ranks wraps hidden", ("covers", np.int64, 64))
 
 
 def encode(rules: Rules, position: Position, prunes: bool) -> tuple[Array, Array]:
@@ -66,32 +40,22 @@ def encode(rules: Rules, position: Position, prunes: bool) -> tuple[Array, Array
         PLAN,
         [pile[0] if pile else hole for pile in places] + position.piles[Kind.STOCK][::-1],
         key_words=2 if prunes else 3,
-        node_words=NODE_WORDS,
+        node_words=3,
         prunes=prunes,
         places=len(places),
         ranks=rules.deck.ranks,
         wraps=rules.hole.wraps,
         hidden=rules.peaks.hidden,
         covers=covers_of_places(rules),
-        beneath=beneath_places(rules),
     )
     left = sum(1 << number for number, pile in enumerate(places) if pile)
-    return plans, np.array([left, rank(hole) - 1, 0, 0])
-
-
-def _batch(rules: Rules, pattern: Pattern) -> Batch:
-    plans, root = encode(rules, pattern.like, True)
-    piles = pattern.columns
-    places = [piles[name][0] for name in pattern.like.shape.names[Kind.PLACE]]
-    return Batch(
-        places + piles[Kind.STOCK][::-1] + piles[Kind.HOLE], _in_batches(plans, None, root)
-    )
+    return plans, np.array([left, rank(hole) - 1, 0])
 
 
 @inline
-def _load(plans: Array, context: None, any_root: Array, cards: Array, root: Array) -> None:
-    load_faces(plans[0], cards)
-    root[LEFT], root[HOLE], root[TURNED] = any_root[LEFT], rank_of(plans[0], len(cards) - 1), 0
+def _are_neighbours(plan: Record, one: int, other: int) -> bool:
+    gap = abs(one - other)
+    return bool(gap == 1 or (plan.wraps and gap == plan.ranks - 1))
 
 
 @inner
@@ -102,7 +66,7 @@ def _list_moves(plan: Record, node: Array) -> int:
         place, hole = lowest_bit(free), node[HOLE]
         free &= free - 1
         for taps in range(most_taps + 1):
-            if are_neighbours(plan, rank_of(plan, place), hole):
+            if _are_neighbours(plan, rank_of(plan, place), hole):
                 offer(plan, move_of(place, plan.places, ALONE, taps))
                 break
             hole = rank_of(plan, next_card + taps)
@@ -189,8 +153,4 @@ PEAKS = Model(
     stands_for=_stands_for,
     places_left=_places_left,
     keeps_gains=lambda rules: True,
-)
-_in_batches = batched(advance_in_layers, _load)
-PEAKS_IN_LAYERS = replace(
-    model_stage(PEAKS, loop=advance_in_layers), name="peaks-in-layers", batch=_batch
 )

@@ -1,194 +1,235 @@
-"""A search of Tri Peaks in layers, with one node for each set of places left.
+"""A search of Tri Peaks over the graph of peaks_graph.py, with one row of times for each set.
 
 Playing a card after fewer turns of the stock is no worse (see peaks.py), and the position that
-follows depends on nothing else. So a node holds, for each rank, the fewest turns after which a
-card of that rank can be played next, and all ways to one set of places merge by taking the least.
+follows depends on nothing else. So a set's row holds, for each rank, the fewest turns after which a
+card of that rank can be played next, and all ways to one set merge by taking the least.
 
-The first passes keep only the best nodes of each layer. A pass that dropped none proves a loss.
+Two narrow beams win most deals. For the others, one sweep makes every play of the graph, which
+decides the deal. That is quicker than any wide beam, as it never branches.
 """
 
-from ulam.jit import Array, Record, count_bits, inline, inner, kernel, lowest_bit
-from ulam.search.core.frontier import DEPTH, MOVE, PARENT
-from ulam.search.core.model import ALONE, move_of, rank_of
-from ulam.search.core.workspace import FULL, LOST, PAUSED, ROOT, WON, mixed, resize_table
-from ulam.search.games.families.covers import uncovered, uncovered_among
+import threading
+from functools import lru_cache
+from typing import NamedTuple
 
-LEFT, HOLE, TURNED = range(3)  # A position: the mask of places, the hole's rank, and a count.
-TIMES, FREE, NODE_WORDS = 1, 3, 4  # A node: LEFT, two words with a byte for each rank, and a mask.
-NEVER = 127
-SCORE, DROPPED = DEPTH, 511
-FIRST_WIDTH, WIDENING = 6, 8
-BYTES = 0x0101_0101_0101_0101  # The lowest bit of each byte,
-HIGH_BITS = ~(127 * BYTES)  # and the highest.
+import numpy as np
 
+from ulam.deals.position import Position
+from ulam.deals.rows import Pattern
+from ulam.deals.shuffle_kernels import at
+from ulam.jit import Array, inline, inner, kernel
+from ulam.jit.vectors import Vector, converter, least, loader, store, where
+from ulam.rules.families.peaks import Peaks
+from ulam.rules.schema import Rules
+from ulam.rules.table import Kind
+from ulam.search.core.limits import Found, Limits
+from ulam.search.core.model import ALONE, move_of
+from ulam.search.core.node_bytes import byte
+from ulam.search.core.sets_by_rank import ranks_beside
+from ulam.search.core.stages import Batch, Stage, afresh
+from ulam.search.core.workspace import LOST, WON
+from ulam.search.games.families.covers import covers_of_places
+from ulam.search.games.families.peaks import PEAKS
+from ulam.search.games.families.peaks_graph import Graph, count_sets, graph_of
 
-@inline
-def are_neighbours(plan: Record, one: int, other: int) -> bool:
-    gap = abs(one - other)
-    return bool(gap == 1 or (plan.wraps and gap == plan.ranks - 1))
-
-
-@inline
-def _least(one: int, other: int) -> int:
-    """Byte by byte, for values below 128."""
-    borrowed_none = ((one | HIGH_BITS) - other) & HIGH_BITS  # Where `one` is no less.
-    takes_other = ((borrowed_none >> 7) & BYTES) * 255
-    return one ^ ((one ^ other) & takes_other)
-
-
-@inline
-def _times(plan: Record, hole: int, turned: int, half: int) -> int:
-    """When each rank can next be played, with this rank in the hole after so many turns."""
-    later = plan.next_lead[turned, half]
-    return int(later ^ (later ^ turned * BYTES) & plan.neighbours[hole, half])
-
-
-@inline
-def _time_of(words: Array, node: int, rank: int) -> int:
-    return int(words[node, TIMES + (rank >> 3)] >> 8 * (rank & 7) & 255)
+ROW = 16  # Bytes: one for each rank,
+REACHED = ROW - 1  # and one for the fewest turns after which the set is left.
+NEVER = 127  # Past any stock.
+WIDTHS = 4, 16
+MOST_PLACES = 64
+LONG_WAIT = 8  # Turns. A beam's score counts no longer wait.
+SET_BITS = 20
+VACANT = 1 << 40  # In the beam, whose other entries are a score and then a set.
+DEALS_PER_CALL = 1024
+SETS_PER_CALL = 1_000_000  # Some tens of milliseconds, after which Ctrl-C is heard.
+_row_at, _row_of = loader(ROW), converter(8, ROW)
 
 
-@inner
-def _time_the_stock(plan: Record) -> None:
-    stock = plan.cards - plan.places
-    for hole in range(plan.ranks):
-        for rank in range(plan.ranks):
-            plan.neighbours[hole, rank >> 3] |= (
-                255 * are_neighbours(plan, hole, rank) << 8 * rank % 64
-            )
-    for half in range(2):
-        plan.next_lead[stock, half] = NEVER * BYTES
-        for turned in range(stock, 0, -1):
-            hole = rank_of(plan, plan.places + turned - 1)
-            plan.next_lead[turned - 1, half] = _times(plan, hole, turned, half)
+class Scratch(NamedTuple):
+    times: Array  # A row for each set. Between deals, all are NEVER.
+    # By turns made and the hole's rank: the row of a set that is reached just so.
+    after: Array
+    beside: Array  # By rank: a row that is 1 for its neighbours, and at REACHED.
+    beam: Array
+    reached: Array  # The sets that the beam has come to.
 
 
-@inline
-def _begin_pass(plan: Record, progress: Record, words: Array, width: int) -> None:
-    first = progress.nodes
-    words[first, LEFT], words[first, FREE] = words[ROOT, LEFT], uncovered(plan, words[ROOT, LEFT])
-    for half in range(2):
-        words[first, TIMES + half] = _times(plan, words[ROOT, HOLE], 0, half)
-    plan.width, plan.has_dropped, progress.nodes = width, False, first + 1
-    plan.next_node = plan.layer_end = first
+def _prepare(rules: Rules) -> tuple[Graph, Scratch]:
+    graph = graph_of(tuple(covers_of_places(rules)))
+    return graph, _scratch(
+        threading.get_ident(), len(graph.left), rules.deck.ranks, rules.hole.wraps
+    )
 
 
-@inline
-def _score(plan: Record, words: Array, node: int) -> int:
-    free, soonest = words[node, FREE], NEVER
-    while free:
-        soonest = min(soonest, _time_of(words, node, rank_of(plan, lowest_bit(free))))
-        free &= free - 1
-    covered = count_bits(words[node, LEFT] ^ words[node, FREE])
-    return DROPPED if soonest == NEVER else 3 * soonest + 2 * covered
+@lru_cache(maxsize=16)
+def _scratch(thread: int, sets: int, ranks: int, wraps: bool) -> Scratch:
+    """It takes longer to make than a deal does to decide."""
+    beside = np.zeros((ranks, ROW), np.uint8)
+    for rank in range(ranks):
+        beside[rank, [REACHED, *ranks_beside(rank, ranks, (1, -1), wraps)]] = 1
+    times, after = (np.full(rows * ROW, NEVER, np.uint8) for rows in (sets, (NEVER + 1) * ROW))
+    reached = np.empty(max(WIDTHS) * MOST_PLACES**2, np.int64)
+    return Scratch(times, after, beside, np.empty(max(WIDTHS), np.int64), reached)
 
 
-@inner
-def _begin_layer(plan: Record, progress: Record, links: Array, words: Array) -> int:
-    """Score the new nodes, drop those past the width, and bound the number of their children."""
-    plan.layer_end = progress.nodes
-    for score in range(DROPPED + 1):
-        plan.counts[score] = 0
-    for node in range(plan.next_node, plan.layer_end):
-        links[node, SCORE] = _score(plan, words, node)
-        plan.counts[links[node, SCORE]] += 1
-    worst, room, children = 0, plan.width, 0
-    while worst < DROPPED - 1 and plan.counts[worst] < room:
-        worst, room = worst + 1, room - plan.counts[worst]
-    for node in range(plan.next_node, plan.layer_end):
-        room -= links[node, SCORE] == worst
-        if links[node, SCORE] < worst + (room >= 0):
-            children += count_bits(words[node, FREE])
-        elif links[node, SCORE] != DROPPED:
-            links[node, SCORE], plan.has_dropped = DROPPED, True
-    return children
+def _ranks(cards: Array) -> Array:
+    """A deal is the ranks from 0 of its places, its stock in the order of turning, and its hole."""
+    return ((cards >> 8) - 1).astype(np.uint8)
 
 
-@inline
-def _merge(
-    plan: Record, progress: Record, table: Array, words: Array, parent: int, place: int, turned: int
-) -> None:
-    left, hole = words[parent, LEFT] ^ 1 << place, rank_of(plan, place)
-    slot = mixed(0, left) >> 20 & progress.table_size - 1
-    while table[slot] and words[table[slot], LEFT] != left:
-        slot = slot + 1 & progress.table_size - 1
-    node = table[slot]
-    if not node:
-        table[slot] = node = progress.nodes
-        progress.nodes += 1
-        freed = uncovered_among(plan, left, plan.beneath[place])
-        words[node, LEFT], words[node, FREE] = left, words[parent, FREE] & left | freed
-        words[node, TIMES] = words[node, TIMES + 1] = NEVER * BYTES
-    for half in range(2):
-        times = _times(plan, hole, turned, half)
-        words[node, TIMES + half] = _least(words[node, TIMES + half], times)
+def _search(rules: Rules, start: Position, limits: Limits, moves: bool) -> Found:
+    (graph, scratch), places = _prepare(rules), start.of_kind(Kind.PLACE)
+    hole = start.piles[Kind.HOLE][-1]
+    cards = [pile[0] if pile else hole for pile in places] + start.piles[Kind.STOCK][::-1] + [hole]
+    left = sum(1 << number for number, pile in enumerate(places) if pile)
+    root, found = int(np.argmax(graph.left == left)), np.empty(1, np.int8)
+    path = np.empty((left.bit_count() if moves else 0, 2), np.int64)
+    _, states = _decide(graph, scratch, root, len(places), _ranks(np.array([cards])), found, path)
+    if found[0] == LOST or not moves:
+        return Found(bool(found[0] == WON), states)
+    taps = np.diff(path[:, 1], prepend=0).tolist()
+    plays = zip(path[:, 0].tolist(), taps, strict=True)
+    line = [move_of(place, len(places), ALONE, tapped) for place, tapped in plays]
+    return Found(True, states, PEAKS.line_of(rules, start, line))
 
 
-@inner
-def _write_path(plan: Record, progress: Record, links: Array, words: Array, last: int) -> None:
-    """Back from the node with one card left, through earlier nodes that lead to each in time."""
-    length, place = count_bits(words[ROOT, LEFT]), lowest_bit(words[last, LEFT])
-    progress.last_node, left = ROOT + length, words[last, LEFT]
-    turned, step = _time_of(words, last, rank_of(plan, place)), ROOT + length
-    for node in range(last - 1, ROOT, -1):
-        played = words[node, LEFT] ^ left
-        if step == ROOT + 1 or count_bits(played) != 1 or not played & words[node, FREE]:
-            continue
-        rank, hole = rank_of(plan, place), rank_of(plan, lowest_bit(played))
-        before = _time_of(words, node, hole)
-        if (
-            before <= turned
-            and _times(plan, hole, before, rank >> 3) >> 8 * rank % 64 & 255 == turned
-        ):
-            links[step, PARENT] = step - 1
-            links[step, MOVE] = move_of(place, plan.places, ALONE, turned - before)
-            left, place, turned, step = words[node, LEFT], lowest_bit(played), before, step - 1
-    links[step, PARENT], links[step, MOVE] = ROOT, move_of(place, plan.places, ALONE, turned)
+def _batch(rules: Rules, pattern: Pattern) -> Batch:
+    (graph, scratch), piles = _prepare(rules), pattern.columns
+    places = [piles[name][0] for name in pattern.like.shape.names[Kind.PLACE]]
+
+    def decide(rows: Array, limits: Limits) -> Array:
+        deals = _ranks(rows[:DEALS_PER_CALL])
+        found = np.empty(len(deals), np.int8)
+        no_path = np.empty((0, 2), np.int64)
+        return found[: _decide(graph, scratch, 0, len(places), deals, found, no_path)[0]]
+
+    return Batch(places + piles[Kind.STOCK][::-1] + piles[Kind.HOLE], decide)
 
 
 @kernel
-def advance_in_layers(
-    plans: Array,
-    context: None,
-    frontiers: Array,
-    progresses: Array,
-    table: Array,
-    links: Array,
-    words: Array,
-    budget: int,
-) -> int:
-    """Takes the place of the kernel of best_first.py."""
-    plan, progress = plans[0], progresses[0]
-    if progress.nodes == 0:
-        progress.nodes, progress.last_node = ROOT + 1, ROOT
-        if not words[ROOT, LEFT]:
-            return WON
-        _time_the_stock(plan)
-        _begin_pass(plan, progress, words, FIRST_WIDTH)
-    for _ in range(budget):
-        if plan.next_node == progress.nodes:
-            if not plan.has_dropped:
-                return LOST
-            _begin_pass(plan, progress, words, WIDENING * plan.width)
-        if plan.next_node == plan.layer_end:
-            children = _begin_layer(plan, progress, links, words)
-            if progress.nodes + children >= len(words):
-                return FULL
-            size = 16
-            while size <= children:
-                size *= 2
-            resize_table(progress, table, size)
-        node = plan.next_node
-        plan.next_node += 1
-        free = words[node, FREE] if links[node, SCORE] != DROPPED else 0
-        while free:
-            place = lowest_bit(free)
-            free &= free - 1
-            turned = _time_of(words, node, rank_of(plan, place))
-            if turned == NEVER:
-                continue
-            if words[node, LEFT] == 1 << place:
-                _write_path(plan, progress, links, words, node)
-                return WON
-            _merge(plan, progress, table, words, node, place, turned)
-    return PAUSED
+def _decide(
+    graph: Graph, scratch: Scratch, root: int, places: int, deals: Array, found: Array, path: Array
+) -> tuple[int, int]:
+    """Counts the deals and sets that it tried. A `path` gets each play's place and time."""
+    states, sets = 0, len(graph.left)
+    for number in range(len(deals)):
+        ranks, found[number] = deals[number], LOST
+        _time_the_stock(scratch, ranks, places)
+        for tried in range(len(WIDTHS) + 1):
+            store(scratch.times, root, _row_at(scratch.after, byte(ranks, len(ranks) - 1)))
+            is_sweep, count = tried == len(WIDTHS), sets - root
+            if is_sweep:
+                _sweep(graph, scratch, ranks, root)
+            else:
+                count = _run_a_beam(graph, scratch, ranks, root, scratch.beam[: WIDTHS[tried]])
+            if _time(scratch, sets - 1, REACHED) != NEVER:
+                found[number] = WON
+                if len(path):
+                    _retrace(graph, scratch, ranks, path)
+            for i in range(count):
+                store(scratch.times, root + i if is_sweep else scratch.reached[i], _row_of(NEVER))
+            states += count
+            if found[number] == WON:
+                break
+        if states > SETS_PER_CALL:
+            return number + 1, states
+    return len(deals), states
+
+
+@inline
+def _time(scratch: Scratch, left: int, rank: int) -> int:
+    return byte(scratch.times, ROW * left + rank)
+
+
+@inline
+def _time_the_stock(scratch: Scratch, ranks: Array, places: int) -> None:
+    later = _row_of(NEVER)  # When each rank's neighbour is next turned.
+    for turned in range(len(ranks) - places - 1, -1, -1):
+        for hole in range(len(scratch.beside)):
+            row = where(_row_at(scratch.beside, hole) == 1, turned, later)
+            store(scratch.after, ROW * turned + hole, row)
+        later = _row_at(scratch.after, ROW * turned + byte(ranks, places + turned - 1))
+
+
+@inline
+def _row_after(scratch: Scratch, left: int, rank: int) -> Vector:
+    """For playing a card as soon as it can go. If it never can, the row is all NEVER."""
+    return _row_at(scratch.after, ROW * _time(scratch, left, rank) + rank)
+
+
+@inline
+def _sweep(graph: Graph, scratch: Scratch, ranks: Array, root: int) -> None:
+    first, other, place = graph.back
+    for left in range(root + 1, len(graph.left)):
+        row = _row_of(NEVER)
+        for play in range(byte(first, left), byte(first, left + 1)):
+            row = least(row, _row_after(scratch, byte(other, play), byte(ranks, byte(place, play))))
+        store(scratch.times, left, row)
+
+
+@inline
+def _run_a_beam(graph: Graph, scratch: Scratch, ranks: Array, root: int, beam: Array) -> int:
+    """Returns how many sets it came to."""
+    first, other, place = graph.onward
+    scratch.reached[0], layer, count = root, 0, 1
+    while layer < count:
+        _choose(graph, scratch, ranks, scratch.reached[layer:count], beam)
+        layer = count
+        for chosen in beam:
+            if chosen == VACANT:
+                break
+            source = chosen & (1 << SET_BITS) - 1
+            for play in range(byte(first, source), byte(first, source + 1)):
+                target, rank = byte(other, play), byte(ranks, byte(place, play))
+                is_new = _time(scratch, target, REACHED) == NEVER
+                is_played = _time(scratch, source, rank) != NEVER
+                row = least(_row_at(scratch.times, target), _row_after(scratch, source, rank))
+                store(scratch.times, target, row)
+                scratch.reached[at(count)], count = target, count + (is_new & is_played)
+    return count
+
+
+@inline
+def _choose(graph: Graph, scratch: Scratch, ranks: Array, layer: Array, beam: Array) -> None:
+    """The sets whose next two cards can go soonest, and that have the fewest covered, in order."""
+    for slot in range(len(beam)):
+        beam[slot] = VACANT
+    first, _, place = graph.onward
+    for left in layer:
+        soonest = second = NEVER
+        for play in range(byte(first, left), byte(first, left + 1)):
+            time = _time(scratch, left, byte(ranks, byte(place, play)))
+            soonest, second = min(soonest, time), min(second, max(soonest, time))
+        score = 2 * soonest + min(second, soonest + LONG_WAIT) + byte(graph.covered, left)
+        offer = score << SET_BITS | left
+        for slot in range(len(beam)):
+            beam[slot], offer = min(beam[slot], offer), max(beam[slot], offer)
+
+
+@inner
+def _retrace(graph: Graph, scratch: Scratch, ranks: Array, path: Array) -> None:
+    """Back from the empty set, by plays that let the next one be made in time."""
+    first, other, place = graph.back
+    left, wanted = len(graph.left) - 1, REACHED
+    for step in range(len(path) - 1, -1, -1):
+        for play in range(byte(first, left), byte(first, left + 1)):
+            source, rank = byte(other, play), byte(ranks, byte(place, play))
+            turned = _time(scratch, source, rank)
+            leads_on = byte(scratch.after, ROW * (ROW * turned + rank) + wanted)
+            if leads_on == _time(scratch, left, wanted):
+                path[step, 0], path[step, 1], left, wanted = place[play], turned, source, rank
+                break
+
+
+def _stage(most_sets: int, least_memory: int) -> Stage:
+    def covers(rules: Rules, start: Position) -> bool:
+        layout = rules.layout
+        return isinstance(layout, Peaks) and count_sets(layout.count, layout.rows) <= most_sets
+
+    return Stage(
+        "peaks-in-layers", covers, afresh(_search), least_memory=least_memory, batch=_batch
+    )
+
+
+PEAKS_IN_LAYERS = _stage(1 << 16, 0)  # Three peaks of four rows have 22,932 sets,
+MANY_PEAKS_IN_LAYERS = _stage(1 << SET_BITS, 1 << 28)  # and four have 536,648.

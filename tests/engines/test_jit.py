@@ -14,7 +14,17 @@ from numba.core.runtime import rtsys
 from numba.core.types.functions import BaseFunction
 
 import ulam
-from ulam.jit import as_bytes, count_bits, highest_bit, inline, kernel, lowest_bit
+from ulam.jit import (
+    as_bytes,
+    count_bits,
+    highest_bit,
+    inline,
+    inner,
+    kernel,
+    large_kernel,
+    lowest_bit,
+    parts,
+)
 from ulam.jit.cache import KEPT_SECONDS
 
 SOURCE = """
@@ -118,7 +128,9 @@ def test_the_interpreter_gives_the_compiled_answer(command, words):
         (caching.NullCache, "load_overload", 3),
         (caching.NullCache, "save_overload", 3),
         (codegen.CPUCodegen, "magic_tuple", 1),
-        (codegen.JITCodeLibrary, "_finalize_final_module", 1),
+        (codegen.CPUCodegen, "_module_pass_manager", 2),
+        (codegen.CPUCodegen, "_pass_builder", 2),
+        (codegen.JITCodeLibrary, "finalize", 1),
         (codegen.JITCodeLibrary, "_optimize_final_module", 1),
         (compiler.Compiler, "compile_extra", 2),
         (compiler.Compiler, "define_pipelines", 1),
@@ -165,3 +177,35 @@ def test_no_kernel_returns_a_named_tuple():
         if isinstance(name, ast.Name)
     }
     assert {"int"} <= returned <= {"int", "bool", "tuple", "PlainStatus"}
+
+
+@pytest.mark.thorough
+def test_a_large_kernel_and_a_usual_one_share_a_long_part(monkeypatch, tmp_path):
+    """The first drops an idle argument of its copy, and that copy must never serve the second."""
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(parts, "LONG", 0)
+
+    @inner
+    def total(idle, numbers):
+        found = 0
+        for number in numbers:
+            found += number
+        return found
+
+    @inline
+    def never(numbers):
+        return total(numbers, numbers) if len(numbers) < len(numbers) else 0
+
+    @inline
+    def halves(numbers):
+        return total(numbers, numbers[:2]) * total(numbers, numbers[2:])
+
+    def product(numbers):
+        return never(numbers) + halves(numbers)
+
+    def shifted(numbers):
+        return halves(numbers[1:])
+
+    assert large_kernel(product)(np.arange(5)) == 1 * 9
+    assert kernel(shifted)(np.arange(5)) == 3 * 7
+    assert numba.njit(lambda numbers: halves(numbers))(np.arange(5)) == 1 * 9

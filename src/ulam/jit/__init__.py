@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 import numba
@@ -32,6 +33,7 @@ __all__ = [
     "inline",
     "inner",
     "kernel",
+    "large_kernel",
     "lowest_bit",
     "move_bytes",
     "prefetch",
@@ -53,15 +55,21 @@ def kernel(function: F) -> F:
     return _compiled(function, _OPTIONS)
 
 
+def large_kernel(function: F) -> F:
+    """A kernel that reaches long parts in several ways. It compiles far sooner, with more calls."""
+    return _compiled(function, _OPTIONS, is_large=True)
+
+
 def c_kernel(function: F) -> F:
     """A kernel that other machine code may call, at `c_address_of` it."""
     return _compiled(function, _OPTIONS | {"no_cfunc_wrapper": False})
 
 
-def _compiled(function: F, options: dict[str, Any]) -> F:
+def _compiled(function: F, options: dict[str, Any], is_large: bool = False) -> F:
     if numba.config.DISABLE_JIT:
         return interpreted(function)
-    compiled = numba.njit(**options, pipeline_class=KernelCompiler)(_named_apart(function))
+    compiler = partial(KernelCompiler, is_large=is_large)
+    compiled = numba.njit(**options, pipeline_class=compiler)(_named_apart(function))
     compiled._cache = KernelCache(compiled)
     compiled.compile = compiled._cache.ending_claims(compiled.compile)
     return compiled

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ulam.jit import Array, Record, inline, inner, kernel
+from ulam.jit import Array, Record, inline, inner, large_kernel
 from ulam.players.episode import NEXT, NOW, ROOT, Episode, PlainStatus, steps_for
 from ulam.players.fair.dice import roll, seed_dice
 from ulam.players.fair.encoding import SURE, Encoding, numbers
@@ -120,13 +120,13 @@ def route_kernels(encoding: Encoding) -> RouteKernels:
             advance(episode, made + step, index)
         turn_up(plan, node)
 
-    @kernel
+    @large_kernel
     def start_game(episode: Episode, seed: int, number: int) -> PlainStatus:
         seed_dice(episode.dice, seed, number)
         restart(episode)
         return status_of(episode, 0)
 
-    @kernel
+    @large_kernel
     def follow(episode: Episode, routes: Array, chosen: int, made: int) -> PlainStatus:
         take_steps(episode, routes[chosen], routes[chosen].length, made)
         return status_of(episode, made + routes[chosen].length)
@@ -145,7 +145,7 @@ def route_kernels(encoding: Encoding) -> RouteKernels:
                 if links[other, KIND] != INSIDE and links[other, DEPTH] > links[node, DEPTH]:
                     links[other, STANDS_FOR] = node
 
-    @kernel
+    @large_kernel
     def find_routes(
         real: Episode, sampled: Episode, tree: Tree, routes: Array, breadth: int
     ) -> int:
@@ -200,7 +200,7 @@ def route_kernels(encoding: Encoding) -> RouteKernels:
             route.reward += settings.win * chance(plan, node) // SURE if is_cut else 0
         return out == 0
 
-    @kernel
+    @large_kernel
     def roll_out_routes(
         real: Episode,
         sampled: Episode,

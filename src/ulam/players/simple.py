@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from ulam.deals.position import Position
-from ulam.jit import Array, inner, kernel
+from ulam.jit import Array, inner, large_kernel
 from ulam.players.episode import NEXT, NOW, Episode, PlainStatus, Status, steps_for
 from ulam.players.fair.dice import roll, seed_dice
 from ulam.players.fair.encoding import Encoding
@@ -94,7 +94,7 @@ def _kernel_for(encoding: Encoding) -> Callable[..., tuple[int, PlainStatus]]:
             made, fewest_out = made + 1, min(out, fewest_out)
         return made
 
-    @kernel
+    @large_kernel
     def count_wins(
         episode: Episode, priorities: Array, visited: Array, percents: Array, seed: int, number: int
     ) -> tuple[int, PlainStatus]:

@@ -14,7 +14,7 @@ import numpy as np
 
 from ulam.cards import Card
 from ulam.deals.position import Position
-from ulam.jit import Array, Record, count_bits, inline, inner, kernel, lowest_bit
+from ulam.jit import Array, Record, count_bits, inline, inner, large_kernel, lowest_bit
 from ulam.players.fair.dice import shuffle
 from ulam.players.fair.encoding import INDEX, Encoding, Unseen, extended, numbers, widened
 from ulam.players.fair.klondike_costs import WEIGHTS, cost_of, in_reach, still_to_come
@@ -94,7 +94,7 @@ def _line_of(rules: Rules, start: Position, plans: Array, root: Array, path: Arr
     return line
 
 
-@kernel
+@large_kernel
 def _trace(plans: Array, node: Array, path: Array, steps: Array) -> int:
     plan, count = plans[0], 0
     _index(plan)

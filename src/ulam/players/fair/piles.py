@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from ulam.deals.position import Position
-from ulam.jit import Array, Record, as_bytes, inline, inner, kernel
+from ulam.jit import Array, Record, as_bytes, inline, inner, large_kernel
 from ulam.players.fair.dice import shuffle, sort
 from ulam.players.fair.encoding import MOVE, Encoding, KindOf, LineOf, Unseen, extended, widened
 from ulam.players.fair.pile_costs import WEIGHTS, cost_of, kind_of
@@ -60,7 +60,7 @@ def encode(
 
 
 def line_maker(play: Callable[[Record, Array, int], None]) -> LineOf:
-    @kernel
+    @large_kernel
     def trace(plans: Array, node: Array, path: Array, steps: Array) -> int:
         """Play the path again with the log switched on."""
         plan = plans[0]

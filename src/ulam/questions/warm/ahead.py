@@ -24,17 +24,22 @@ def compiling_ahead(command: str, rules: Rules, cores: int) -> Iterator[None]:
     """If this process has to compile, the other cores take the command's further kernels."""
     started: list[Helpers] = []
 
+    def start() -> None:
+        if not started:
+            is_of_use = not is_captive(rules) and is_writable(cache_folder())
+            jobs = [(rules, name) for name in AHEAD.get(command, "").split() if is_of_use]
+            started.append(Helpers(jobs, cores - 1))
+
     class FirstCompile(event.Listener):
         def on_start(self, _: Any) -> None:
-            if not started:
-                is_of_use = not is_captive(rules) and is_writable(cache_folder())
-                jobs = [(rules, name) for name in AHEAD.get(command, "").split() if is_of_use]
-                started.append(Helpers(jobs, cores - 1))
+            start()
 
         def on_end(self, _: Any) -> None:
             pass
 
     try:
+        if not any(cache_folder().glob("*.kernel")):
+            start()
         with event.install_listener("numba:compile", FirstCompile()):
             yield
     finally:

@@ -1,5 +1,6 @@
 """Processes that rehearse, since one process compiles on one core only."""
 
+import gc
 import logging
 import queue
 import threading
@@ -67,6 +68,7 @@ def rehearse(jobs: Iterator[Job], reply: Send) -> None:
             return reply(traceback.format_exc())
         reply(None)
 
+    gc.set_threshold(100_000)  # Compiling makes much that lasts, and little to collect.
     logging.getLogger("ulam").setLevel(logging.ERROR)
     for job in jobs:
         threading.Thread(target=work, args=job, daemon=True).start()

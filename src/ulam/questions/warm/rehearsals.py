@@ -91,11 +91,12 @@ def simple_players(rules: Rules) -> None:
 
 
 def rollouts(rules: Rules) -> None:
-    """An expert can't be made without a kernel that another process may be compiling."""
+    """The expert is made last, as that takes a kernel that another process may be compiling."""
     encoding = expert_encoding(rules, _start(rules))
     episode = Episode.at(encoding, rules, _start(rules))
     arrays = episode, episode, Tree.of_size(2, 2), encoding.probes(), np.zeros(1, ROUTE)
     compile_for(route_kernels(encoding).roll_out_routes, *arrays, 1, 1, True)
+    _expert(rules)
 
 
 def _expert(rules: Rules) -> Expert:

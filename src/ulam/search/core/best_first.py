@@ -99,6 +99,7 @@ def best_first(
     cost: Callable[[Record, Array, int], int] = _one_move,
     refute: Callable[[Any, Array, int], tuple[bool, int]] = _no_second_look,
     dives: bool = False,
+    compiled: Callable[[Advance], Advance] = kernel,
 ) -> Advance:
     """A kernel `advance(plans, context, *workspace, budget)`, built from a game's own kernels.
 
@@ -112,6 +113,7 @@ def best_first(
       its work, in expansions.
     - With `dives`, the best child of the last expansion goes next, and the frontier is asked only
       when there is none. Each early move is then played out, however good the others look.
+    - `compiled` is the decorator that makes the kernel.
     """
 
     @inline
@@ -132,7 +134,7 @@ def best_first(
         for node in range(ROOT, progress.nodes):
             enter(progress, table, hash_of(plan, words[node]), node)
 
-    @kernel
+    @compiled
     def advance(
         plans: Array,
         context: Any,

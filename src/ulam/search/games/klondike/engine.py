@@ -4,7 +4,7 @@ import numpy as np
 
 from ulam.deals.position import Position
 from ulam.deals.rows import Pattern
-from ulam.jit import Array, Record, count_bits, inline, kernel
+from ulam.jit import Array, Record, count_bits, inline, kernel, large_kernel
 from ulam.rules.schema import Rules
 from ulam.rules.table import Kind
 from ulam.search.core.batches import batched
@@ -162,6 +162,7 @@ _advance = best_first(
     stands_for=_stands_for,
     refute=refute,
     dives=True,
+    compiled=large_kernel,
 )
 _in_batches = batched(_advance, _load)
 KLONDIKE = Stage("klondike", covers, afresh(search), least_memory=LEAST_MEMORY, batch=_batch)

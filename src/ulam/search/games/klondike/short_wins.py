@@ -7,7 +7,7 @@ between twins are not foreseen, and states are dropped freely, so nothing here i
 from collections.abc import Iterator
 
 from ulam.deals.position import Position
-from ulam.jit import Array, Record, count_bits, inline
+from ulam.jit import Array, Record, count_bits, inline, large_kernel
 from ulam.rules.schema import Rules
 from ulam.search.core.best_first import WINNING, best_first
 from ulam.search.core.limits import Budget, Found, Limits
@@ -147,6 +147,7 @@ _advance = best_first(
     hash_of=_hash,
     stands_for=_stands_for,
     is_dead_end=_is_dead_end,
+    compiled=large_kernel,
 )
 KLONDIKE_SHORT_WINS = Stage(
     "klondike-short-wins",

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ulam.deals.position import Position
-from ulam.jit import Array, Record, inline, inner, kernel
+from ulam.jit import Array, Record, inline, inner, large_kernel
 from ulam.referee.moves import Move
 from ulam.rules.groups.building import suits_fit
 from ulam.rules.schema import Rules
@@ -61,7 +61,7 @@ def _empty_board(rules: Rules) -> Array:
     return boards
 
 
-@kernel
+@large_kernel
 def _spell(boards: Array, steps: Array, packed: Array) -> int:
     board, size = boards[0], 0
     stock, waste = board.stock, board.waste

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ulam.deals.position import Position
-from ulam.jit import Array, Record, count_bits, inline, inner, kernel, lowest_bit
+from ulam.jit import Array, Record, count_bits, inline, inner, large_kernel, lowest_bit
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.search.core.limits import Draft
@@ -29,7 +29,7 @@ def take_step(line: Line, step: int) -> Line:
     return line
 
 
-@kernel
+@large_kernel
 def _trace(plans: Array, root: State, path: Array, steps: Array) -> int:
     plan = plans[0]
     state, count = settle_into(plan, root, steps, 0)

@@ -8,18 +8,12 @@ from ulam.rulebook import book
 from ulam.rules.schema import Rules
 from ulam.search.core.limits import Budget, Found
 from ulam.search.core.stages import WIN, Share, Stage
-from ulam.search.core.workspace import (
-    FULL,
-    PAUSED,
-    ROOT,
-    WON,
-    states_in,
-    winning_moves,
-)
+from ulam.search.core.workspace import winning_moves
 from ulam.search.games.groups import complete
 from ulam.search.games.groups.lines import unfold
 from ulam.search.games.groups.plan import ALL_PRUNING, Pruning, encode
-from ulam.search.games.groups.runs import look_for_wins, shared_out
+from ulam.search.games.groups.runs import GroupsBeam
+from ulam.search.games.groups.turns import in_slices, look_for_wins
 
 EXPANSIONS = 1000  # Between looks at the clock.
 
@@ -31,15 +25,9 @@ def covers(rules: Rules, start: Position) -> bool:
 def _prove(
     pruning: Pruning, rules: Rules, start: Position, budget: Budget, moves: bool
 ) -> Iterator[Found]:
-    """It goes on from turn to turn where it left off."""
     plans, root = encode(rules, start, pruning)
     plans["forgets_turns"] = plans["at_hand"]
-    space, _ = shared_out(budget.left().memory, len(root))
-    space.words[ROOT], space.progress["nodes"], counted = root, 0, 0
-    while (status := complete.advance(plans, None, *space, EXPANSIONS)) == PAUSED:
-        yield Found(None, states_in(space) - counted)
-        counted = states_in(space)
-    found = Found(None if status == FULL else status == WON, states_in(space) - counted)
+    found, space = yield from in_slices(complete.advance, plans, root, budget, EXPANSIONS)
     if found.won and moves:
         found.line = unfold(rules, start, plans, root, winning_moves(space).tolist())
     yield found
@@ -50,4 +38,4 @@ def complete_stage(pruning: Pruning = ALL_PRUNING) -> Stage:
 
 
 GROUPS = complete_stage()
-GROUPS_BEAM = Stage("groups-beam", covers, look_for_wins, WIN, Share(20_000, growth=2))
+GROUPS_BEAM = Stage("groups-beam", covers, partial(look_for_wins, GroupsBeam), WIN, Share(20_000, growth=2))

@@ -26,7 +26,7 @@ GAMES = {  # By the name of a stage.
     "capped": ["shamrocks"],
     "kings": ["kings"],
     "partial-beam": ["gypsy", "miss-milligan"],
-    "chains": ["josephine"],
+    "counts": ["spike", "josephine"],
     "beam": ["spider", "forty-thieves"],
     "canfield": ["canfield", "canfield-strict"],
     "rainbow": ["rainbow"],
@@ -35,7 +35,7 @@ GAMES = {  # By the name of a stage.
     "in-suit": ["seahaven-towers", "fortress"],
     "klondike": ["klondike"],
     "relaxed-canfield": ["canfield tableau.groups=top-or-whole-pile"],
-    "relaxed-klondike": ["northwest-territory"],
+    "relaxed-klondike": ["king-albert"],
     "castle": ["beleaguered-castle", "exiled-kings"],
 }
 FOR_SOLUTIONS = {"freecell"}  # It always writes its moves out, so the other side must too.

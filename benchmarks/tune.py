@@ -28,7 +28,6 @@ from ulam.search.core.stages import run_stages
 from ulam.search.core.weights import WeightsFile
 from ulam.search.games import families
 from ulam.search.games.beam import weights as beam
-from ulam.search.games.chains import plan as chains
 from ulam.search.games.freecell import weights as freecell
 from ulam.search.games.general import weights as general
 from ulam.search.games.general.engine import GENERAL
@@ -79,7 +78,6 @@ SUBJECTS = {
     "general": Subject(general.WEIGHTS, partial(search_cost, ["general"], 1 / 300), 12),
     "castle": Subject(general.WEIGHTS, partial(search_cost, ["castle"], 0), 12),
     "beam": Subject(beam.WEIGHTS, partial(search_cost, ["beam", "partial-beam"], 0), 12, 1, 1),
-    "chains": Subject(chains.WEIGHTS, partial(search_cost, ["chains"], 0), 12),
     "freecell": Subject(freecell.WEIGHTS, partial(search_cost, ["freecell"], 1 / 25), 300, 0.4, 1),
     "families": Subject(families.WEIGHTS_FILE, partial(search_cost, ["family"], 0), 20),
     "expert": Subject(expert.WEIGHTS, expert_cost, 50),

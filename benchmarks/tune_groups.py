@@ -35,7 +35,8 @@ WIDTHS = 0.5, 1, 2  # Times the beam's first.
 MOST_WORK = 40_000
 NEAR_MISS = 0.6  # What a loss is worth if it leaves no card out.
 RATE = 0.12
-FINE = "dig|gap|tall|hosts|locks|^heads|ready|places|stuck|low|home"  # These weights count many times, so they change by less.
+# These weights count many times, so they change by less.
+FINE = "dig|gap|tall|hosts|locks|^heads|ready|places|stuck|low|home"
 DEALS_IN_A_ROW = 6  # Of one game, whose plan is slow to make.
 
 

@@ -22,7 +22,7 @@ from ulam.rules.files import parse_rules
 from ulam.search.core.limits import Budget
 from ulam.search.games.groups.engine import GROUPS, GROUPS_BEAM, complete_stage
 from ulam.search.games.groups.plan import Pruning
-from ulam.search.games.groups.runs import AFRESH
+from ulam.search.games.groups.turns import AFRESH
 from ulam.search.roster import search_for
 from ulam.search.solver import solve_position
 

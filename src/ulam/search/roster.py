@@ -14,7 +14,6 @@ from ulam.search.core.stages import PROVING_TURNS, QUICK_LOOK, WINNING_TURNS, Sh
 from ulam.search.games.beam.engine import BEAM, PARTIAL_BEAM
 from ulam.search.games.canfield.engine import CANFIELD
 from ulam.search.games.capped.engine import CAPPED
-from ulam.search.games.chains.engine import CHAINS
 from ulam.search.games.families.accordion import ACCORDION
 from ulam.search.games.families.discards import DISCARDS
 from ulam.search.games.families.gallery import GALLERY
@@ -29,6 +28,7 @@ from ulam.search.games.freecell.engine import FREECELL
 from ulam.search.games.general.castle.engine import CASTLE
 from ulam.search.games.general.engine import GENERAL
 from ulam.search.games.groups import shortest as groups
+from ulam.search.games.groups.counts.engine import COUNTS, COUNTS_BEAM
 from ulam.search.games.groups.engine import GROUPS, GROUPS_BEAM
 from ulam.search.games.in_suit.engine import IN_SUIT
 from ulam.search.games.kings.engine import KINGS_LOSSES, KINGS_WINS
@@ -42,6 +42,11 @@ MODELS = (PAIRS, PEAKS, ACCORDION, GAPS, GRID, DISCARDS, LADDERS, GALLERY)
 _OF_FAMILIES = {model.sections: model_stage(model) for model in MODELS}
 # The general search decides most deals sooner than a special one, and in fewer moves.
 _FIRST_LOOK = replace(GENERAL, share=QUICK_LOOK)
+_LOOK_AT_ONE_DECK = replace(
+    GENERAL,
+    covers=lambda rules, start: not is_over_one_deck(rules) and GENERAL.covers(rules, start),
+    share=Share(4_000),
+)
 # For a search that shows a loss soon or hardly ever, as with two decks.
 _SHORT_TURNS = PROVING_TURNS._replace(growth=3)
 _OF_TWO_DECKS = replace(
@@ -62,11 +67,13 @@ SEARCHES: tuple[Stages, ...] = (
     (PEAKS_IN_LAYERS,),
     (MANY_PEAKS_IN_LAYERS,),
     *[(stage,) for stage in _OF_FAMILIES.values()],
+    (KLONDIKE_SHORT_WINS, KLONDIKE),
+    (_LOOK_AT_ONE_DECK, COUNTS_BEAM, COUNTS),
+    (COUNTS_BEAM, COUNTS),
     (_FIRST_LOOK, CAPPED),
     (KINGS_WINS, KINGS_LOSSES, _OF_TWO_DECKS, PARTIAL_BEAM),
     (_OF_TWO_DECKS, PARTIAL_BEAM),
     (replace(GENERAL, share=PROVING_TURNS), PARTIAL_BEAM),
-    (replace(BEAM, share=_SHORT_TURNS), CHAINS),
     (BEAM,),
     (CANFIELD,),
     (
@@ -82,7 +89,6 @@ SEARCHES: tuple[Stages, ...] = (
     (IN_SUIT, GENERAL),
     (FREECELL, _FIRST_LOOK, CASTLE),
     (FREECELL, GENERAL),
-    (KLONDIKE_SHORT_WINS, KLONDIKE),
     (relaxed(CANFIELD), GENERAL),
     (relaxed(KLONDIKE), _FIRST_LOOK, CASTLE),
     (relaxed(KLONDIKE), GENERAL),

@@ -38,4 +38,6 @@ def complete_stage(pruning: Pruning = ALL_PRUNING) -> Stage:
 
 
 GROUPS = complete_stage()
-GROUPS_BEAM = Stage("groups-beam", covers, partial(look_for_wins, GroupsBeam), WIN, Share(20_000, growth=2))
+GROUPS_BEAM = Stage(
+    "groups-beam", covers, partial(look_for_wins, GroupsBeam), WIN, Share(20_000, growth=2)
+)

@@ -5,17 +5,15 @@ hand, for each number of cards out. A move waits as an entry of a heap, which ho
 score, its parent and the move. Its node is only kept once it is expanded.
 """
 
-import numpy as np
-
-from ulam.jit import Array, Record, inline, inner, kernel
+from ulam.jit import Array, Record, inline, kernel
 from ulam.jit.across_lanes import total
 from ulam.search.core.best_first import copy_node
 from ulam.search.core.heaps import pop, push
 from ulam.search.core.records import record
 from ulam.search.core.workspace import FULL, LOST, PAUSED, WON, mixed
 from ulam.search.games.groups.counts.complete import hash_of
-from ulam.search.games.groups.counts.dead_ends import is_dead_end
 from ulam.search.games.groups.counts.counting import cards_out, could_be_home
+from ulam.search.games.groups.counts.dead_ends import is_dead_end
 from ulam.search.games.groups.counts.game import NO_MOVE, advance_node, list_moves
 from ulam.search.games.groups.counts.moves import MOVE_BITS, is_cleared, may_tap
 from ulam.search.games.groups.counts.plan import ENTRY, NO_CARD, PASS, TURN

@@ -40,7 +40,9 @@ def hash_of(plan: Record, node: Array) -> int:
 @inline
 def _stands_for(plan: Record, known: Array, node: Array) -> bool:
     """One card at a time, a stock at hand can be turned to any later place."""
-    if not (has_same_words(known, node, LEFT, TURN) and has_same_words(known, node, HOMES, NODE_WORDS)):
+    if not (
+        has_same_words(known, node, LEFT, TURN) and has_same_words(known, node, HOMES, NODE_WORDS)
+    ):
         return False
     if plan.at_hand and plan.listed_passes == plan.draws[1] == 1:
         return bool((known[PASS], known[TURN]) <= (node[PASS], node[TURN]))

@@ -18,6 +18,11 @@ _down_1, _down_2, _down_4, _down_8 = (
 
 
 @inline
+def faces_in(cards: Vector) -> int:
+    return ~as_bits(cards == 0)
+
+
+@inline
 def count_among(plan: Record, node: Array, first: int, cards: Array) -> Vector:
     """Those of a node's set that are in another."""
     counts = lanes_of_8(0)
@@ -109,5 +114,15 @@ def idle_faces(plan: Record, home: Vector) -> int:
     ready, as each suit goes home in order.
     """
     unready = beyond(load(plan.deck, 0), room_at_home(plan, home))
-    needed = hosts_of(plan, as_bits(0 < by_class(plan, unready)))
+    needed = hosts_of(plan, faces_in(by_class(plan, unready)))
     return as_bits(unready == 0) & ~needed & ~hosts_of(plan, needed)
+
+
+@inline
+def always_hosted(plan: Record, out: Vector, hosts: Vector) -> int:
+    """Faces that are safe on a builder, as they are built in suit and no host is still to show.
+
+    No more hosts can go home than copies of the face, so each copy that is out has one for good.
+    """
+    shown = from_above(out + hosts)
+    return 0 if plan.with_twins else faces_in(shown) & as_bits(shown == load(plan.deck, 0))

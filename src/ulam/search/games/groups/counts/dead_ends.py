@@ -15,6 +15,7 @@ from ulam.search.games.groups.counts.counting import (
     at_home,
     cards_out,
     could_be_home,
+    faces_in,
     left_hosts,
     places_on,
     room_at_home,
@@ -42,7 +43,7 @@ def _is_lost_at_ease(plan: Record, real: Array) -> bool:
     while not (is_cleared(plan, node) or (plan.takes_any and node[SPACES])):
         out, before = cards_out(plan, node), placeable
         hosts = hosts | left_hosts(plan, node) | (out - home) & 0 - from_bits(placeable)
-        placeable = as_bits(0 < places_on(plan, with_the_corner(plan, hosts, out)))
+        placeable = faces_in(places_on(plan, with_the_corner(plan, hosts, out)))
         placeable |= plan.starters if node[SPACES] else 0
         wanted, has_moved = as_bits(home < room_at_home(plan, could_be_home(out))), False
         for copy in range(plan.copies):

@@ -16,7 +16,7 @@ from ulam.search.games.groups.counts.unfold import unfold
 from ulam.search.games.groups.engine import GROUPS
 from ulam.search.games.groups.turns import in_slices, look_for_wins
 
-EXPANSIONS = 2000  # Between looks at the clock.
+EXPANSIONS = 1000  # Between looks at the clock.
 
 
 def covers(rules: Rules, start: Position) -> bool:
@@ -38,5 +38,7 @@ def _prove(rules: Rules, start: Position, budget: Budget, moves: bool) -> Iterat
     yield found
 
 
-COUNTS = Stage("counts", covers, _prove, share=Share(20_000, growth=2))
-COUNTS_BEAM = Stage("counts-beam", covers, partial(look_for_wins, CountsBeam), WIN, Share(20_000, growth=2))
+COUNTS = Stage("counts", covers, _prove, share=Share(3_000, growth=2))
+COUNTS_BEAM = Stage(
+    "counts-beam", covers, partial(look_for_wins, CountsBeam), WIN, Share(3_000, growth=2)
+)

@@ -129,7 +129,9 @@ def _is_plain(table: PileTable, form: Form, name: str) -> bool:
         return False
     if name not in form.homes and name not in form.builders:
         return giving.cards == "top" and not (name in table.dealt_to and taking.limit)
-    givers = {*table.piles} - {*form.homes} | ({STOCK} if table.stock and table.stock.plays else set())
+    givers = {*table.piles} - {*form.homes} | (
+        {STOCK} if table.stock and table.stock.plays else set()
+    )
     if name in form.homes:
         suits = {*map(suit, form.homes[name])}
         cards = {each for each in table.pack if suit(each) in suits}

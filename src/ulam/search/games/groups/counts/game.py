@@ -4,20 +4,22 @@ from ulam.jit import Array, Record, as_bytes, inline, inner, lowest_bit
 from ulam.jit.vectors import Vector, as_bits
 from ulam.search.core.sets_by_suit import ACES, LANE
 from ulam.search.games.groups.counts.counting import (
+    always_hosted,
     at_home,
     beyond,
     by_class,
     cards_out,
+    from_above,
+    idle_faces,
     in_all_classes,
     left_hosts,
     may_be_bared,
     places_on,
-    idle_faces,
     room_at_home,
     with_the_corner,
-    from_above,
 )
 from ulam.search.games.groups.counts.moves import (
+    BACK_FROM_HOME,
     CARD_BITS,
     KIND_BITS,
     LOOSE_TO_A_HOME,
@@ -28,7 +30,6 @@ from ulam.search.games.groups.counts.moves import (
     may_tap,
     offer,
     offer_each,
-    BACK_FROM_HOME,
     offer_the_stock,
     offer_tops,
     take,
@@ -59,9 +60,9 @@ def room_of(plan: Record, node: Array, loose: Vector, hosts: Vector) -> tuple[in
 
 @inner
 def list_moves(plan: Record, node: Array) -> int:
-    home, out, count = at_home(node), cards_out(plan, node), 0
-    hosted, spaces = room_of(plan, node, out - home, with_the_corner(plan, left_hosts(plan, node), out))
-    idle = idle_faces(plan, home)
+    home, out, hosts = at_home(node), cards_out(plan, node), left_hosts(plan, node)
+    hosted, spaces = room_of(plan, node, out - home, with_the_corner(plan, hosts, out))
+    idle, count = idle_faces(plan, home), 0
     placeable = hosted | (plan.starters if spaces else 0)
     wanted = as_bits(home < room_at_home(plan, home))
     bare_and_wanted = wanted & may_be_bared(plan, placeable)
@@ -74,7 +75,10 @@ def list_moves(plan: Record, node: Array) -> int:
         on_top = as_bits(from_above(home) < home)
         count = offer_each(plan, count, BACK_FROM_HOME, on_top & placeable & ~idle)
     if plan.at_hand:
-        return offer_the_stock(plan, node, count, wanted, placeable & plan.talon_parks, idle)
+        safe = idle | always_hosted(plan, out, hosts) & plan.talon_parks
+        return offer_the_stock(
+            plan, node, count, wanted, placeable & plan.talon_parks & ~idle, safe
+        )
     return offer(plan, count, TAP) if may_tap(plan, node) else count
 
 
@@ -107,16 +111,18 @@ def _make(plan: Record, node: Array, move: int) -> None:
 
 @inline
 def _safe_move(plan: Record, node: Array) -> int:
-    """Loose cards go first, from the lowest rank, so that each is bare in its turn."""
-    home = at_home(node)
+    """Loose cards go home first, from the lowest rank, so that each is bare in its turn."""
+    home, out = at_home(node), cards_out(plan, node)
     idle = idle_faces(plan, home)
-    loose = idle & as_bits(home < cards_out(plan, node))
+    loose = idle & as_bits(home < out)
     if loose:
         ranks = (loose | loose >> 16 | loose >> 32 | loose >> 48) & LANE
         return LOOSE_TO_A_HOME | lowest_bit(loose & ACES << lowest_bit(ranks))
+    hosted = always_hosted(plan, out, left_hosts(plan, node))
     for copy in range(plan.copies):
-        faces = idle & node[TOPS + copy]
-        faces &= -1 if is_order_kept(plan, node[PASS]) else ~plan.in_talon[copy]
-        if faces:
-            return TO_A_HOME | FACES * copy + lowest_bit(faces)
+        tops = node[TOPS + copy] & (-1 if is_order_kept(plan, node[PASS]) else ~plan.in_talon[copy])
+        if tops & idle:
+            return TO_A_HOME | FACES * copy + lowest_bit(tops & idle)
+        if tops & hosted & plan.parking[copy]:
+            return TO_A_BUILDER | FACES * copy + lowest_bit(tops & hosted & plan.parking[copy])
     return NO_MOVE

@@ -89,10 +89,10 @@ def offer_the_stock(
                     move = redeals << REDEALS_SHIFT | card
                     if homing >> face & 1:
                         count = offer(plan, count, move | TO_A_HOME)
-                    if stops >> face & 1:
-                        return count
                     if parking >> face & 1:
                         count = offer(plan, count, move | TO_A_BUILDER)
+                    if stops >> face & 1:
+                        return count
             if place < plan.talon_size and is_in(node, LEFT, plan.talon[place]):
                 card, turned = plan.talon[place], turned + 1
         if not has_a_pass_after(plan, passes) or (first == 0 and passes >= plan.listed_passes):

@@ -26,8 +26,8 @@ from ulam.search.games.groups.traits import STOCK, WASTE
 FACES, CARDS, NO_CARD = 64, 256, -1
 MOST_MOVES = 1024
 EVERY_BIT = 255
-# The words of a node. LEFT and TOPS begin sets of cards, and HOMES a byte for each face. TURN is the
-# place in the talon of the stock's top card, and COST and ENTRY are for the beam.
+# The words of a node. LEFT and TOPS begin sets of cards, and HOMES a byte for each face. TURN is
+# the place in the talon of the stock's top card, and COST and ENTRY are for the beam.
 LEFT, TURN, PASS, SPACES, COST, TOPS, ENTRY, HOMES, NODE_WORDS = 0, 4, 5, 6, 7, 8, 12, 13, 21
 
 PLAN = record(
@@ -99,7 +99,11 @@ def _write_rules(plan: Record, table: PileTable, form: Form, faces: list[int]) -
     plan["corner"][ranks::16] = EVERY_BIT * form.wraps
     plan["with_twins"] = EVERY_BIT * (form.suits != "same-suit")
     plan["with_other_colour"] = EVERY_BIT * (form.suits == "any-suit")
-    plan["recalls"], plan["takes_any"], plan["node_words"] = form.recalls, form.takes_any, NODE_WORDS
+    plan["recalls"], plan["takes_any"], plan["node_words"] = (
+        form.recalls,
+        form.takes_any,
+        NODE_WORDS,
+    )
     plan["alternates"] = form.suits == "red-black"
     plan["one_of_a_class"] = EVERY_BIT * (lanes < 16 * CLASSES[form.suits])
     plan["starters"] = ACES * ((1 << ranks) - 1 if form.takes_any else 1 << ranks - 1)
@@ -137,6 +141,5 @@ def _falling(form: Form, start: Position, name: str) -> list[bool]:
     """Which of a builder's cards are out once bare."""
     cards = start.with_faces(name)
     return [name in form.spaces and form.may_start(each) for each, _ in cards[:1]] + [
-        form.fits(upper, lower) and not is_down
-        for (lower, is_down), (upper, _) in pairwise(cards)
+        form.fits(upper, lower) and not is_down for (lower, is_down), (upper, _) in pairwise(cards)
     ]

@@ -2,8 +2,15 @@
 
 from ulam.jit import Array, Record, inline, inner, lowest_bit
 from ulam.jit.across_lanes import total
-from ulam.jit.vectors import as_bits, lanes_of_8, load
-from ulam.search.games.groups.counts.counting import could_be_home, count_among, heads, places_on
+from ulam.jit.vectors import lanes_of_8, load
+from ulam.search.games.groups.counts.counting import (
+    beyond,
+    could_be_home,
+    count_among,
+    faces_in,
+    heads,
+    places_on,
+)
 from ulam.search.games.groups.counts.moves import is_in
 from ulam.search.games.groups.counts.plan import COST, FACES, LEFT, PASS, TURN
 from ulam.search.games.groups.counts.weights import (
@@ -38,9 +45,9 @@ def price_of(plan: Record, node: Array, card: int) -> int:
     runs, lower = heads(plan, loose, lanes_of_8(0)), (1 << face) - (1 << (face & 48))
     whole = (
         weights[at + CARD]
-        + weights[at + BLOCKS] * (as_bits(0 < pile) & lower != 0)
-        + weights[at + ON_TWIN] * (as_bits(1 < pile) >> face & 1)
-        + weights[at + ON_HOST] * (as_bits(0 < places_on(plan, pile)) >> face & 1)
+        + weights[at + BLOCKS] * (faces_in(pile) & lower != 0)
+        + weights[at + ON_TWIN] * (faces_in(beyond(pile, lanes_of_8(1))) >> face & 1)
+        + weights[at + ON_HOST] * (faces_in(places_on(plan, pile)) >> face & 1)
     )
     quarters = weights[at + LOW] * (plan.ranks - 1 - (face & 15)) + weights[at + HEADS] * runs
     small = weights[at + CROWD] * runs * runs + weights[at + STUCK] * total(loose)
@@ -64,7 +71,11 @@ def price_the_cards(plan: Record, root: Array) -> None:
             card, faces = FACES * copy + lowest_bit(faces), faces & faces - 1
             if plan.role[card] == TALON:
                 low = plan.weights[TALON_LOW] * (plan.ranks - 1 - (card & 15)) >> 2
-                plan.price[card] = plan.weights[IN_TALON] + low + plan.toll[card] * (plan.last_pass > 1 or plan.at_hand)
+                plan.price[card] = (
+                    plan.weights[IN_TALON]
+                    + low
+                    + plan.toll[card] * (plan.last_pass > 1 or plan.at_hand)
+                )
             else:
                 plan.price[card] = price_of(plan, root, card)
             root[COST] += plan.price[card]

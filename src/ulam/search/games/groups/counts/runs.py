@@ -46,7 +46,9 @@ class CountsBeam:
     ) -> tuple[Found, Trail]:
         (_, free), run = shared_out(limits.memory, NODE_WORDS), self.runs[0]
         part = len(free) // 8
-        seen = free[: min(SEEN_PER_WIDTH << width.bit_length(), MOST_SEEN, 1 << part.bit_length() - 1)]
+        seen = free[
+            : min(SEEN_PER_WIDTH << width.bit_length(), MOST_SEEN, 1 << part.bit_length() - 1)
+        ]
         words = free[2 * part :][: 6 * part // NODE_WORDS * NODE_WORDS].reshape(-1, NODE_WORDS)
         self.runs.view(np.int64)[:] = seen[:] = 0
         self.plans["weights"] = [round(beam.FINENESS * weights.get(name, 0)) for name in NAMES]

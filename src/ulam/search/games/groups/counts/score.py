@@ -8,6 +8,7 @@ from ulam.search.games.groups.counts.counting import (
     cards_out,
     could_be_home,
     count_among,
+    faces_in,
     heads,
     left_hosts,
 )
@@ -36,13 +37,19 @@ def _outlook(plan: Record, out: Vector, hosts: Vector, weight: int) -> int:
     """With so many cards out: those that could be home, and the heads of the rest."""
     home = could_be_home(out)
     return int(
-        plan.weights[weight] * total(home) + plan.weights[weight + 1] * heads(plan, out - home, hosts)
+        plan.weights[weight] * total(home)
+        + plan.weights[weight + 1] * heads(plan, out - home, hosts)
     )
 
 
 @inner
 def score_of(plan: Record, node: Array) -> int:
-    weights, out, home, hosts = plan.weights, cards_out(plan, node), at_home(node), left_hosts(plan, node)
+    weights, out, home, hosts = (
+        plan.weights,
+        cards_out(plan, node),
+        at_home(node),
+        left_hosts(plan, node),
+    )
     hosted, spaces = room_of(plan, node, out - home, hosts)
     tops, turn = count_among(plan, node, TOPS, plan.all), node[TURN]
     score = (
@@ -52,7 +59,7 @@ def score_of(plan: Record, node: Array) -> int:
         + weights[MORE_SPACES] * spaces
         + (weights[LATE_SPACE] * spaces * (turn + 1) // (plan.talon_size + 1))
         + weights[PLACES] * count_bits(hosted & as_bits(out < load(plan.deck, 0)))
-        + weights[MOVABLE] * count_bits(hosted & as_bits(0 < tops))
+        + weights[MOVABLE] * count_bits(hosted & faces_in(tops))
         + weights[HOME] * total(home)
         + _outlook(plan, out, hosts, NOW)
         + _outlook(plan, out + tops, lanes_of_8(0), TOPS_OUT)

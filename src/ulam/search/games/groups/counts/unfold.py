@@ -51,7 +51,11 @@ class _Table:
             self._send_home(*self._loose_copy(card))
             return
         if kind == BACK_FROM_HOME:
-            name = next(n for n in self.form.homes if card in [face_of(self.form, c) for c in self.piles[n][-1:]])
+            name = next(
+                n
+                for n in self.form.homes
+                if card in [face_of(self.form, c) for c in self.piles[n][-1:]]
+            )
             self._move_run(name, len(self.piles[name]) - 1)
             return
         name = self.pile_of[card]

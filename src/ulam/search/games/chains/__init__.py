@@ -1,1 +1,0 @@
-"""Wins in games like Josephine, from a beam that only counts the cards that are free to move."""

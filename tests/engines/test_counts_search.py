@@ -1,0 +1,138 @@
+"""The game by counts, against brute force and the search that makes real moves."""
+
+import math
+import random
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+from group_rules import random_groups
+from helpers import LIMITS, brute_force, wander, wins
+from second_opinions import alone
+
+import ulam
+from ulam.deals.layout import deal
+from ulam.deals.shuffle import Dealer
+from ulam.errors import UlamError
+from ulam.rules.files import from_data
+from ulam.search.core.limits import Budget
+from ulam.search.games.groups.counts.engine import COUNTS, COUNTS_BEAM, covers
+from ulam.search.games.groups.engine import GROUPS
+
+pytestmark = pytest.mark.thorough
+BRIEF = replace(LIMITS, seconds=math.inf, states=30_000)
+
+
+def random_data(rng):
+    def one(**choices):
+        return {key: rng.choice(of) for key, of in choices.items()}
+
+    suits, copies, ranks = rng.choice(
+        [(1, 1, 9), (1, 3, 5), (1, 4, 4), (2, 1, 8), (2, 2, 5), (3, 1, 6), (4, 1, 5), (4, 2, 3)]
+    )
+    homes = {"kind": "foundation", "count": suits * copies} | one(gives=["none", "none", "top"])
+    tableau = {"gives": "runs"} | one(
+        count=[2, 2, 3],
+        depth="01233",
+        build=["any-suit", "red-black", "same-colour", "same-suit"],
+        starts=["any", "any", "last", "none"],
+        face_down=["0", "all", "odd"],
+    )
+    piles, stock = {"tableau": tableau, "foundations": homes}, {}
+    if rng.random() < 0.2:
+        homes |= {"starts": "base", "base": "dealt", "from_base": True}
+        homes["depth"] = " ".join(["1"] + ["0"] * (suits * copies - 1))
+        tableau |= rng.choice([{"wraps": True}, {"from_base": True}]) | one(
+            starts=["any", "base-1"]
+        )
+    elif rng.random() < 0.1:
+        homes |= {"starts": "last", "step": "down"}
+        tableau |= {"step": "up"} | one(starts=["any", "first"])
+    if rng.random() < 0.3:
+        piles["reserve"] = {"kind": "reserve"} | one(count=[1, 2], depth="123")
+        tableau |= one(sources=["any", "any", "any but reserve"])
+    if rng.random() < 0.1:
+        stock = {"plays": True}
+    else:
+        piles["waste"] = {"kind": "waste"} | one(count=[1, 1, 1, 2])
+        stock = {"to": "waste"} | one(draw=[1, 1, 2, 3], passes=[1, 1, 2, 3, "unlimited"])
+        stock |= {"draws": rng.choice(["3 2 1", "1 3", "2 3"])} if rng.random() < 0.15 else {}
+    deck = {"suits": suits, "ranks": ranks, "copies": copies}
+    return {"deck": deck, "piles": piles, "stock": stock}
+
+
+def plain_rules(rng):
+    while True:
+        try:
+            return from_data(random_data(rng))
+        except UlamError:
+            continue
+
+
+def odd_rules(rng):
+    """Most have a rule that the counts must decline."""
+    return random_groups(rng, gives=["runs"], runs=["built"], step=["down"])
+
+
+def positions(make_rules, games):
+    rng = random.Random(games)
+    for _ in range(games):
+        rules = make_rules(rng)
+        for number in range(6):
+            start = wander(rules, deal(rules, Dealer(), number), rng, rng.choice([0, 0, 4, 12]))
+            if not covers(rules, start):
+                break
+            yield rules, start
+
+
+def verdict(stage, rules, start):
+    found = alone(stage, rules, start, BRIEF)
+    assert not found.won or wins(rules, start, found.line.moves), (rules, start)
+    return found.won
+
+
+@pytest.mark.parametrize(("make_rules", "games"), [(plain_rules, 400), (odd_rules, 800)])
+def test_wins_replay_and_losses_are_those_of_the_real_game(make_rules, games):
+    counts = Counter()
+    for rules, start in positions(make_rules, games):
+        won = verdict(COUNTS, rules, start)
+        if won is False:
+            assert not alone(GROUPS, rules, start, BRIEF, moves=False).won, (rules, start)
+            if counts[False] % 10 == 0:
+                assert not brute_force(rules, start, most=300), (rules, start)
+        counts[won] += 1
+    assert min(counts[True], counts[False]) > 30 and not counts[None]
+
+
+def test_the_beam_finds_nearly_all_small_wins():
+    winnable = [each for each in positions(plain_rules, 100) if verdict(COUNTS, *each)]
+    assert sum(bool(verdict(COUNTS_BEAM, *each)) for each in winnable) > 0.97 * len(winnable) > 100
+
+
+@pytest.mark.parametrize(
+    "game", ["josephine", "gargantua", "agnes-bernauer", "gold-rush", "quadruple-klondike"]
+)
+def test_wins_of_whole_games_replay_from_their_middles(game):
+    rng, rules = random.Random(2), ulam.load(game)
+    starts = [wander(rules, deal(rules, Dealer(), n), rng, n % 3 * 10) for n in range(9)]
+    assert sum(bool(verdict(COUNTS_BEAM, rules, start)) for start in starts) >= 2
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"tableau.groups": "none"},
+        {"tableau.build": "other-suit"},
+        {"cells.count": 1},
+        {"stock.to": "tableau"},
+        {"waste.uncovers": False},
+    ],
+)
+def test_other_rules_are_left_to_other_searches(change):
+    assert not covers(*ulam.deal(ulam.load("josephine", change), 1).dealt)
+
+
+def test_the_runs_end_where_the_memory_does():
+    rules, start = ulam.deal("malmaison", 1).dealt
+    runs = [*COUNTS_BEAM.run(rules, start, Budget(replace(BRIEF, memory=2_300_000)), False)]
+    assert runs[-1].ran_out == "memory"

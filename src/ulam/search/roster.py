@@ -30,6 +30,7 @@ from ulam.search.games.general.engine import GENERAL
 from ulam.search.games.groups import shortest as groups
 from ulam.search.games.groups.counts.engine import COUNTS, COUNTS_BEAM
 from ulam.search.games.groups.engine import GROUPS, GROUPS_BEAM
+from ulam.search.games.groups.parking import PARKING
 from ulam.search.games.in_suit.engine import IN_SUIT
 from ulam.search.games.kings.engine import KINGS_LOSSES, KINGS_WINS
 from ulam.search.games.klondike.engine import KLONDIKE
@@ -61,6 +62,11 @@ _WITH_A_STOCK = replace(
     ),
     share=Share(100_000, growth=16),
 )
+_WITH_LOOSE_RUNS = replace(
+    GROUPS_BEAM,
+    covers=lambda rules, start: rules.tableau.groups == "any" and GROUPS_BEAM.covers(rules, start),
+    share=WINNING_TURNS,
+)
 
 SEARCHES: tuple[Stages, ...] = (
     (replace(_OF_FAMILIES[LADDERS.sections], share=PROVING_TURNS), TIMETABLE),
@@ -72,6 +78,7 @@ SEARCHES: tuple[Stages, ...] = (
     (COUNTS_BEAM, COUNTS),
     (_FIRST_LOOK, CAPPED),
     (KINGS_WINS, KINGS_LOSSES, _OF_TWO_DECKS, PARTIAL_BEAM),
+    (_OF_TWO_DECKS, PARTIAL_BEAM, _WITH_LOOSE_RUNS),
     (_OF_TWO_DECKS, PARTIAL_BEAM),
     (replace(GENERAL, share=PROVING_TURNS), PARTIAL_BEAM),
     (BEAM,),
@@ -96,6 +103,7 @@ SEARCHES: tuple[Stages, ...] = (
     (_OF_TWO_DECKS, replace(GROUPS_BEAM, share=WINNING_TURNS._replace(growth=3))),
     (_WITH_A_STOCK, replace(GROUPS_BEAM, share=Share(150_000, growth=8))),
     (GENERAL,),
+    (replace(GROUPS_BEAM, share=Share(5_000, growth=2)), PARKING, GROUPS),
     (GROUPS_BEAM, GROUPS),
 )
 COUNTERS = (*map(model_counter, MODELS), singles.counted, groups.counted)  # For shortest wins.

@@ -136,6 +136,7 @@ def _is_plain(table: PileTable, form: Form, name: str) -> bool:
         suits = {*map(suit, form.homes[name])}
         cards = {each for each in table.pack if suit(each) in suits}
         holds = taking.at_once == "one" and taking.limit in (0, len(form.order))
+        holds &= pile.ends == "any" or pile.complete == len(form.order)
         holds &= giving.cards == ("top" if form.recalls else "none")
     else:
         cards, givers = {*table.pack}, givers & form.parking | {*form.builders}

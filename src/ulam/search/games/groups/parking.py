@@ -1,0 +1,128 @@
+"""A timetable for a game in groups, whose stock is parked on heaps that take any card.
+
+It makes only some of the legal moves: none but those home from the piles, and no redeal.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+from ulam.cards import Card, rank
+from ulam.deals.position import Position
+from ulam.referee.roster import referee_for
+from ulam.rulebook import book
+from ulam.rules.groups.building import Way, ways_of
+from ulam.rules.groups.table import PileRule, PileTable
+from ulam.rules.schema import Rules
+from ulam.rules.shape import table_of
+from ulam.rules.table import HOME_KINDS
+from ulam.search.core.limits import Budget, Found
+from ulam.search.core.stages import WIN, Share, Stage
+from ulam.search.core.timetable import Parking, timetables
+from ulam.search.games.groups import traits
+from ulam.search.games.groups.traits import STOCK, WASTE
+
+
+def covers(rules: Rules, start: Position) -> bool:
+    return bool(_parking(rules) and start.base and not referee_for(rules).forced_move(start))
+
+
+@lru_cache(maxsize=256)
+def _parking(rules: Rules) -> Parking | None:
+    """But for what the homes want."""
+    table = table_of(rules) if book.covers(rules) else None
+    if not (table and table.stock and (hand := _hand_of(table))):
+        return None
+    homes = {name: pile for name, pile in table.piles.items() if pile.kind in HOME_KINDS}
+    others = {name: pile for name, pile in table.piles.items() if name not in homes}
+    heaps = [name for name, pile in others.items() if _is_a_heap(table, pile, hand)]
+    reserves = [name for name in others if name not in (*heaps, hand)]
+    refills = {table.piles[name].refill for name in heaps}
+    waits = {home.taking.after for home in homes.values()}
+    holds = (
+        traits.must_all_go_home(table)
+        and traits.has_plain_homes(table)
+        and refills in ({()}, {(STOCK,) if hand == STOCK else (WASTE, STOCK)})
+        and (waits == {()} or (waits == {(STOCK,)} and hand == STOCK))
+        and all(_gives_freely(pile) and (name in heaps or not pile.refill) for name, pile in others.items())
+        and all(_takes_in_order(home, {*others, hand}) for home in homes.values())
+    )
+    return Parking({}, heaps, reserves, hand, refills != {()}, waits != {()}) if holds else None
+
+
+def _hand_of(table: PileTable) -> str | None:
+    stock = table.stock
+    if not stock or stock.batch or stock.needs_full_piles or stock.skips_spaces:
+        return None
+    if stock.plays:
+        return None if traits.turned_to(table) else STOCK
+    is_singly = stock.onto == ((WASTE,),) and stock.draws == (1,)
+    return WASTE if is_singly and table.piles[WASTE].taking.limit == 1 else None
+
+
+def _is_a_heap(table: PileTable, pile: PileRule, hand: str) -> bool:
+    taking = pile.taking
+    is_started = taking.starts.from_base is None and taking.starts.cards >= {*table.pack}
+    return (
+        taking.build.steps == (("any-suit", "any"),)
+        and _takes_freely(pile, {hand})
+        and taking.only >= {*table.pack}
+        and not (taking.limit or taking.after)
+        and (pile.refill_cards == 1 if pile.refill else is_started)
+    )
+
+
+def _gives_freely(pile: PileRule) -> bool:
+    giving = pile.giving
+    return giving.cards in ("top", "runs") and not (giving.keeps or giving.after or pile.covered_by)
+
+
+def _takes_freely(pile: PileRule, givers: set[str]) -> bool:
+    taking = pile.taking
+    waits = taking.starts_after or taking.starts_beside or taking.follows or pile.covered_by
+    return (
+        not (waits or taking.sequence or taking.build.stops)
+        and taking.at_once in ("any", "one")
+        and taking.first_pass_sources is None
+        and givers <= taking.sources & (givers if pile.refill else taking.starts_from)
+    )
+
+
+def _takes_in_order(home: PileRule, givers: set[str]) -> bool:
+    has_one_way = len(home.taking.build.steps) == 1 and not home.taking.bound_by
+    return has_one_way and home.ends == "any" and _takes_freely(home, givers)
+
+
+def _wants(table: PileTable, start: Position) -> dict[str, list[set[Card]]]:
+    """The homes take the cards in turns. Each place then wants any that would do just as well."""
+    homes = {name: pile for name, pile in table.piles.items() if pile.kind in HOME_KINDS}
+    tops = {name: start.piles[name][-1:] for name in homes}
+    left = Counter(table.pack) - Counter(card for name in homes for card in start.piles[name])
+    wants: dict[str, list[set[Card]]] = {name: [] for name in homes}
+    for _ in table.pack:
+        for name, home in homes.items() if left else ():
+            taking, height = home.taking, len(start.piles[name]) + len(wants[name])
+            (way,) = ways_of(taking.build, start.base)
+            starters = taking.starts.at_base(start.base, table.ranks)
+            fitting = _riders(way, tops[name][0], table.pack) if tops[name] else starters
+            cards = sorted(fitting & taking.only & left.keys())
+            if cards and height < (taking.limit or len(table.pack)):
+                tops[name], later = cards[:1], _riders(way, cards[0], table.pack)
+                alike = (each for each in fitting & taking.only if rank(each) == rank(cards[0]))
+                wants[name].append({each for each in alike if _riders(way, each, table.pack) == later})
+                left -= Counter(cards[:1])
+    return wants
+
+
+@lru_cache(maxsize=4096)
+def _riders(way: Way, host: Card, pack: tuple[Card, ...]) -> frozenset[Card]:
+    return frozenset(card for card in pack if way.fits(card, host))
+
+
+def _runs(rules: Rules, start: Position, budget: Budget, moves: bool) -> Iterator[Found]:
+    game = _parking(rules)
+    assert game
+    return timetables(rules, start, game._replace(wants=_wants(table_of(rules), start)), moves)
+
+
+PARKING = Stage("timetable", covers, _runs, WIN, Share(10_000, growth=2))

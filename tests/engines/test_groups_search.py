@@ -81,6 +81,27 @@ def test_twin_shifts_lose_no_win(games):
     assert shortened > games / 30
 
 
+@pytest.mark.parametrize(
+    ("game", "changes"),
+    [
+        ("osmosis", {"piles.reserves.count": 2, "stock.draw": 1, "stock.passes": 2}),
+        ("osmosis", {"piles.reserves.count": 1}),
+        ("osmosis", {"piles.reserves.count": 1, "stock.draw": 2, "stock.passes": 3}),
+        (
+            "klondike",
+            {"tableau.piles": 2, "tableau.groups": "none", "foundations.removable": False},
+        ),
+    ],
+)
+def test_homes_in_any_order_and_stocks_in_packets_lose_no_win(game, changes):
+    rules, fewer = load(game, {"deck.ranks": 5} | changes), 0
+    for start in (deal(rules, Dealer(), number) for number in range(40)):
+        found, plain = (alone(each, rules, start, BRIEF) for each in (GROUPS, UNPRUNED))
+        assert found.won is not None and plain.won in (found.won, None)
+        fewer += found.states < plain.states
+    assert fewer > 20
+
+
 def test_a_win_pieced_together_from_several_runs_replays():
     rules, pieced = load("backbone-plus"), 0
     for number in range(1, 13):

@@ -5,6 +5,9 @@ yet stays at hand to be built on. A space that has once been empty stays so. The
 and of piles that a refill or a redeal may take from, are free from the start. A card leaves its
 pile, with any run on it, if it fits a free card or a space, or if a home can take it.
 
+But a stock at hand that is turned in packets brings up the same cards in each pass, until one
+leaves. That frees the card before it and all behind it. Those further ahead are *undisturbed*.
+
 Homes are counted by class, and each class has every free card to itself. A face goes there no more
 often than it is free, nor than there are places for it: the homes that want it now, and the cards
 gone there, or yet to be dealt there, on which it fits. The second of a face to go home from one
@@ -21,8 +24,9 @@ from ulam.rulebook.nodes import BASE, at_base, byte, face_at, height, hidden, it
 from ulam.rulebook.redeal import is_listed
 from ulam.rulebook.stock import row_of
 from ulam.rulebook.taking import ways_joining
-from ulam.search.games.groups.keys import phase_of
+from ulam.search.games.groups.keys import comes_up, phase_of
 from ulam.search.games.groups.outlook import LATER, NEXT, for_all_faces, outlook_of, row_of_faces
+from ulam.search.games.groups.traits import PASS_TO_COME
 
 FREE, OUT = range(2)  # The rows of `plan.copies`.
 WANTED, RANKS = range(2)  # The columns of `plan.reach`.
@@ -55,6 +59,7 @@ def _is_lost_at_ease(plan: Record, node: Array) -> bool:
         parked = ~as_bits(row_of_faces(plan.copies, FREE) == 0) & plan.fitting & ~plan.hosting
         has_changed |= parked != 0
         _add_hosts(plan, node, parked)
+        has_changed |= plan.undisturbed > 0 and _disturb(plan, node)
         for pile in range(plan.stock):
             while plan.left[pile] and _dig(plan, node, pile):
                 has_changed = True
@@ -94,6 +99,40 @@ def _set_out(plan: Record, node: Array, phase: int) -> None:
             loose |= plan.flows[phase, pile] << face
         _uncover(plan, node, pile, 0 if plan.flows[phase, pile] else cards)
     _add_hosts(plan, node, loose if plan.flow_hosts[phase] else 0)
+    plan.undisturbed = 0
+    if plan.has_packets and phase == PASS_TO_COME:
+        plan.undisturbed = height(node, plan.waste) + height(node, plan.stock)
+        _free_the_covered(plan, node, 0, -1)
+
+
+@inline
+def _tops_a_packet(plan: Record, node: Array, index: int) -> bool:
+    """In this pass or the next. The index is in the row of the waste and the stock."""
+    turned = height(node, plan.waste)
+    return comes_up(plan, node, 0, index + 1) or comes_up(plan, node, turned, index + 1)
+
+
+@apart
+def _free_the_covered(plan: Record, node: Array, first: int, copies: int) -> None:
+    for index in range(first, plan.undisturbed):
+        face = face_at(plan, node, start_of(plan, node, plan.waste) + index)
+        plan.copies[FREE, face] += 0 if _tops_a_packet(plan, node, index) else copies
+
+
+@apart
+def _disturb(plan: Record, node: Array) -> bool:
+    first, cards = (
+        start_of(plan, node, plan.waste),
+        height(node, plan.waste) + height(node, plan.stock),
+    )
+    leaving = plan.taken_once | (plan.fitting if plan.parks[plan.waste] else 0)
+    for index in range(min(plan.undisturbed + 1, cards)):
+        is_free = index == plan.undisturbed or _tops_a_packet(plan, node, index)
+        if is_free and (leaving >> face_at(plan, node, first + index)) & 1:
+            _free_the_covered(plan, node, max(index - 1, 0), 1)
+            plan.undisturbed = max(index - 1, 0)
+            return True
+    return False
 
 
 @inline

@@ -38,16 +38,17 @@ def _parking(rules: Rules) -> Parking | None:
     heaps = [name for name, pile in others.items() if _is_a_heap(table, pile, hand)]
     reserves = [name for name in others if name not in (*heaps, hand)]
     refills = {table.piles[name].refill for name in heaps}
-    waits = {home.taking.after for home in homes.values()}
     holds = (
         traits.must_all_go_home(table)
         and traits.has_plain_homes(table)
         and refills in ({()}, {(STOCK,) if hand == STOCK else (WASTE, STOCK)})
-        and (waits == {()} or (waits == {(STOCK,)} and hand == STOCK))
-        and all(_gives_freely(pile) and (name in heaps or not pile.refill) for name, pile in others.items())
+        and all(
+            _gives_freely(pile) and (name in heaps or not pile.refill)
+            for name, pile in others.items()
+        )
         and all(_takes_in_order(home, {*others, hand}) for home in homes.values())
     )
-    return Parking({}, heaps, reserves, hand, refills != {()}, waits != {()}) if holds else None
+    return Parking({}, heaps, reserves, hand, refills != {()}) if holds else None
 
 
 def _hand_of(table: PileTable) -> str | None:
@@ -67,7 +68,7 @@ def _is_a_heap(table: PileTable, pile: PileRule, hand: str) -> bool:
         taking.build.steps == (("any-suit", "any"),)
         and _takes_freely(pile, {hand})
         and taking.only >= {*table.pack}
-        and not (taking.limit or taking.after)
+        and not taking.limit
         and (pile.refill_cards == 1 if pile.refill else is_started)
     )
 
@@ -81,7 +82,7 @@ def _takes_freely(pile: PileRule, givers: set[str]) -> bool:
     taking = pile.taking
     waits = taking.starts_after or taking.starts_beside or taking.follows or pile.covered_by
     return (
-        not (waits or taking.sequence or taking.build.stops)
+        not (waits or taking.after or taking.sequence or taking.build.stops)
         and taking.at_once in ("any", "one")
         and taking.first_pass_sources is None
         and givers <= taking.sources & (givers if pile.refill else taking.starts_from)
@@ -109,7 +110,9 @@ def _wants(table: PileTable, start: Position) -> dict[str, list[set[Card]]]:
             if cards and height < (taking.limit or len(table.pack)):
                 tops[name], later = cards[:1], _riders(way, cards[0], table.pack)
                 alike = (each for each in fitting & taking.only if rank(each) == rank(cards[0]))
-                wants[name].append({each for each in alike if _riders(way, each, table.pack) == later})
+                wants[name].append(
+                    {each for each in alike if _riders(way, each, table.pack) == later}
+                )
                 left -= Counter(cards[:1])
     return wants
 

@@ -54,11 +54,11 @@ PLAN = record(
     *_fields("is_spare spare", PILES),
     *_fields("steps", 2 * PILES),
     # For safe_moves.py.
-    *_fields("has_safe_moves low_cards_follow"),
+    *_fields("has_safe_moves low_cards_follow in_any_order"),
     *_fields("safe_phase", PILES),
     # For dead_ends.py.
     *_fields("has_dead_ends all_go_home deals_home home_classes credit"),
-    *_fields("fitting hosting taken_once taken_twice"),
+    *_fields("has_packets undisturbed fitting hosting taken_once taken_twice"),
     *_fields("parks home_class class_home left sent", PILES),
     *_fields("flows", NEVER, PILES),
     *_fields("flow_hosts", NEVER),
@@ -146,6 +146,8 @@ def _plan_for(rules: Rules) -> tuple[Array, Array]:
     homes = {table.equals[n]: i for i, n in enumerate(table.piles) if plan["is_home"][i]}
     classes, parking = {each: i for i, each in enumerate(homes)}, traits.parking_sources(table)
     spaces = [space_of(table, name) for name in table.piles]
+    at_hand = traits.has_stock_at_hand(table)
+    draw = min(table.stock.draws[0], book.CARDS) if table.stock else 1
     values: dict[str, Any] = {
         "has_dead_ends": traits.has_plain_homes(table),
         "deals_home": traits.deals_home(table),
@@ -156,10 +158,12 @@ def _plan_for(rules: Rules) -> tuple[Array, Array]:
         "parks": [name in parking for name in names],
         "key_words": 1,
         "node_words": plan["node_words"] + 1,
-        "at_hand": traits.has_stock_at_hand(table),
-        "draw": min(table.stock.draws[0], book.CARDS) if table.stock else 1,
+        "at_hand": at_hand,
+        "has_packets": at_hand and draw > 1,
+        "draw": draw,
         "has_safe_moves": min(safe_phases) < NEVER,
         "low_cards_follow": traits.low_cards_can_follow(table),
+        "in_any_order": traits.go_home_in_any_order(table),
         "goals": len(goals),
         "goal_bits": _bits(goals),
         "waits_for_base": table.base != "none",

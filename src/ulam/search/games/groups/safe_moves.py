@@ -11,6 +11,9 @@ move stays legal, and each pile is the line's pile less some low cards. So the c
 Where a low card may be unable to follow, or be needed to carry others, all faces that can be built
 on the card must be home already.
 
+Where a home takes its suit in any order, and nothing else is built, any card is safe on one that is
+started. It has no other home, and this one goes on to take just what it would have.
+
 traits.py checks what the copy needs of the rules. Every card must go home singly and stay there.
 No rule may reward a fuller pile or an empty home. And the cards must come up as in the line:
 - No move is safe before the last redeal, unless that only turns the waste over. A card of that
@@ -37,6 +40,9 @@ def safe_faces(plan: Record, node: Array) -> int:
     wanted, unready, shared = 0, 0, 0
     for i in range(plan.goals):
         row = outlook_of(plan, node, plan.goal[i])
+        if plan.in_any_order:
+            wanted |= plan.outlook[row, NEXT] if height(node, plan.goal[i]) else 0
+            continue
         shared |= wanted & plan.outlook[row, NEXT]
         wanted, unready = wanted | plan.outlook[row, NEXT], unready | plan.outlook[row, LATER]
     out, safe, before = wanted | unready, wanted & ~unready, 0

@@ -6,7 +6,7 @@ way, and the stock is spent.
 
 from itertools import groupby
 
-from ulam.cards import JOKER
+from ulam.cards import JOKER, rank
 from ulam.rules.groups.table import Names, PileTable
 from ulam.rules.table import HOME_KINDS, Kind
 
@@ -149,6 +149,22 @@ def low_cards_can_follow(table: PileTable) -> bool:
         for pile in piles
         if pile.kind in HOME_KINDS
         for each in [pile.taking]
+    )
+
+
+def go_home_in_any_order(table: PileTable) -> bool:
+    """Is there no move but home, and has each card one home, which takes its suit in any order?"""
+    takings = [pile.taking for pile in table.piles.values() if pile.takes_cards]
+    return (
+        len({*table.pack}) == len(table.pack)
+        and not parking_sources(table)
+        and len({(*sorted(each.starts.cards), each.starts.from_base) for each in takings}) == 1
+        and all(
+            each.build.steps == (("same-suit", "any"),)
+            and (each.starts.from_base is not None or len({*map(rank, each.starts.cards)}) == 1)
+            and not (each.sequence or each.build.stops or 0 < each.limit < len(table.ranks))
+            for each in takings
+        )
     )
 
 

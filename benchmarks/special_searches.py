@@ -21,12 +21,12 @@ from ulam.search.roster import SEARCHES
 SEED, MEMORY = 25_001, 1 << 30
 FASTER, FEWER_UNDECIDED, CLEAR_LEAD = 3, 0.02, 20
 GAMES = {  # By the name of a stage.
-    "timetable": ["sir-tommy", "calculation"],
+    "timetable": ["sir-tommy", "lady-betty"],
     "peaks-in-layers": ["tri-peaks"],
     "capped": ["shamrocks"],
     "kings": ["kings"],
     "partial-beam": ["gypsy", "miss-milligan"],
-    "counts": ["spike", "josephine"],
+    "counts": ["josephine", "spike"],
     "beam": ["spider", "forty-thieves"],
     "canfield": ["canfield", "canfield-strict"],
     "rainbow": ["rainbow"],
@@ -35,7 +35,7 @@ GAMES = {  # By the name of a stage.
     "in-suit": ["seahaven-towers", "fortress"],
     "klondike": ["klondike"],
     "relaxed-canfield": ["canfield tableau.groups=top-or-whole-pile"],
-    "relaxed-klondike": ["king-albert"],
+    "relaxed-klondike": ["klondike tableau.groups=none"],
     "castle": ["beleaguered-castle", "exiled-kings"],
 }
 FOR_SOLUTIONS = {"freecell"}  # It always writes its moves out, so the other side must too.

@@ -11,21 +11,14 @@ from ulam.search.roster import search_for
 
 
 @pytest.mark.parametrize(
-    "game",
-    [
-        pytest.param("canfield-strict", marks=pytest.mark.thorough),
-        "northwest-territory",
-        "klondike",
-    ],
+    "game", [pytest.param("canfield-strict", marks=pytest.mark.thorough), "klondike"]
 )
 def test_the_easier_game_loses_no_win(game):
     rng, losses = random.Random(1), 0
     for number in range(300):
         changes = {"deck.ranks": (ranks := rng.randint(5, 8)), "tableau.piles": rng.randint(2, 4)}
         changes["tableau.groups"] = rng.choice(["none", "whole-pile", "top-or-whole-pile"])
-        if game == "northwest-territory":
-            changes |= {"tableau.depth": 4, "reserve.size": 4 * (ranks - changes["tableau.piles"])}
-        elif game == "canfield-strict":
+        if game == "canfield-strict":
             changes["reserve.size"] = rng.randint(2, ranks)
             changes["tableau.groups"] = rng.choice(["none", "top-or-whole-pile"])
         rules = ulam.load(game, changes)

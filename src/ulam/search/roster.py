@@ -97,7 +97,6 @@ SEARCHES: tuple[Stages, ...] = (
     (FREECELL, _FIRST_LOOK, CASTLE),
     (FREECELL, GENERAL),
     (relaxed(CANFIELD), GENERAL),
-    (relaxed(KLONDIKE), _FIRST_LOOK, CASTLE),
     (relaxed(KLONDIKE), GENERAL),
     (_FIRST_LOOK, CASTLE),
     (_OF_TWO_DECKS, replace(GROUPS_BEAM, share=WINNING_TURNS._replace(growth=3))),

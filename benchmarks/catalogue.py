@@ -5,7 +5,7 @@
 
 A game passes if at most 2 of its deals stay undecided, so it stops at the third. Each finished game
 is added to the file, and is not run again with the same settings. So a run may be stopped at any
-time. The games come in a fixed random order, which makes any unfinished run a fair sample.
+time. The games come in an order drawn from the seed, which makes any unfinished run a fair sample.
 """
 
 import argparse
@@ -79,7 +79,9 @@ def main():
     names = {*(given.games or ulam.games())} - (games_at(given.since) if given.since else set())
     lines = given.results.read_text().splitlines() if given.results.exists() else []
     rows = {row["game"]: row for row in map(json.loads, lines) if row.items() >= settings.items()}
-    for name in sorted(names - {*rows}, key=lambda name: random.Random(name).random()):
+    for name in sorted(
+        names - {*rows}, key=lambda name: random.Random(f"{given.seed} {name}").random()
+    ):
         if len(names & {*rows}) >= given.sample or time.monotonic() - began > given.stop_after:
             break
         rules = ulam.load(name)

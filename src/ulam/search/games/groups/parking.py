@@ -31,29 +31,27 @@ def covers(rules: Rules, start: Position) -> bool:
 def _parking(rules: Rules) -> Parking | None:
     """But for what the homes want."""
     table = table_of(rules) if book.covers(rules) else None
-    if not (table and table.stock and (hand := _hand_of(table))):
+    if not (table and traits.has_a_plain_stock(table) and (hand := _hand_of(table))):
         return None
     homes = {name: pile for name, pile in table.piles.items() if pile.kind in HOME_KINDS}
     others = {name: pile for name, pile in table.piles.items() if name not in homes}
     heaps = [name for name, pile in others.items() if _is_a_heap(table, pile, hand)]
-    reserves = [name for name in others if name not in (*heaps, hand)]
-    refills = {table.piles[name].refill for name in heaps}
+    refills = {others[name].refill for name in heaps}
     holds = (
         traits.must_all_go_home(table)
         and traits.has_plain_homes(table)
         and refills in ({()}, {(STOCK,) if hand == STOCK else (WASTE, STOCK)})
-        and all(
-            _gives_freely(pile) and (name in heaps or not pile.refill)
-            for name, pile in others.items()
-        )
-        and all(_takes_in_order(home, {*others, hand}) for home in homes.values())
+        and all(n in heaps or not (p.refill or p.taking.build.steps) for n, p in others.items())
+        and all(_gives_its_top(pile) for pile in others.values())
+        and all(len(home.taking.build.steps) == 1 and home.ends == "any" for home in homes.values())
+        and all(traits.moves_freely(home, {*others, hand}) for home in homes.values())
     )
+    reserves = [name for name in others if name not in (*heaps, hand)]
     return Parking({}, heaps, reserves, hand, refills != {()}) if holds else None
 
 
 def _hand_of(table: PileTable) -> str | None:
-    stock = table.stock
-    if not stock or stock.batch or stock.needs_full_piles or stock.skips_spaces:
+    if not (stock := table.stock):
         return None
     if stock.plays:
         return None if traits.turned_to(table) else STOCK
@@ -66,32 +64,15 @@ def _is_a_heap(table: PileTable, pile: PileRule, hand: str) -> bool:
     is_started = taking.starts.from_base is None and taking.starts.cards >= {*table.pack}
     return (
         taking.build.steps == (("any-suit", "any"),)
-        and _takes_freely(pile, {hand})
+        and traits.moves_freely(pile, {hand})
         and taking.only >= {*table.pack}
         and not taking.limit
         and (pile.refill_cards == 1 if pile.refill else is_started)
     )
 
 
-def _gives_freely(pile: PileRule) -> bool:
-    giving = pile.giving
-    return giving.cards in ("top", "runs") and not (giving.keeps or giving.after or pile.covered_by)
-
-
-def _takes_freely(pile: PileRule, givers: set[str]) -> bool:
-    taking = pile.taking
-    waits = taking.starts_after or taking.starts_beside or taking.follows or pile.covered_by
-    return (
-        not (waits or taking.after or taking.sequence or taking.build.stops)
-        and taking.at_once in ("any", "one")
-        and taking.first_pass_sources is None
-        and givers <= taking.sources & (givers if pile.refill else taking.starts_from)
-    )
-
-
-def _takes_in_order(home: PileRule, givers: set[str]) -> bool:
-    has_one_way = len(home.taking.build.steps) == 1 and not home.taking.bound_by
-    return has_one_way and home.ends == "any" and _takes_freely(home, givers)
+def _gives_its_top(pile: PileRule) -> bool:
+    return pile.giving.cards in ("top", "runs") and traits.moves_freely(pile, set())
 
 
 def _wants(table: PileTable, start: Position) -> dict[str, list[set[Card]]]:

@@ -82,7 +82,7 @@ def _form_of(rules: Rules, base: int) -> Form | None:
         traits.parking_sources(table),
     )
     starts_alike = all(starters[n] == {*filter(form.may_start, table.pack)} for n in form.spaces)
-    is_plain = _has_a_home_for_each_suit(table, form) and _has_a_plain_stock(table)
+    is_plain = _has_a_home_for_each_suit(table, form) and _has_a_fixed_talon(table)
     holds = starts_alike and is_plain and all(_is_plain(table, form, n) for n in table.piles)
     return form if holds else None
 
@@ -107,12 +107,12 @@ def _has_a_home_for_each_suit(table: PileTable, form: Form) -> bool:
     return is_whole and is_shared_out and all(n == most * len(each) for each, n in firsts.items())
 
 
-def _has_a_plain_stock(table: PileTable) -> bool:
+def _has_a_fixed_talon(table: PileTable) -> bool:
     """Has each of its cards one pile that it can be played from, in an order that never changes?"""
     stock = table.stock
     if not stock:
         return True
-    if stock.batch or stock.skips_spaces or stock.needs_full_piles or not stock.uncovers:
+    if not traits.has_a_plain_stock(table):
         return False
     if not traits.turned_to(table):
         return stock.plays and not stock.redeal
@@ -123,32 +123,20 @@ def _has_a_plain_stock(table: PileTable) -> bool:
 
 def _is_plain(table: PileTable, form: Form, name: str) -> bool:
     """Does no rule of this pile forbid what the counts allow, or move a card unasked?"""
-    pile = table.piles[name]
+    pile, cards, givers = table.piles[name], {*table.pack}, {*table.piles} - {*form.homes}
     taking, giving = pile.taking, pile.giving
-    if pile.covered_by or pile.refill or giving.keeps or giving.after:
-        return False
-    if name not in form.homes and name not in form.builders:
-        return giving.cards == "top" and not (name in table.dealt_to and taking.limit)
-    givers = {*table.piles} - {*form.homes} | (
-        {STOCK} if table.stock and table.stock.plays else set()
-    )
+    givers |= {STOCK} if table.stock and table.stock.plays else set()
     if name in form.homes:
-        suits = {*map(suit, form.homes[name])}
-        cards = {each for each in table.pack if suit(each) in suits}
+        cards = {each for each in cards if suit(each) in map(suit, form.homes[name])}
         holds = taking.at_once == "one" and taking.limit in (0, len(form.order))
         holds &= pile.ends == "any" or pile.complete == len(form.order)
         holds &= giving.cards == ("top" if form.recalls else "none")
-    else:
-        cards, givers = {*table.pack}, givers & form.parking | {*form.builders}
-        givers |= {*form.homes} if form.recalls else set()
+    elif name in form.builders:
+        givers = givers & form.parking | {*form.builders, *(form.homes if form.recalls else ())}
         holds = giving.cards == "runs" and giving.runs in ("built", form.suits)
-        holds &= taking.at_once == "any" and not (taking.limit or taking.starts_singly)
-        holds &= not (pile.top_only or taking.bound_by)
-    waits = taking.after or taking.starts_after or taking.starts_beside or taking.follows
-    return (
-        holds
-        and not (waits or taking.sequence or name in table.dealt_to | table.dealt_from)
-        and taking.first_pass_sources is None
-        and givers <= taking.sources & taking.starts_from
-        and cards <= taking.only
-    )
+        holds &= taking.at_once == "any" and not (taking.limit or pile.top_only)
+    else:
+        holds = giving.cards == "top" and not (name in table.dealt_to and taking.limit)
+        return holds and not pile.refill and traits.moves_freely(pile, set())
+    holds &= not (pile.refill or name in table.dealt_to | table.dealt_from)
+    return holds and cards <= taking.only and traits.moves_freely(pile, givers)

@@ -49,6 +49,7 @@ def parking_rules(rng):
     homes |= rng.choice(
         [{}, {}, {"count": 1, "wraps": True, "limit": "none"}, {"step": "up / up-2", "wraps": True}]
     )
+    homes |= {"takes_after": "stock"} if rng.random() < 0.15 else {}
     piles = {"tableau": heaps, "foundations": homes}
     piles |= {"reserve": {"kind": "reserve", "count": 1, "depth": 2}} if rng.random() < 0.3 else {}
     piles |= {"waste": {"kind": "waste", "count": 1, "limit": 1}} if hand == "waste" else {}

@@ -33,7 +33,7 @@ CLASH = 5  # Its cost, plus the steps by which the card leaves too late.
 HEATS = (3, 2, 2, 2, 2, 1, 1, 1)  # By run, over and over: a rise by so much is taken half the time.
 FURTHEST_SHIFT = 8
 PLAN = record(
-    "cards dealt piles heaps refills",
+    "cards dealt piles heaps refills parks_all",
     *[(name, np.int64, MOST_CARDS) for name in ("rank", "pile", "leaves")],  # By card.
     ("takes", np.uint8, (MOST_CARDS, MOST_CARDS)),  # By place at home, and card.
     ("beneath", np.int64, MOST_CARDS),  # By step: when the card beneath its card leaves.
@@ -50,6 +50,7 @@ class Parking(NamedTuple):
     reserves: list[str]
     hand: str = Kind.STOCK  # Or a waste of one card.
     refills: bool = False  # An empty heap gets the next card at once.
+    parks_all: bool = False  # No card goes home before that.
 
 
 def timetables(rules: Rules, start: Position, game: Parking, moves: bool) -> Iterator[Found]:
@@ -62,6 +63,7 @@ def timetables(rules: Rules, start: Position, game: Parking, moves: bool) -> Ite
         return
     plan["cards"], plan["dealt"], plan["piles"] = len(cards), len(dealt), len(names)
     plan["heaps"], plan["refills"] = len(game.heaps), game.refills
+    plan["parks_all"] = game.parks_all
     plan["rank"][: len(cards)] = [*map(rank, cards)]
     plan["pile"][: len(dealt)] = [pile for pile, _ in dealt]
     for run, heat in enumerate(itertools.cycle(HEATS)):
@@ -106,7 +108,8 @@ def _line_of(rules: Rules, start: Position, game: Parking, plan: Record) -> Line
         line.play_through(Move((line.position.piles[source][-1],), source, target))
 
     for number, home, *_ in plan["steps"][:cards].tolist():
-        while (turned := cards - len(_to_come(line.position, game))) < number:
+        reach = cards if game.parks_all else number
+        while (turned := cards - len(_to_come(line.position, game))) < reach:
             move(game.hand, piles[turned])
         move(piles[number] if number < turned else game.hand, homes[home])
     return line
@@ -187,7 +190,7 @@ def _cost(plan: Record, steps: Array, most: int) -> int:
         cost += _park(plan, card, plan.pile[card])
     for step in range(plan.cards):
         card = int(np.int64(steps[step, CARD]))
-        while turned < card:
+        while turned < (plan.cards if plan.parks_all else card):
             cost += _park(plan, turned, _best_pile(plan, plan.leaves[turned]))
             turned += 1
             if cost > most:

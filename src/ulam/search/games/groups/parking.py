@@ -5,6 +5,7 @@ It makes only some of the legal moves: none but those home from the piles, and n
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from ulam.cards import Card, rank
@@ -33,8 +34,9 @@ def _parking(rules: Rules) -> Parking | None:
     table = table_of(rules) if book.covers(rules) else None
     if not (table and traits.has_a_plain_stock(table) and (hand := _hand_of(table))):
         return None
-    homes = {name: pile for name, pile in table.piles.items() if pile.kind in HOME_KINDS}
-    others = {name: pile for name, pile in table.piles.items() if name not in homes}
+    piles = {name: _once_all_is_parked(pile) for name, pile in table.piles.items()}
+    homes = {name: pile for name, pile in piles.items() if pile.kind in HOME_KINDS}
+    others = {name: pile for name, pile in piles.items() if name not in homes}
     heaps = [name for name, pile in others.items() if _is_a_heap(table, pile, hand)]
     refills = {others[name].refill for name in heaps}
     holds = (
@@ -47,7 +49,20 @@ def _parking(rules: Rules) -> Parking | None:
         and all(traits.moves_freely(home, {*others, hand}) for home in homes.values())
     )
     reserves = [name for name in others if name not in (*heaps, hand)]
-    return Parking({}, heaps, reserves, hand, refills != {()}) if holds else None
+    game = Parking({}, heaps, reserves, hand, refills != {()}, piles != table.piles)
+    return game if holds else None
+
+
+def _once_all_is_parked(pile: PileRule) -> PileRule:
+    """Without its waiting for the stock to run out."""
+    taking, giving = pile.taking, pile.giving
+    if pile.kind in HOME_KINDS and taking.after == (STOCK,):
+        taking = replace(taking, after=())
+    return replace(
+        pile,
+        taking=taking,
+        giving=replace(giving, after=()) if giving.after == (STOCK,) else giving,
+    )
 
 
 def _hand_of(table: PileTable) -> str | None:

@@ -115,8 +115,8 @@ def test_everyday_solutions_are_short(game, most):
     ("game", "options"),
     [
         pytest.param("freecell", {"numbering": "ms"}, marks=pytest.mark.thorough),
-        ("bakers-game", {"seed": 7}),
-        ("seahaven-towers", {}),
+        pytest.param("bakers-game", {"seed": 7}, marks=pytest.mark.thorough),
+        pytest.param("seahaven-towers", {}, marks=pytest.mark.thorough),
         ("eight-off", {"numbering": "ms"}),
     ],
 )

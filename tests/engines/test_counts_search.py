@@ -118,6 +118,13 @@ def test_wins_of_whole_games_replay_from_their_middles(game):
     assert sum(bool(verdict(COUNTS_BEAM, rules, start)) for start in starts) >= 2
 
 
+def test_a_win_replays_though_the_stock_is_used_up_before_its_last_pass():
+    tableau = {"count": 10, "depth": 5, "gives": "runs"}
+    piles = {"tableau": tableau, "foundations": {"count": 4}, "waste": {"count": 1}}
+    rules = from_data({"piles": piles, "stock": {"to": "waste", "passes": 3}})
+    assert sum(bool(verdict(COUNTS_BEAM, rules, deal(rules, Dealer(), n))) for n in range(20)) > 10
+
+
 @pytest.mark.parametrize(
     "change",
     [

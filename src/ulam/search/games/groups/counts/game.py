@@ -75,10 +75,9 @@ def list_moves(plan: Record, node: Array) -> int:
         on_top = as_bits(from_above(home) < home)
         count = offer_each(plan, count, BACK_FROM_HOME, on_top & placeable & ~idle)
     if plan.at_hand:
-        safe = idle | always_hosted(plan, out, hosts) & plan.talon_parks
-        return offer_the_stock(
-            plan, node, count, wanted, placeable & plan.talon_parks & ~idle, safe
-        )
+        parking = placeable & plan.talon_parks & ~idle
+        safe = idle | parking & always_hosted(plan, out, hosts)
+        return offer_the_stock(plan, node, count, wanted, parking, safe)
     return offer(plan, count, TAP) if may_tap(plan, node) else count
 
 

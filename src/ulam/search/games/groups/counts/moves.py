@@ -57,8 +57,9 @@ def may_tap(plan: Record, node: Array) -> bool:
 
 @inline
 def offer(plan: Record, count: int, move: int) -> int:
-    plan.moves[count] = move
-    return min(count + 1, MOST_MOVES - 1)
+    """A list that is full may lack some."""
+    plan.moves[min(count, MOST_MOVES - 1)] = move
+    return min(count + 1, MOST_MOVES)
 
 
 @inline

@@ -43,12 +43,12 @@ PLAN = record(
     *[(name, np.int32, CARDS) for name in ("price", "toll")],
     ("under", np.int64, (CARDS, MOST_COPIES)),  # It and the cards beneath it.
     ("talon", np.int16, CARDS),
-    ("eased", np.int64, NODE_WORDS),  # Scratch, as are the last three.
     ("turned", np.int64, (CARDS, MOST_COPIES)),  # The talon before each place.
+    # Scratch.
+    ("eased", np.int64, NODE_WORDS),
     *[(name, np.int64, MOST_MOVES) for name in ("moves", "hashes", "log")],
 )
-
-
+# The set of each card alone.
 _ALONE = np.kron(np.eye(MOST_COPIES, dtype=np.int64), 1 << np.arange(FACES)[:, None])
 
 
@@ -99,12 +99,8 @@ def _write_rules(plan: Record, table: PileTable, form: Form, faces: list[int]) -
     plan["corner"][ranks::16] = EVERY_BIT * form.wraps
     plan["with_twins"] = EVERY_BIT * (form.suits != "same-suit")
     plan["with_other_colour"] = EVERY_BIT * (form.suits == "any-suit")
-    plan["recalls"], plan["takes_any"], plan["node_words"] = (
-        form.recalls,
-        form.takes_any,
-        NODE_WORDS,
-    )
-    plan["alternates"] = form.suits == "red-black"
+    plan["recalls"], plan["takes_any"] = form.recalls, form.takes_any
+    plan["alternates"], plan["node_words"] = form.suits == "red-black", NODE_WORDS
     plan["one_of_a_class"] = EVERY_BIT * (lanes < 16 * CLASSES[form.suits])
     plan["starters"] = ACES * ((1 << ranks) - 1 if form.takes_any else 1 << ranks - 1)
     plan["logged"], plan["last_pass"], plan["listed_passes"] = NO_CARD, 1, 1

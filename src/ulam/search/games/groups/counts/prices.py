@@ -71,11 +71,8 @@ def price_the_cards(plan: Record, root: Array) -> None:
             card, faces = FACES * copy + lowest_bit(faces), faces & faces - 1
             if plan.role[card] == TALON:
                 low = plan.weights[TALON_LOW] * (plan.ranks - 1 - (card & 15)) >> 2
-                plan.price[card] = (
-                    plan.weights[IN_TALON]
-                    + low
-                    + plan.toll[card] * (plan.last_pass > 1 or plan.at_hand)
-                )
+                toll = plan.toll[card] if plan.last_pass > 1 or plan.at_hand else 0
+                plan.price[card] = plan.weights[IN_TALON] + low + toll
             else:
                 plan.price[card] = price_of(plan, root, card)
             root[COST] += plan.price[card]

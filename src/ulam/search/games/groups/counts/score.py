@@ -44,14 +44,9 @@ def _outlook(plan: Record, out: Vector, hosts: Vector, weight: int) -> int:
 
 @inner
 def score_of(plan: Record, node: Array) -> int:
-    weights, out, home, hosts = (
-        plan.weights,
-        cards_out(plan, node),
-        at_home(node),
-        left_hosts(plan, node),
-    )
+    out, home, hosts = cards_out(plan, node), at_home(node), left_hosts(plan, node)
     hosted, spaces = room_of(plan, node, out - home, hosts)
-    tops, turn = count_among(plan, node, TOPS, plan.all), node[TURN]
+    tops, turn, weights = count_among(plan, node, TOPS, plan.all), node[TURN], plan.weights
     score = (
         node[COST]
         + weights[EMPTIED] * node[SPACES]

@@ -23,7 +23,7 @@ from ulam.search.games.groups.counts.moves import (
     TO_A_BUILDER,
 )
 from ulam.search.games.groups.counts.plan import Encoded, face_of
-from ulam.search.games.groups.traits import WASTE
+from ulam.search.games.groups.traits import STOCK, WASTE
 
 
 def unfold(rules: Rules, start: Position, form: Form, game: Encoded, path: Iterable[int]) -> Line:
@@ -44,8 +44,9 @@ class _Table:
     def make(self, move: int) -> None:
         card, kind = move & CARD_BITS, move & KIND_BITS
         if kind == TAP:
-            self.line.turn()
-            self.line.play_forced()
+            if self.piles[STOCK] or self.piles[WASTE]:  # The beam also turns over no cards.
+                self.line.turn()
+                self.line.play_forced()
             return
         if kind == LOOSE_TO_A_HOME:
             self._send_home(*self._loose_copy(card))

@@ -40,7 +40,7 @@ QUOTAS = {
     "all_known": Quota(2000, 60),
     "fair": Quota(1000, 30),
     "casual": Quota(1000, 30),
-    "no_move": Quota(10_000, 5),
+    "no_move": Quota(2000, 3),
 }
 WITHOUT_CHOICES = Quota(10**7, 30)
 

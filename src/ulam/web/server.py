@@ -23,6 +23,7 @@ from ulam.web.guards import Guard, origin_of, reply
 from ulam.web.jobs import Jobs
 from ulam.web.limits import Refusal
 from ulam.web.page import routes as page_routes
+from ulam.web.page.gallery import gallery
 from ulam.web.page.words import plain
 
 WARMED = "klondike", "free-cell", "spider"
@@ -81,6 +82,7 @@ def run(host: str, port: int, front_ends: Sequence[str] = ()) -> None:
     print(f"Open http://{address}/ in a browser. Ctrl-C stops the server.", file=sys.stderr)
     app = create_app(host, origins)
     app.state.jobs.worker()  # It starts while the browser opens.
+    gallery()  # So does this, which reads every game's labels.
     _warm()
     config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)
     uvicorn.Server(config).run([listener])

@@ -2,6 +2,7 @@
 
 import math
 import random
+import weakref
 from collections import Counter
 from dataclasses import replace
 
@@ -16,7 +17,9 @@ from ulam.deals.shuffle import Dealer
 from ulam.errors import UlamError
 from ulam.rules.files import from_data
 from ulam.search.core.limits import Budget
+from ulam.search.core.workspace import workspace
 from ulam.search.games.groups.counts.engine import COUNTS, COUNTS_BEAM, covers
+from ulam.search.games.groups.counts.plan import NODE_WORDS
 from ulam.search.games.groups.engine import GROUPS
 
 pytestmark = pytest.mark.thorough
@@ -137,6 +140,38 @@ def test_a_win_replays_though_the_stock_is_used_up_before_its_last_pass():
 )
 def test_other_rules_are_left_to_other_searches(change):
     assert not covers(*ulam.deal(ulam.load("josephine", change), 1).dealt)
+
+
+def two_copies(ranks, tableau, homes, **piles):
+    piles |= {"tableau": tableau | {"gives": "runs"}, "foundations": homes | {"count": 4}}
+    deck, stock = {"suits": 2, "ranks": ranks, "copies": 2}, {"to": "waste", "passes": "unlimited"}
+    return from_data({"deck": deck, "piles": piles | {"waste": {}}, "stock": stock})
+
+
+@pytest.mark.parametrize("number", [1575, 3107])
+def test_a_card_that_could_go_home_as_soon_as_it_is_bare_is_still_a_host(number):
+    rules = two_copies(6, {"count": 4, "depth": 5, "starts": "none"}, {})
+    assert verdict(COUNTS, rules, deal(rules, Dealer(), number))
+
+
+@pytest.mark.parametrize("number", [2, 6, 8])
+def test_a_card_comes_back_from_home_to_make_room_for_its_copy(number):
+    tableau = {"count": 3, "depth": 1, "starts": "last", "sources": "any but reserve"}
+    rules = two_copies(5, tableau, {"gives": "top"}, reserve={"count": 2, "depth": 4})
+    assert verdict(COUNTS, rules, deal(rules, Dealer(), number))
+
+
+def test_a_base_that_is_yet_to_be_chosen_may_open_the_spaces():
+    rules = two_copies(4, {"count": 2, "depth": 2, "starts": "base-1"}, {"base": "chosen"})
+    assert not covers(rules, deal(rules, Dealer(), 1))
+
+
+def test_the_real_game_takes_over_the_memory_where_ranks_wrap():
+    rules = two_copies(4, {"count": 3, "depth": 2, "wraps": True}, {})
+    words = weakref.ref(workspace(BRIEF.memory, NODE_WORDS).words)
+    runs = COUNTS.run(rules, deal(rules, Dealer(), 1), Budget(BRIEF), False)
+    assert next(found.won for found in runs if found.won is not None)
+    assert words() is None
 
 
 def test_the_runs_end_where_the_memory_does():

@@ -48,7 +48,7 @@ class Parking(NamedTuple):
     wants: dict[str, list[set[Card]]]  # By home: the cards of one rank that fit each place left.
     heaps: list[str]  # The piles that take any card at hand.
     reserves: list[str]
-    hand: str = Kind.STOCK  # Or a waste of one card.
+    hand: str = Kind.STOCK  # Or a waste, which gets a card only while it is empty.
     refills: bool = False  # An empty heap gets the next card at once.
     parks_all: bool = False  # No card goes home before that.
 
@@ -74,7 +74,7 @@ def timetables(rules: Rules, start: Position, game: Parking, moves: bool) -> Ite
 
 def _to_come(position: Position, game: Parking) -> list[Card]:
     waste = position.piles[game.hand] if game.hand != Kind.STOCK else []
-    return waste + position.piles[Kind.STOCK][::-1]
+    return (position.piles[Kind.STOCK] + waste)[::-1]
 
 
 def _write_first(plan: Record, cards: list[Card], game: Parking) -> bool:

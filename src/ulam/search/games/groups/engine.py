@@ -15,8 +15,6 @@ from ulam.search.games.groups.plan import ALL_PRUNING, Pruning, encode
 from ulam.search.games.groups.runs import GroupsBeam
 from ulam.search.games.groups.turns import in_slices, look_for_wins
 
-EXPANSIONS = 1000  # Between looks at the clock.
-
 
 def covers(rules: Rules, start: Position) -> bool:
     return book.covers(rules)
@@ -27,7 +25,7 @@ def _prove(
 ) -> Iterator[Found]:
     plans, root = encode(rules, start, pruning)
     plans["forgets_turns"] = plans["at_hand"]
-    found, space = yield from in_slices(complete.advance, plans, root, budget, EXPANSIONS)
+    found, space = yield from in_slices(complete.advance, plans, root, budget)
     if found.won and moves:
         found.line = unfold(rules, start, plans, root, winning_moves(space).tolist())
     yield found

@@ -30,11 +30,12 @@ def covers(rules: Rules, start: Position) -> bool:
 
 @lru_cache(maxsize=256)
 def _parking(rules: Rules) -> Parking | None:
-    """But for what the homes want."""
+    """The game as a timetable sees it, but for what the homes want. None if it can't be one."""
     table = table_of(rules) if book.covers(rules) else None
     if not (table and traits.has_a_plain_stock(table) and (hand := _hand_of(table))):
         return None
-    piles = {name: _once_all_is_parked(pile) for name, pile in table.piles.items()}
+    # A hand that waits for the stock could park nothing, so its rule stands.
+    piles = {n: pile if n == hand else _once_all_is_parked(pile) for n, pile in table.piles.items()}
     homes = {name: pile for name, pile in piles.items() if pile.kind in HOME_KINDS}
     others = {name: pile for name, pile in piles.items() if name not in homes}
     heaps = [name for name, pile in others.items() if _is_a_heap(table, pile, hand)]
@@ -66,6 +67,7 @@ def _once_all_is_parked(pile: PileRule) -> PileRule:
 
 
 def _hand_of(table: PileTable) -> str | None:
+    """The pile that offers the stock's cards, each of which must be placed before the next."""
     if not (stock := table.stock):
         return None
     if stock.plays:

@@ -21,7 +21,7 @@ from ulam.search.core.limits import Budget, Found, Limits
 from ulam.search.core.weights import factors
 from ulam.search.core.workspace import FULL, PAUSED, ROOT, WON, Workspace, states_in, workspace
 
-OFFERS = 10_000  # Between looks at the clock.
+EXPANSIONS, OFFERS = 1000, 10_000  # Between looks at the clock: the complete search's, the beam's.
 WIDER = 1.06  # From run to run. Many narrow runs win more often than a few wide ones.
 AFRESH = 5  # One run in so many sets out from the deal.
 FURTHEST = 0.9  # Along the closest line, for the others.
@@ -67,12 +67,12 @@ def shared_out(memory: int, node_words: int) -> tuple[Workspace, Array]:
 
 
 def in_slices(
-    advance: Advance, plans: Array, root: Array, budget: Budget, expansions: int
+    advance: Advance, plans: Array, root: Array, budget: Budget
 ) -> Generator[Found, None, tuple[Found, Workspace]]:
     """A complete search that goes on from turn to turn. Its last slice is returned, not yielded."""
     space, _ = shared_out(budget.left().memory, len(root))
     space.words[ROOT], space.progress["nodes"], counted = root, 0, 0
-    while (status := advance(plans, None, *space, expansions)) == PAUSED:
+    while (status := advance(plans, None, *space, EXPANSIONS)) == PAUSED:
         yield Found(None, states_in(space) - counted)
         counted = states_in(space)
     return Found(None if status == FULL else status == WON, states_in(space) - counted), space

@@ -20,9 +20,12 @@ from ulam.search.games.groups.counts.plan import ENTRY, NO_CARD, PASS, TURN
 from ulam.search.games.groups.counts.prices import price_the_cards
 from ulam.search.games.groups.counts.score import score_of
 
-LAYERS, SCORES, MOST_NODES = 1 << 10, 1 << 17, 1 << 22
-SCORE_SHIFT, LAYER_SHIFT = MOVE_BITS + 22, MOVE_BITS + 22 + 17
+# An entry, from its lowest bit: the move, the parent, the score and the layer.
+PARENT_BITS, SCORE_BITS = 22, 17
+SCORE_SHIFT, LAYER_SHIFT = MOVE_BITS + PARENT_BITS, MOVE_BITS + PARENT_BITS + SCORE_BITS
+MOST_NODES, SCORES, LAYERS = 1 << PARENT_BITS, 1 << SCORE_BITS, 1 << 63 - LAYER_SHIFT
 FINENESS = 8  # A cost is so many times as much in a plan.
+# `room` is what the width leaves of this layer. `closest` is the node that could have most at home.
 RUN = record("width nodes work heaped layer room most_placed closest")
 
 

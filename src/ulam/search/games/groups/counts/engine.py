@@ -16,8 +16,6 @@ from ulam.search.games.groups.counts.unfold import unfold
 from ulam.search.games.groups.engine import GROUPS
 from ulam.search.games.groups.turns import in_slices, look_for_wins
 
-EXPANSIONS = 1000  # Between looks at the clock.
-
 
 def covers(rules: Rules, start: Position) -> bool:
     return form_at(rules, start) is not None
@@ -28,8 +26,9 @@ def _prove(rules: Rules, start: Position, budget: Budget, moves: bool) -> Iterat
     form = form_at(rules, start)
     assert form
     game = encode(rules, start, form)
-    found, space = yield from in_slices(complete.advance, game.plans, game.root, budget, EXPANSIONS)
+    found, space = yield from in_slices(complete.advance, game.plans, game.root, budget)
     if found.won and form.wraps:
+        del space  # Nodes of another size get a new workspace, and both would pass the limit.
         yield Found(None, found.states)
         yield from GROUPS.run(rules, start, budget, moves)
         return

@@ -41,8 +41,9 @@ class Form(NamedTuple):
 
 
 def form_at(rules: Rules, start: Position) -> Form | None:
+    """None unless the rules have the form, and each home is in order so far."""
     form = _form_of(rules, start.base)
-    if not form or start.dealing:
+    if not form or start.dealing or not start.base:  # Choosing the base would change the form.
         return None
     for name, starters in form.homes.items():
         if pile := start.piles[name]:
@@ -128,8 +129,8 @@ def _is_plain(table: PileTable, form: Form, name: str) -> bool:
     givers |= {STOCK} if table.stock and table.stock.plays else set()
     if name in form.homes:
         cards = {each for each in cards if suit(each) in map(suit, form.homes[name])}
-        holds = taking.at_once == "one" and taking.limit in (0, len(form.order))
-        holds &= pile.ends == "any" or pile.complete == len(form.order)
+        holds = taking.at_once == "one" and taking.limit == len(form.order)
+        holds &= pile.ends in ("any", "full")
         holds &= giving.cards == ("top" if form.recalls else "none")
     elif name in form.builders:
         givers = givers & form.parking | {*form.builders, *(form.homes if form.recalls else ())}

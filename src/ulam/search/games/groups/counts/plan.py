@@ -31,10 +31,13 @@ EVERY_BIT = 255
 LEFT, TURN, PASS, SPACES, COST, TOPS, ENTRY, HOMES, NODE_WORDS = 0, 4, 5, 6, 7, 8, 12, 13, 21
 
 PLAN = record(
+    # `with_twins`, `with_other_colour` and `talon_parks` are masks, with all bits or none. An
+    # endless stock stays at `last_pass`. `logged` counts the moves in `log`, unless it is NO_CARD.
     """node_words copies cards ranks with_twins with_other_colour alternates starters
     talon_size last_pass is_endless listed_passes at_hand talon_parks recalls takes_any logged""",
-    # By face: a byte each, for vectors.
+    # By face: a byte each, for vectors. Where ranks wrap, `corner` marks the lane past the last.
     *[(name, np.uint8, FACES) for name in ("deck", "first_homes", "one_of_a_class", "corner")],
+    # Sets of the cards that are left at the root. Those of `parking` may go to a builder.
     *[(name, np.int64, MOST_COPIES) for name in ("all", "on_builders", "parking", "in_talon")],
     ("draws", np.int64, MOST_DRAWS + 1),  # The cards of a tap, by pass.
     ("weights", np.int64, len(NAMES)),
@@ -83,7 +86,7 @@ def encode(rules: Rules, start: Position, form: Form) -> Encoded:
     root[SPACES] = sum(not piles[name] for name in form.spaces)
     talon = (piles[WASTE] if row == (WASTE,) else []) + stock
     root[TURN], root[PASS] = len(talon) - len(stock), min(start.passes, plan["last_pass"])
-    for place, each in enumerate(stock):
+    for place, each in enumerate(stock):  # As if all were turned, each pile getting its packet.
         piles[row[place * len(row) // plan["draws"][1] % len(row)]].append(each)
     _write_cards(plan, form, piles, talon)
     root[LEFT:][:MOST_COPIES] = plan["all"]

@@ -28,10 +28,12 @@ class CountsBeam:
     def __init__(self, rules: Rules, start: Position) -> None:
         form = form_at(rules, start)
         assert form
+        # It builds no card round the corner, as only then is a win by counts a real one.
         self.rules, self.start, self.form = rules, start, form._replace(wraps=False)
         self.game = encode(rules, start, self.form)
         self.plans, self.outset = self.game.plans, Trail([], [self.game.root])
         plan, self.runs = self.plans[0], np.zeros(1, beam.RUN)
+        # With a limit on the passes it taps, which keeps the layers apart, unless they're too many.
         layers = plan["last_pass"] * (plan["talon_size"] + 1) + CARDS
         plan["at_hand"] &= plan["is_endless"] or layers >= beam.LAYERS
         in_suit = "-in-suit" * (form.suits == "same-suit")

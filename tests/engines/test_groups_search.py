@@ -18,7 +18,7 @@ from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.players.fair.roster import general_encoding
 from ulam.rules.catalogue import load
-from ulam.rules.files import parse_rules
+from ulam.rules.files import from_data, parse_rules
 from ulam.search.core.limits import Budget
 from ulam.search.games.groups.engine import GROUPS, GROUPS_BEAM, complete_stage
 from ulam.search.games.groups.plan import Pruning
@@ -86,6 +86,7 @@ def test_twin_shifts_lose_no_win(games):
     [
         ("osmosis", {"piles.reserves.count": 2, "stock.draw": 1, "stock.passes": 2}),
         ("osmosis", {"piles.reserves.count": 1}),
+        ("genesis", {"deck.ranks": 4, "piles.reserves.count": 4, "piles.tableau.count": 4}),
         ("osmosis", {"piles.reserves.count": 1, "stock.draw": 2, "stock.passes": 3}),
         (
             "klondike",
@@ -100,6 +101,15 @@ def test_homes_in_any_order_and_stocks_in_packets_lose_no_win(game, changes):
         assert found.won is not None and plain.won in (found.won, None)
         fewer += found.states < plain.states
     assert fewer > 20
+
+
+def test_no_card_is_safe_at_home_if_it_might_start_a_spare_one():
+    homes = {"count": 3, "depth": "1 0 0", "step": "any", "only": "any / clubs / any"}
+    homes["starts_beside"] = "none / none / foundations:2"
+    piles = {"foundations": homes, "reserve": {"count": 2, "depth": "3 4"}}
+    rules = from_data({"deck": {"suits": 2, "ranks": 4}, "piles": piles})
+    for start in (deal(rules, Dealer(), number) for number in range(60)):
+        assert verdict(GROUPS, rules, start) == verdict(UNPRUNED, rules, start)
 
 
 def test_a_win_pieced_together_from_several_runs_replays():

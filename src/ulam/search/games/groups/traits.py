@@ -7,7 +7,7 @@ way, and the stock is spent.
 from dataclasses import fields
 from itertools import groupby
 
-from ulam.cards import JOKER, rank
+from ulam.cards import JOKER, suit
 from ulam.rules.groups.table import Giving, Names, PileRule, PileTable, StockRule, Taking
 from ulam.rules.table import HOME_KINDS, Kind
 
@@ -154,18 +154,16 @@ def low_cards_can_follow(table: PileTable) -> bool:
 
 
 def go_home_in_any_order(table: PileTable) -> bool:
-    """Is there no move but home, and has each card one home, which takes its suit in any order?"""
-    takings = [pile.taking for pile in table.piles.values() if pile.takes_cards]
+    """Is there no move but home, and has each card one home, which takes its suit in any order?
+
+    Each home keeps to one suit, so if none is to spare, no win gives a suit two.
+    """
+    homes = [pile for pile in table.piles.values() if pile.kind in HOME_KINDS]
     return (
-        len({*table.pack}) == len(table.pack)
+        len(homes) <= len({*map(suit, table.pack)})
         and not parking_sources(table)
-        and len({(*sorted(each.starts.cards), each.starts.from_base) for each in takings}) == 1
-        and all(
-            each.build.steps == (("same-suit", "any"),)
-            and (each.starts.from_base is not None or len({*map(rank, each.starts.cards)}) == 1)
-            and not (each.sequence or each.build.stops or 0 < each.limit < len(table.ranks))
-            for each in takings
-        )
+        and all(home.taking.build.steps == (("same-suit", "any"),) for home in homes)
+        and not any(home.taking.sequence or home.dealing.size > 1 for home in homes)
     )
 
 

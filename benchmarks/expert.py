@@ -10,6 +10,8 @@ import statistics
 import subprocess
 import sys
 import time
+from collections import Counter
+from collections.abc import Iterator
 from itertools import islice, product
 from typing import Any
 
@@ -28,31 +30,31 @@ from ulam.rules.shape import is_captive
 
 GOALS = (  # The game, its changes, the effort, and the deals.
     ("klondike", {}, 0, 4000),
-    ("klondike", {}, 200, 4000),
+    ("klondike", {}, 100, 4000),
     ("klondike-draw-1", {}, 0, 2000),
     ("klondike", {"stock.passes": 3}, 200, 400),
     ("spider-2-suits", {}, 0, 1000),
     ("spider-2-suits", {}, 1500, 70),
     ("spider", {}, 0, 1000),
     ("spider", {}, 200, 150),
+    ("east-haven", {}, 0, 600),
+    ("scorpion", {}, 0, 1000),
+    ("whitehead", {}, 0, 200),
 )
 OTHERS = {  # With the deals for each: more where games are quick or wins are rare.
     "aces-up": 1500,
     "canfield": 300,
-    "east-haven": 200,
     "golf": 300,
     "klondike-vegas-draw-1": 600,
     "pyramid": 600,
     "relaxed-golf": 100,
-    "scorpion": 600,
     "spider-1-suit": 100,
     "tri-peaks": 100,
-    "whitehead": 100,
     "will-o-the-wisp": 400,
     "yukon": 300,
 }
 CASINO = {"klondike-vegas": 46_000, "klondike-vegas-draw-1": 36_000, "canfield-casino": 46_000}
-SAMPLED_GAMES, PAIRED_DEALS = 60, 40
+SAMPLED_GAMES, PAIRED_DEALS = 60, 100
 GRADED = ("klondike", "canfield", "east-haven")
 
 
@@ -90,24 +92,31 @@ def others() -> None:
 
 def catalogue() -> None:
     """To beat greedy is to win more of the same deals, or as many with more cards home."""
-    heading("Game", "Deals", "The expert wins", "Its cards", "Greedy wins", "Its cards", "Beaten")
-    names = ulam.games()
-    random.Random(arguments.seed).shuffle(names)
-    sample = filter(has_hidden_cards, map(ulam.load, arguments.games or names))
-    aims, deals, beaten = Aims(arguments.effort or 0), scaled(PAIRED_DEALS), []
-    for rules in islice(sample, SAMPLED_GAMES):
+    heading("Game", "Deals", "The expert wins", "Its cards", "Greedy wins", "Its cards", "Result")
+    aims, deals, results = Aims(arguments.effort or 0), scaled(PAIRED_DEALS), []
+    for rules in [*map(ulam.load, arguments.games)] or sample_of_games(arguments.seed):
         sums = {"expert": np.zeros(2, int), "greedy": np.zeros(2, int)}
         for number, player in product(range(1, deals + 1), sums):
             start = deal(rules, Dealer(arguments.seed), number)
             sums[player] += play_game(rules, start, player, arguments.seed, number, aims)[:2]
-        beaten.append([*sums["expert"]] > [*sums["greedy"]])
-        row(rules.name, deals, *sums["expert"], *sums["greedy"], "yes" if beaten[-1] else "no")
-    print(f"\nThe expert beats greedy in {sum(beaten)} of {len(beaten)} games.")
+        expert, greedy = [*sums["expert"]], [*sums["greedy"]]
+        results.append("ahead" if expert > greedy else "level" if expert == greedy else "behind")
+        row(rules.name, deals, *expert, *greedy, results[-1])
+    print("\nThe expert is", ", ".join(f"{each} in {n}" for each, n in Counter(results).items()))
 
 
-def has_hidden_cards(rules: Any) -> bool:
-    has_choices = isinstance(rules, Rules) and not is_captive(rules)
-    return has_choices and any(unseen(rules, deal(rules, Dealer(), 1)).values())
+def sample_of_games(seed: int) -> list[Rules]:
+    return [*islice(games_with_hidden_cards(seed), SAMPLED_GAMES)]
+
+
+def games_with_hidden_cards(seed: int = 0) -> Iterator[Rules]:
+    """Those with choices, in a random order."""
+    names = ulam.games()
+    random.Random(seed).shuffle(names)
+    for rules in map(ulam.load, names):
+        has_choices = isinstance(rules, Rules) and not is_captive(rules)
+        if has_choices and any(unseen(rules, deal(rules, Dealer(), 1)).values()):
+            yield rules
 
 
 def casino() -> None:

@@ -1,7 +1,6 @@
 """Fit one table of a weights.toml by an evolution strategy.
 
     python benchmarks/tune.py general cells free-cell bakers-game --seconds 300 --write
-    python benchmarks/tune.py expert klondike-endless-in-packets klondike:stock.draw=2
 
 Each generation tries random changes and their opposites on the same fresh deals, of seeds that no
 figure uses, and moves towards the best. Only the weights that the table lists are changed.
@@ -21,8 +20,6 @@ import numpy as np
 import ulam
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
-from ulam.players.expert import EVERY, Expert
-from ulam.players.fair import weights as expert
 from ulam.search.core.limits import Limits
 from ulam.search.core.stages import run_stages
 from ulam.search.core.weights import WeightsFile
@@ -37,11 +34,8 @@ FIRST_SEED = 4_000_000
 POPULATION, PARENTS = 14, 5
 SHARES = np.log((PARENTS + 0.5) / np.r_[1 : PARENTS + 1])
 OVERHEAD = 1000  # What setting a search up costs, in positions.
-ROLLOUTS = 20
-NEAR_MISS = 0.5  # What a loss is worth if it leaves no card out.
-# The beam's ways of counting levels and moves, and the expert's settings but for a route's costs.
-FIXED = """early_steps late_steps patience breadth dives wander tidy horizon ahead win hindsight
-    ending routes trust slowness per_move least_width""".split()
+# The beam's ways of counting levels and moves.
+FIXED = "early_steps late_steps patience per_move least_width".split()
 NEVER_NEGATIVE = re.compile("step|level_.*|cluster")
 
 
@@ -59,13 +53,6 @@ def search_cost(names, per_move, rules, start, states):
     return math.log(found.states + OVERHEAD) + per_move * len(found.line.moves)
 
 
-def expert_cost(rules, start, states):
-    """How badly the planner alone plays, on guesses that are the same for any weights."""
-    sums = Expert(rules, start, 0, False, FIRST_SEED, 1).planners_games(ROLLOUTS, EVERY)
-    games, wins, left = (int(sums[field]) for field in ("games", "wins", "left"))
-    return (NEAR_MISS * left / rules.deck.size - wins) / games
-
-
 class Subject(NamedTuple):
     file: WeightsFile
     cost: Callable
@@ -80,15 +67,13 @@ SUBJECTS = {
     "beam": Subject(beam.WEIGHTS, partial(search_cost, ["beam", "partial-beam"], 0), 12, 1, 1),
     "freecell": Subject(freecell.WEIGHTS, partial(search_cost, ["freecell"], 1 / 25), 300, 0.4, 1),
     "families": Subject(families.WEIGHTS_FILE, partial(search_cost, ["family"], 0), 20),
-    "expert": Subject(expert.WEIGHTS, expert_cost, 50),
 }
 
 
 def tune(subject, title, games, seconds, states):
     """Changes the table in place."""
     table = subject.file.tables[title]
-    fixed = [*FIXED, "card", "variety"] if subject.cost is expert_cost else FIXED
-    names, random = [name for name in table if name not in fixed], np.random.default_rng()
+    names, random = [name for name in table if name not in FIXED], np.random.default_rng()
     mean = np.array([table[name] for name in names], float)
     lowest = [0 if NEVER_NEGATIVE.fullmatch(name) else -math.inf for name in names]
     dealer = Dealer(FIRST_SEED + int(random.integers(10**9)))

@@ -13,8 +13,11 @@ from ulam.players.adviser import gaps_of
 from ulam.players.best import BestPlayer
 from ulam.players.effort import Aims
 from ulam.players.expert import Expert
+from ulam.players.fair.weights import WEIGHTS
+from ulam.players.planner import SETTINGS
 from ulam.players.roster import play_game
 from ulam.players.view import as_seen
+from ulam.search.games.groups import weights as search
 
 slow = pytest.mark.slow
 EIGHT_CARDS = {"deck.suits": 2, "deck.ranks": 4, "tableau.piles": 3}
@@ -76,6 +79,18 @@ def test_a_game_with_gaps_keeps_the_rules_and_is_sometimes_won():
         assert wins(rules, start, played.line().moves) == played.won
         won += played.won
     assert won > 3
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("game", ["double-klondike", "double-trigon", "gargantua-redeal", "indian"])
+def test_the_quickest_expert_wins_most_deals_of_an_easy_game_with_two_decks(game):
+    """One that sends cards home too soon, or asks the solver too late, wins half at most."""
+    assert ulam.odds(game, player="expert", effort=0, deals=16, workers=1).hits >= 12
+
+
+def test_each_kind_of_game_in_groups_has_weights_that_the_score_knows():
+    for kind in search.WEIGHTS.tables:
+        assert {*WEIGHTS.tables[f"groups-{kind}"]} <= {*search.NAMES, *SETTINGS.names, "lead"}
 
 
 def test_effort_is_part_of_the_question(command):

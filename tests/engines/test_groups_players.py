@@ -51,7 +51,7 @@ def test_a_player_keeps_the_rules_and_never_peeks(player):
         start, referee = wander(rules, deal(rules, Dealer(), number), rng, 2), referee_for(rules)
         lines = []
         for each in (start, rearranged(rules, start, rng)):
-            played = play_game(rules, each, player, 0, number, Aims(effort=1))
+            played = play_game(rules, each, player, 0, number, Aims(effort=number % 2))
             end = referee.replay(each, played.line().moves)
             assert (referee.is_won(end), referee.cards_home(end)) == played[:2], rules
             lines.append(until_news(rules, each, played.line().moves))

@@ -27,6 +27,9 @@ EVERY = sys.maxsize
 SMALLEST_TREE, LARGEST_TREE = 1 << 12, 1 << 17
 OPEN_DECISIONS = 10  # With nothing left to learn, it spends the work of so many on one search.
 OPEN_MEMORY = 1 << 28
+# Harmless moves in every order can fill the tree. So before it gives up with a full one, it looks
+# again, and a position counts as so much better for each move that it is further on.
+PULLS = 30, 1000
 
 
 class Expert:
@@ -70,15 +73,13 @@ class Expert:
 
     def play(self, stop: Stop = never) -> Played | None:
         """The whole game, or None if it is stopped."""
-        is_last, may_solve = False, True
+        is_last, all_seen, may_solve = False, None, False
         while not is_last and self.status.cards_out and self.status.made < MAX_GAME - LONGEST_ROUTE:
             routes = self.routes()
-            is_due = (
-                self.effort > 0 or routes["is_last"][0]
-            )  # At effort 0, only before it gives up.
-            if may_solve and is_due and not (self.status.unseen or routes["wins"][0]):
-                may_solve = False
-                if solved := self._solved():
+            if not (all_seen or self.status.unseen or routes["wins"][0]):
+                all_seen = self._played()
+                may_solve = not routes["is_last"][0] or self._is_tree_full()
+                if self.effort and (solved := self._solved(all_seen)):
                     return solved
             if len(routes) > 1:
                 routes = self.ranked(routes, stop)
@@ -86,6 +87,9 @@ class Expert:
                 return None
             self.status = Status(*self.kernels.follow(self.episode, routes, 0, self.status.made))
             is_last = routes["is_last"][0]
+        # The play since every card was seen showed nothing, so it may count as mere thought.
+        if all_seen and may_solve and self.status.cards_out and not self.effort:
+            return self._solved(all_seen) or self._played()
         return self._played()
 
     def quick_rollout(self) -> tuple[bool, int]:
@@ -104,8 +108,8 @@ class Expert:
     def _played(self) -> Played:
         return self.episode.played(self.encoding, self.rules, self.start, self.status)
 
-    def _solved(self) -> Played | None:
-        line, states = self._played().line(), OPEN_DECISIONS * POSITIONS * max(self.effort, 1)
+    def _solved(self, so_far: Played) -> Played | None:
+        line, states = so_far.line(), OPEN_DECISIONS * POSITIONS * max(self.effort, 1)
         limits = Limits(math.inf, OPEN_MEMORY, states=states)
         rest = solve_position(self.rules, line.position, limits, True).line
         for move in rest.moves if rest else ():
@@ -124,8 +128,20 @@ class Expert:
         """The routes that look best from its position, before any is tried."""
         routes = np.zeros(self.settings["routes"] if self.effort else 1, ROUTE)
         breadth = 4 * int(self.settings["breadth"]) + 2 * self.effort
-        count = self.kernels.find_routes(self.episode, self.sampled, self.tree, routes, breadth)
+        arrays = self.episode, self.sampled, self.tree, routes
+        count = self.kernels.find_routes(*arrays, breadth)
+        wander = int(self.settings["wander"])
+        for pull in PULLS:
+            if not (routes["is_last"][0] and self._is_tree_full()):
+                break
+            self.settings["wander"] = -self.settings["step"] - pull
+            count = self.kernels.find_routes(*arrays, breadth)
+        self.settings["wander"] = wander
         return routes[:count]
+
+    def _is_tree_full(self) -> bool:
+        """If not, a last route was chosen from all positions that the moves can reach."""
+        return bool(2 * self.planner["nodes"] >= len(self.tree.links))
 
     def ranked(self, routes: Array, stop: Stop = never) -> Array:
         """Best first. Each round has an equal share of the work, and half as many routes."""

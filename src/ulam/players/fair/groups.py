@@ -4,6 +4,9 @@ Each card has a number of its own. Until it shows, its `face` is one that fits n
 last word holds the piles that the last move touched.
 """
 
+from collections.abc import Callable, Mapping
+from functools import lru_cache, partial
+
 import numpy as np
 
 from ulam.deals.position import Position
@@ -18,23 +21,41 @@ from ulam.rulebook.goal import cards_home, cards_placed, is_won
 from ulam.rulebook.nodes import PASSES, TAP, at_level, byte, face_at, height, is_face_up, start_of
 from ulam.rulebook.redeal import is_listed
 from ulam.rules.schema import Rules
+from ulam.rules.shape import table_of
 from ulam.rules.table import Kind
 from ulam.search.games.groups import lines
 from ulam.search.games.groups.keys import stands_for, write_key
 from ulam.search.games.groups.moves import list_choices, settle_root, write_child
 from ulam.search.games.groups.plan import Pruning, encode, weights_for
 from ulam.search.games.groups.score import UNIT, appraise, score_child
-from ulam.search.games.groups.weights import FINENESS, OUT, as_numbers
+from ulam.search.games.groups.weights import CROWD, FINENESS, OUT, as_numbers, kind_of
 
-KIND = "groups"
 TAP_PRIORITY = 1 << 19
+Weights = Mapping[str, float]
 
 
-def _encode(rules: Rules, start: Position, unseen: Unseen) -> tuple[Array, Array]:
+@lru_cache(maxsize=64)
+def _kind_of(rules: Rules) -> str:
+    return f"groups-{kind_of(table_of(rules))}"
+
+
+def _greedy_weights(rules: Rules) -> Weights:
+    """The search's, but that a card is worth turning up."""
+    return weights_for(rules) | {"builder_hidden": 30}
+
+
+def _experts_weights(rules: Rules) -> Weights:
+    return weights.WEIGHTS.tables[_kind_of(rules)]
+
+
+def _encode(
+    weights_of: Callable[[Rules], Weights], rules: Rules, start: Position, unseen: Unseen
+) -> tuple[Array, Array]:
     at_hand = rules.stock.passes == "unlimited" and Kind.STOCK not in unseen
     plans, root = encode(rules, start, Pruning(False, False, at_hand, False))
-    plan, own = plans[0], weights.WEIGHTS.tables[KIND]
-    plan["weights"] = as_numbers(weights_for(rules) | own | {"delay": 0})
+    plan, own = plans[0], weights_of(rules)
+    # Only the beam reads `crowd`, so a player's plan keeps its `lead` there.
+    plan["weights"] = as_numbers({**own, "delay": 0, "crowd": own.get("lead", 0)})
     cards = root.view(np.uint8)[plan["cards_at"] :][: plan["cards"]]
     plan["true_face"][: len(cards)], cards[:] = cards, np.arange(len(cards))
     is_unseen: list[bool] = []
@@ -164,7 +185,18 @@ def _cost(plan: Record, child: Array, parent: Array, afresh: bool) -> int:
             appraise(plan, parent)
         score = score_child(plan, child, child[plan.node_words - 1])
     plan.is_appraised = not afresh
+    score += plan.weights[CROWD] * _leads(plan, child)
     return int((score // UNIT + plan.weights[OUT] * plan.cards) // FINENESS)
+
+
+@inline
+def _leads(plan: Record, node: Array) -> int:
+    """Of the homes over the lowest, each squared."""
+    lowest, cards, squares = plan.cards, 0, 0
+    for i in range(plan.goals):
+        own = height(node, plan.goal[i])
+        lowest, cards, squares = min(lowest, own), cards + own, squares + own * own
+    return int(squares - 2 * lowest * cards + plan.goals * lowest * lowest)
 
 
 @apart
@@ -179,8 +211,8 @@ def _priority(plan: Record, node: Array, spare: Array, index: int) -> int:
 
 
 GROUPS = Encoding(
-    kind_of=lambda rules: KIND,
-    encode=_encode,
+    kind_of=_kind_of,
+    encode=partial(_encode, _greedy_weights),
     line_of=_line_of,
     list_moves=_list_moves,
     make_child=_make_child,
@@ -196,3 +228,4 @@ GROUPS = Encoding(
     priority=_priority,
     stands_for=stands_for,
 )
+FITTED = GROUPS._replace(encode=partial(_encode, _experts_weights))  # It shares the kernels.

@@ -10,6 +10,7 @@ from ulam.search.core.sets_by_rank import ONE_SUIT
 from ulam.search.games.general.nodes import (
     card_beneath,
     face_of,
+    height,
     is_built,
     top,
     under,
@@ -32,7 +33,7 @@ WEIGHTS = np.dtype(
     numbers(
         """pile clean_pile hidden hiding_pile hiding_groups unbuilt ascent off_suit long_runs
         low_floor buried_king inversions suit_inversions wanted_depth tall stuck
-        out no_space top_ranks cell reserve stock waste low_waste passes"""
+        out lead twin_lead no_space top_ranks cell reserve stock waste low_waste passes"""
     )
 )
 
@@ -42,9 +43,8 @@ def kind_of(rules: Rules) -> str:
         return "hole" if rules.foundations.kind == "hole" else "whole-suits"
     if rules.stock.to != "waste":
         return "any-groups" if rules.tableau.groups == "any" else "no-waste"
-    if rules.stock.passes != "unlimited":
-        return "limited-stock"
-    return "endless-stock-twins" if rules.deck.copies > 1 else "endless-stock"
+    kind = "endless-stock" if rules.stock.passes == "unlimited" else "limited-stock"
+    return f"{kind}-twins" if rules.deck.copies > 1 else kind
 
 
 @inline
@@ -84,7 +84,22 @@ def cost_of(plan: Record, node: Array, parent: Array, afresh: bool) -> int:
             card = card_beneath(plan, node, card)
     # Nothing is built on an ace, and spaces and unknown cards have the rank past all others.
     cost += weights.no_space * (not has_space) + weights.top_ranks * count_bits(top_ranks & 0x7FFE)
-    return int(cost + _waste_cost(plan, node))
+    return int(cost + _waste_cost(plan, node) + (_lead_cost(plan, node) if wanted else 0))
+
+
+@inline
+def _lead_cost(plan: Record, node: Array) -> int:
+    """A foundation that runs ahead takes the cards on which those of the others could be built."""
+    weights, foundations = plan.player_weights, plan.suits * plan.copies
+    lowest, cards, squares, twin_leads = plan.ranks, 0, 0, 0
+    for first in range(0, foundations, plan.copies):
+        lowest_twin = plan.ranks
+        for foundation in range(first, first + plan.copies):
+            own = height(plan, node, foundation)
+            lowest_twin, cards, squares = min(lowest_twin, own), cards + own, squares + own * own
+        lowest, twin_leads = min(lowest, lowest_twin), twin_leads - plan.copies * lowest_twin
+    leads = squares - 2 * lowest * cards + foundations * lowest * lowest  # Each is squared.
+    return int((weights.lead * leads >> 4) + weights.twin_lead * (twin_leads + cards))
 
 
 @inline

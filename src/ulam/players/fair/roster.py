@@ -28,7 +28,8 @@ def quickest_encoding(rules: Rules, start: Position) -> Encoding:
 def planners_encoding(rules: Rules, start: Position) -> Encoding:
     """It may leave out moves that seldom help."""
     is_spider = spider.covers(rules, start) and not needs_the_rulebook(rules)
-    return spider.SPIDER if is_spider else quickest_encoding(rules, start)
+    encoding = spider.SPIDER if is_spider else quickest_encoding(rules, start)
+    return groups.FITTED if encoding is groups.GROUPS else encoding
 
 
 def expert_encoding(rules: Rules, start: Position) -> Encoding:

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from helpers import run
 from numba.core import caching, codegen, compiler, compiler_machinery, cpu, dispatcher, serialize
+from numba.core.postproc import PostProcessor
 from numba.core.runtime import rtsys
 from numba.core.types.functions import BaseFunction
 
@@ -125,6 +126,7 @@ def test_the_interpreter_gives_the_compiled_answer(command, words):
     ("owner", "name", "parameters"),
     [
         (BaseFunction, "get_call_type", 4),
+        (PostProcessor, "run", 3),
         (caching.NullCache, "load_overload", 3),
         (caching.NullCache, "save_overload", 3),
         (codegen.CPUCodegen, "magic_tuple", 1),

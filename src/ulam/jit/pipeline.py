@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from numba.core import typed_passes, untyped_passes
+from numba.core import transforms, typed_passes, untyped_passes
 from numba.core.compiler import Compiler, DefaultPassBuilder
 from numba.core.compiler_machinery import PassManager
+from numba.core.postproc import PostProcessor, VariableLifetime
 from numba.core.types.functions import BaseFunction
 
 _IDLE_PASSES = {
@@ -26,7 +27,7 @@ _IDLE_PASSES = {
     typed_passes.AnnotateTypes,
     typed_passes.DumpParforDiagnostics,
 }
-_resolve = BaseFunction.get_call_type
+_resolve, _post_process = BaseFunction.get_call_type, PostProcessor.run
 _resolved: dict[Any, tuple[Any, Any]] = {}
 
 
@@ -47,15 +48,27 @@ def _resolve_once(function: Any, context: Any, args: Any, keywords: Any) -> Any:
     return signature
 
 
+def _post_process_lazily(
+    step: Any, emit_dels: bool = False, extend_lifetimes: bool = False
+) -> None:
+    """Numba finds the live variables after most passes, and only these two cases read them."""
+    code = step.func_ir
+    if emit_dels or code.is_generator:
+        _post_process(step, emit_dels, extend_lifetimes)
+    else:
+        code.blocks = transforms.canonicalize_cfg(code.blocks)
+        code.variable_lifetime, code.generator_info = VariableLifetime(code.blocks), None
+
+
 @contextmanager
-def _resolving_once() -> Iterator[None]:
+def _replacing(owner: type, name: str, method: Callable[..., Any]) -> Iterator[None]:
     """The compiler's lock is held, so nobody else's function meets this."""
-    owner: Any = BaseFunction
-    before, owner.get_call_type = owner.get_call_type, _resolve_once
+    before = getattr(owner, name)
+    setattr(owner, name, method)
     try:
         yield
     finally:
-        owner.get_call_type = before
+        setattr(owner, name, before)
 
 
 class LeanCompiler(Compiler):
@@ -67,5 +80,8 @@ class LeanCompiler(Compiler):
         return [lean]
 
     def compile_extra(self, function: Callable[..., Any]) -> Any:
-        with _resolving_once():
+        with (
+            _replacing(BaseFunction, "get_call_type", _resolve_once),
+            _replacing(PostProcessor, "run", _post_process_lazily),
+        ):
             return super().compile_extra(function)

@@ -27,6 +27,7 @@ from ulam.search.core.limits import Limits
 from ulam.search.core.stages import Stage, run_stages
 from ulam.search.games.freecell import engine as freecell
 from ulam.search.games.klondike import plan as klondike
+from ulam.search.games.klondike import unfold
 from ulam.search.games.klondike.spelling import moves_for
 from ulam.search.lines import replay
 from ulam.search.lines.packed import pack
@@ -68,6 +69,8 @@ def lines(rules: Rules) -> None:
     """What a solution passes through once it is found."""
     start = _start(rules)
     if klondike.covers(rules, start):
+        plans, root = klondike.encode(rules, start, klondike.Pruning())
+        compile_for(unfold.trace, plans, root, np.zeros((0, 2), np.int64), np.zeros(0, np.int64))
         moves_for(rules, start, [])
     shorten([])
 

@@ -19,7 +19,7 @@ def unfold(
 ) -> Draft:
     """`path` has each move of a win, with the cards brought out for it."""
     steps = np.empty(110 * (len(path) + 1), np.int64)  # Each is like a move, for one card.
-    count = _trace(plans, root, np.array(path, np.int64).reshape(-1, 2), steps)
+    count = trace(plans, root, np.array(path, np.int64).reshape(-1, 2), steps)
     return Draft(moves_for(rules, start, steps[:count]))
 
 
@@ -30,7 +30,7 @@ def take_step(line: Line, step: int) -> Line:
 
 
 @large_kernel
-def _trace(plans: Array, root: State, path: Array, steps: Array) -> int:
+def trace(plans: Array, root: State, path: Array, steps: Array) -> int:
     plan = plans[0]
     state, count = settle_into(plan, root, steps, 0)
     for i in range(len(path)):

@@ -84,14 +84,15 @@ def with_more_deals(figure, answer):
 
 
 def measured(game, key, stored, quota, deal_seconds):
-    """Only a figure of this release and time limit is extended. None for a game with a score."""
-    limit = {"deal_seconds": deal_seconds} if deal_seconds else {}
+    """A figure of this release goes on, with its own time limit. None for a game with a score."""
     figure = {"probability": 0, "interval": [0, 1], "deals": 0, "undecided": 0, "seconds": 0}
-    figure |= {"release": ulam.__version__} | limit
-    if stored and all(stored.get(each) == figure.get(each) for each in ("release", "deal_seconds")):
+    figure["release"] = ulam.__version__
+    if stored and stored["release"] == ulam.__version__:
         if not stored["deals"]:
             return stored
-        figure = stored
+        figure, deal_seconds = stored, stored.get("deal_seconds")
+    limit = {"deal_seconds": deal_seconds} if deal_seconds else {}
+    figure = figure | limit
     while figure["deals"] < LEAST_DEALS or (
         figure["deals"] < quota.deals and figure["seconds"] < quota.seconds
     ):
@@ -167,7 +168,9 @@ if __name__ == "__main__":
         default=1,
         help="of each figure's quota. Under 1, another release's figures are kept.",
     )
-    parser.add_argument("--deal-seconds", type=float, default=1, help="the solver's, for one deal")
+    parser.add_argument(
+        "--deal-seconds", type=float, default=1, help="the solver's limit, in a new figure"
+    )
     parser.add_argument("--part", default="1/1", help="such as 2/4, for the second of four cores")
     parser.add_argument("--afresh", action="store_true", help="forget these figures")
     main(parser.parse_args())

@@ -1,3 +1,4 @@
+import itertools
 import json
 import math
 import random
@@ -142,6 +143,14 @@ def test_where_nothing_is_hidden_the_search_decides():
     assert {repr(o["move"]): o["probability"] for o in advice.options} == {
         move: verdict == "winnable" for move, verdict in verdicts.items()
     }
+
+
+def test_with_samples_alone_a_slow_machine_gives_the_same_verdicts(monkeypatch):
+    rules = ulam.load("freecell", {"deck.ranks": 5, "tableau.piles": 3, "cells.count": 2})
+    start = ulam.deal(rules, where="win", workers=1).dealt[1]
+    usual = Counsel(rules, samples=1).advise(start)
+    monkeypatch.setattr("ulam.clock.now", itertools.count(step=1000).__next__)
+    assert Counsel(rules, samples=1).advise(start).options == usual.options
 
 
 @pytest.mark.parametrize(

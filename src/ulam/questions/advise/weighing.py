@@ -15,12 +15,14 @@ from ulam.deals.unknown import unknown_places
 from ulam.players.adviser import solved
 from ulam.players.chances import Chance, Option, Trials
 from ulam.players.effort import EFFORTS
+from ulam.players.expert import OPEN_MEMORY
 from ulam.players.seen import Node, Route
 from ulam.questions.advise.course import advised_route, ends_stage, move_to_win
-from ulam.questions.solve.solver import Solver
+from ulam.questions.solve.solver import UNTIMED, Solver
 from ulam.referee.moves import Move
 from ulam.referee.roster import referee_for
 from ulam.rules.schema import Rules
+from ulam.search.core.limits import Limits
 
 EFFORT = EFFORTS["lookahead"]  # Whatever the limits.
 OPEN_SECONDS = 5  # For the searches, where nothing is hidden and no time is given.
@@ -60,7 +62,7 @@ def weigh(
     if _is_open(rules, seen):
         if solved(Node.at(rules, seen), _open_states(seconds))[0] is False:
             return Weighing(route[:1], losing, "solve", lost=True)
-        return _searched(rules, seen, route, wins, _open_seconds(seconds))
+        return _searched(rules, seen, route, wins, seconds)
     if not route:
         return Weighing((), losing, "simulate", lost=True)
     others = [(move,) for move in legal if move != route[0]]
@@ -72,12 +74,8 @@ def _is_open(rules: Rules, seen: Position) -> bool:
     return not (unknown_places(seen) or may_reshuffle(rules, seen))
 
 
-def _open_seconds(seconds: float) -> float:
-    return OPEN_SECONDS if math.isinf(seconds) else seconds
-
-
 def _open_states(seconds: float) -> int:
-    return int(OPEN_STATES * max(_open_seconds(seconds), 0.5))
+    return int(OPEN_STATES * (OPEN_SECONDS if math.isinf(seconds) else max(seconds, 0.5)))
 
 
 def _sampled(trials: Trials, samples: int, seconds: float, error: float) -> Weighing:
@@ -101,7 +99,11 @@ def _sampled(trials: Trials, samples: int, seconds: float, error: float) -> Weig
 def _searched(rules: Rules, seen: Position, route: Route, wins: bool, seconds: float) -> Weighing:
     """Where no win is found, the best move may still bring cards home."""
     whole = arrangements_of(rules, seen, 0)(1)  # Discards may be unknown.
-    hint = Solver(rules, seconds, None).hint(whole)
+    if math.isinf(seconds):  # Then no clock is read, so that the advice repeats.
+        limits = Limits(seconds, OPEN_MEMORY, states=_open_states(seconds))
+        hint = Solver(rules, UNTIMED, None).hint(whole, limits)
+    else:
+        hint = Solver(rules, seconds, None).hint(whole)
     verdicts = [_BY_VERDICT[option["verdict"]] for option in hint.options]
     chances = dict(zip(referee_for(rules).legal_moves(seen), verdicts, strict=True))
     if wins:

@@ -1,7 +1,6 @@
 """Solutions and hints for the positions of one game."""
 
 import threading
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ulam import clock, inputs
@@ -22,7 +21,7 @@ from ulam.rules.shape import is_captive
 from ulam.rules.traits import require_no_choices
 
 if TYPE_CHECKING:
-    from ulam.search.core.limits import Limits
+    from ulam.search.core.limits import Budget, Limits
 
 SOLVE_SECONDS = 60
 UNTIMED = 10**8  # Seconds, for a search that only a number of positions limits.
@@ -93,43 +92,43 @@ class Solver:
             played=(rules, start, line),
         )
 
-    def hint(self, start: Position) -> Hint:
-        """The position gets half of the time, the choice of a move half of the rest."""
+    def hint(self, start: Position, limits: "Limits | None" = None) -> Hint:
+        """The position gets half of the limits, the choice of a move half of the rest."""
+        from ulam.search.core.limits import Budget
+
         if self.referee.is_won(start):
             return Hint(verdict="winnable", best=None, options=(), seconds=0.0, won=True)
-        here = self.solve(start, replace(self.limits, seconds=self.limits.seconds / 2))
-        began = clock.now() - here.seconds
-
-        def share(parts: int) -> float:
-            return (began + self.limits.seconds - clock.now()) / parts
-
-        best = self.leading_move(start, here.played[2], share(2)) if here.moves else None
+        budget = Budget(limits or self.limits)
+        here = self.solve(start, budget.share(2))
+        budget.states += here.states
+        choosing = Budget(budget.share(2))
+        best = self._leading_move(start, here.played[2], choosing) if here.moves else None
+        budget.states += choosing.states
         legal, verdicts = self.referee.legal_moves(start), dict[Move, str]()
         for index, move in enumerate(legal):
             verdicts[move] = here.verdict
             if move != best and here.verdict != "unwinnable":
                 line = Line(self.rules, start)
                 line.play_through(move)
-                limits = replace(self.limits, seconds=share(len(legal) - index))
-                verdicts[move] = self.solve(line.position, limits, moves=False).verdict
+                after = self.solve(line.position, budget.share(len(legal) - index), moves=False)
+                verdicts[move] = after.verdict
+                budget.states += after.states
         best = best or next((move for move in legal if verdicts[move] == "winnable"), None)
         return Hint(
             verdict="winnable" if best else here.verdict,
             best=move_data(start, best) if best else None,
             options=tuple({"move": move_data(start, m), "verdict": verdicts[m]} for m in legal),
-            seconds=round(clock.now() - began, 6),
+            seconds=round(budget.seconds(), 6),
             ran_out=None if best else here.ran_out,
             assumed=here.assumed,
         )
 
-    def leading_move(self, start: Position, line: list[Move], seconds: float) -> Move:
-        deadline = clock.now() + seconds
-
+    def _leading_move(self, start: Position, line: list[Move], budget: "Budget") -> Move:
         def line_from(position: Position) -> list[Move] | None:
-            left = deadline - clock.now()
-            if left <= 0 or (self.limits.stop and self.limits.stop.is_set()):
+            if budget.ran_out():
                 return None
-            found = self.solve(position, replace(self.limits, seconds=left))
+            found = self.solve(position, budget.left())
+            budget.states += found.states
             return found.played[2] if found.moves else None
 
         return leading_move(self.referee, start, line, line_from)

@@ -44,6 +44,11 @@ class Budget:
     def left(self) -> Limits:
         return self._limits.after(self.seconds(), self.states)
 
+    def share(self, parts: int) -> Limits:
+        """One of so many equal parts of what is left."""
+        left = self.left()
+        return Limits(left.seconds / parts, left.memory, left.stop, left.states / parts)
+
     def ran_out(self) -> Limit | None:
         return self._limits.reached(self.seconds(), self.states)
 

@@ -90,7 +90,7 @@ def test_the_quickest_expert_wins_most_deals_of_an_easy_game_with_two_decks(game
 
 def test_each_kind_of_game_in_groups_has_weights_that_the_score_knows():
     for kind in search.WEIGHTS.tables:
-        assert {*WEIGHTS.tables[f"groups-{kind}"]} <= {*search.NAMES, *SETTINGS.names, "lead"}
+        assert {*WEIGHTS.tables[f"groups-{kind}"]} <= {*search.NAMES, *SETTINGS.names}
 
 
 def test_effort_is_part_of_the_question(command):

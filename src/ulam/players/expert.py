@@ -26,6 +26,7 @@ SLICE = 50_000  # Positions between looks at `stop`: some ten milliseconds.
 EVERY = sys.maxsize
 SMALLEST_TREE, LARGEST_TREE = 1 << 12, 1 << 17
 OPEN_DECISIONS = 10  # With nothing left to learn, it spends the work of so many on one search.
+OPEN_EFFORT = 4  # At least, for that search. With less, a beam can't reach the end of a long game.
 OPEN_MEMORY = 1 << 28
 # Harmless moves in every order can fill the tree. So before it gives up with a full one, it looks
 # again, and a position counts as so much better for each move that it is further on.
@@ -109,7 +110,7 @@ class Expert:
         return self.episode.played(self.encoding, self.rules, self.start, self.status)
 
     def _solved(self, so_far: Played) -> Played | None:
-        line, states = so_far.line(), OPEN_DECISIONS * POSITIONS * max(self.effort, 1)
+        line, states = so_far.line(), OPEN_DECISIONS * POSITIONS * max(self.effort, OPEN_EFFORT)
         limits = Limits(math.inf, OPEN_MEMORY, states=states)
         rest = solve_position(self.rules, line.position, limits, True).line
         for move in rest.moves if rest else ():

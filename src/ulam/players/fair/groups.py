@@ -28,15 +28,18 @@ from ulam.search.games.groups.keys import stands_for, write_key
 from ulam.search.games.groups.moves import list_choices, settle_root, write_child
 from ulam.search.games.groups.plan import Pruning, encode, weights_for
 from ulam.search.games.groups.score import UNIT, appraise, score_child
-from ulam.search.games.groups.weights import CROWD, FINENESS, OUT, as_numbers, kind_of
+from ulam.search.games.groups.weights import FINENESS, LEAD, OUT, as_numbers, kind_of
 
 TAP_PRIORITY = 1 << 19
+FITTED_HOMES = 8
 Weights = Mapping[str, float]
 
 
 @lru_cache(maxsize=64)
 def _kind_of(rules: Rules) -> str:
-    return f"groups-{kind_of(table_of(rules))}"
+    table = table_of(rules)
+    kind, runs = kind_of(table), {pile.giving.runs for pile in table.piles.values()}
+    return "groups-loose-runs" if kind == "runs" and "loose" in runs else f"groups-{kind}"
 
 
 def _greedy_weights(rules: Rules) -> Weights:
@@ -54,8 +57,9 @@ def _encode(
     at_hand = rules.stock.passes == "unlimited" and Kind.STOCK not in unseen
     plans, root = encode(rules, start, Pruning(False, False, at_hand, False))
     plan, own = plans[0], weights_of(rules)
-    # Only the beam reads `crowd`, so a player's plan keeps its `lead` there.
-    plan["weights"] = as_numbers({**own, "delay": 0, "crowd": own.get("lead", 0)})
+    # The more homes, the longer the lowest lags, and the full cost of a lead would stop all play.
+    lead = own.get("lead", 0) * (FITTED_HOMES / max(plan["goals"], FITTED_HOMES)) ** 2
+    plan["weights"] = as_numbers({**own, "delay": 0, "lead": lead})
     cards = root.view(np.uint8)[plan["cards_at"] :][: plan["cards"]]
     plan["true_face"][: len(cards)], cards[:] = cards, np.arange(len(cards))
     is_unseen: list[bool] = []
@@ -185,7 +189,7 @@ def _cost(plan: Record, child: Array, parent: Array, afresh: bool) -> int:
             appraise(plan, parent)
         score = score_child(plan, child, child[plan.node_words - 1])
     plan.is_appraised = not afresh
-    score += plan.weights[CROWD] * _leads(plan, child)
+    score += plan.weights[LEAD] * _leads(plan, child)
     return int((score // UNIT + plan.weights[OUT] * plan.cards) // FINENESS)
 
 

@@ -39,10 +39,14 @@ WEIGHTS = np.dtype(
 
 
 def kind_of(rules: Rules) -> str:
+    if rules.foundations.kind == "hole":
+        return "hole"
     if rules.foundations.kind != "cards":
-        return "hole" if rules.foundations.kind == "hole" else "whole-suits"
+        return "whole-suits" if rules.tableau.build == "same-suit" else "whole-suits-from-mixed"
+    if rules.tableau.groups == "any":
+        return "any-groups-waste" if rules.stock.to == "waste" else "any-groups"
     if rules.stock.to != "waste":
-        return "any-groups" if rules.tableau.groups == "any" else "no-waste"
+        return "no-waste"
     kind = "endless-stock" if rules.stock.passes == "unlimited" else "limited-stock"
     return f"{kind}-twins" if rules.deck.copies > 1 else kind
 

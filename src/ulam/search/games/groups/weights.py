@@ -16,7 +16,7 @@ FEATURES = """card blocker built_blocker gap dig unbuilt off_run hidden floor ta
 CARD, BLOCKER, BUILT_BLOCKER, GAP, DIG, UNBUILT, OFF_RUN, HIDDEN, FLOOR, TALL = range(10)
 LOCK, LOCKS, LOAD = range(10, len(FEATURES))
 _OVERALL = """open_pile closed_pile refilled_pile other_pile out stock cramped ready coming hosts
-    fits heads loose crowd twin delay stall""".split()
+    fits heads loose crowd twin delay stall lead""".split()
 NAMES = [f"{role}_{feature}" for role in ROLES for feature in FEATURES] + _OVERALL
 (
     OPEN_PILE,
@@ -36,6 +36,7 @@ NAMES = [f"{role}_{feature}" for role in ROLES for feature in FEATURES] + _OVERA
     TWIN,
     DELAY,
     STALL,
+    LEAD,  # Only the expert's tables have it.
 ) = range(len(NAMES) - len(_OVERALL), len(NAMES))
 ROLE_WIDTH = len(FEATURES)
 FINENESS = 8  # A cost is so many times as much in a plan.

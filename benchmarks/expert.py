@@ -30,7 +30,7 @@ from ulam.rules.shape import is_captive
 
 GOALS = (  # The game, its changes, the effort, and the deals.
     ("klondike", {}, 0, 4000),
-    ("klondike", {}, 100, 4000),
+    ("klondike", {}, 600, 4000),
     ("klondike-draw-1", {}, 0, 2000),
     ("klondike", {"stock.passes": 3}, 200, 400),
     ("spider-2-suits", {}, 0, 1000),

@@ -14,6 +14,7 @@ from ulam.players.best import BestPlayer
 from ulam.players.effort import Aims
 from ulam.players.expert import Expert
 from ulam.players.fair.weights import WEIGHTS
+from ulam.players.memo import NO_MEMO
 from ulam.players.planner import SETTINGS
 from ulam.players.roster import play_game
 from ulam.players.view import as_seen
@@ -68,6 +69,26 @@ def test_gaps_in_the_stock_are_as_unseen_as_the_face_down_cards(changes):
         assert routes == ranked(seen, 2)
         compared += routes is not None
     assert compared > 3
+
+
+@pytest.mark.parametrize(
+    "changes", [{}, {"stock.draw": 2}, {"stock.draw": 1}, {"stock.passes": 2}, {"deck.ranks": 9}]
+)
+def test_recalled_routes_change_no_rollout(changes, monkeypatch):
+    rules = ulam.load("klondike", changes)
+
+    def rankings(number):
+        expert, made = Expert(rules, start := deal(rules, Dealer(), number), 8, False, 0, 0), []
+        if number % 2 and expert.encoding.can_mask_gaps(rules):
+            expert.start_at(start, start.piles["S"])
+        ranked = expert.ranked
+        expert.ranked = lambda *given: made.append(ranked(*given)) or made[-1]
+        expert.play()
+        return [routes.tobytes() for routes in made]
+
+    recalling = [*map(rankings, range(1, 5))]
+    monkeypatch.setattr("ulam.players.expert.memo_for", lambda *_: NO_MEMO)
+    assert any(recalling) and recalling == [*map(rankings, range(1, 5))]
 
 
 def test_a_game_with_gaps_keeps_the_rules_and_is_sometimes_won():

@@ -14,6 +14,7 @@ from ulam.players.episode import MAX_GAME, ROOT, Episode, Status
 from ulam.players.fair.encoding import Encoding
 from ulam.players.fair.roster import expert_encoding
 from ulam.players.fair.weights import WEIGHTS, weights_for
+from ulam.players.memo import NO_MEMO, memo_for
 from ulam.players.planner import LONGEST_ROUTE, SETTINGS, Tree
 from ulam.players.routes import ROUTE, route_kernels
 from ulam.players.view import Played
@@ -147,9 +148,9 @@ class Expert:
     def ranked(self, routes: Array, stop: Stop = never) -> Array:
         """Best first. Each round has an equal share of the work, and half as many routes."""
         rounds = (len(routes) - 1).bit_length()
-        live = len(routes)
+        live, memo = len(routes), memo_for(self.work, self.episode.nodes.shape[1])
         while live > 1:
-            self.roll_out(routes[:live], EVERY, self.work // rounds, stop)
+            self.roll_out(routes[:live], EVERY, self.work // rounds, stop, memo=memo)
             routes[:live] = self.in_order(routes[:live])
             live = (live + 1) // 2
         return routes
@@ -160,10 +161,16 @@ class Expert:
         return routes[np.lexsort((routes["length"], -merit))]
 
     def roll_out(
-        self, routes: Array, games: int, work: int, stop: Stop = never, resamples: bool = True
+        self,
+        routes: Array,
+        games: int,
+        work: int,
+        stop: Stop = never,
+        resamples: bool = True,
+        memo: Array = NO_MEMO,
     ) -> None:
         """Add rollouts to the routes' sums: at least one each, and up to any limit."""
-        arrays = self.episode, self.sampled, self.tree, self.probes, routes
+        arrays = self.episode, self.sampled, self.tree, self.probes, routes, memo
         last = min(int(routes["games"][0]) + games, EVERY)
         while True:
             left = last - int(routes["games"][0])

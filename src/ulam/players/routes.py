@@ -14,6 +14,7 @@ from ulam.jit import Array, Record, inline, inner, large_kernel
 from ulam.players.episode import NEXT, NOW, ROOT, Episode, PlainStatus, steps_for
 from ulam.players.fair.dice import roll, seed_dice
 from ulam.players.fair.encoding import SURE, Encoding, numbers
+from ulam.players.memo import recall, remember
 from ulam.players.planner import (
     COST,
     DEPTH,
@@ -102,7 +103,7 @@ def route_kernels(encoding: Encoding) -> RouteKernels:
     determinise, observe, is_masked = encoding.determinise, encoding.observe, encoding.is_masked
     cards_out, cards_home, unseen = encoding.cards_out, encoding.cards_home, encoding.unseen
     cost_of, stock_cost, hindsight = encoding.cost, encoding.stock_cost, encoding.hindsight
-    chance = encoding.chance
+    chance, sight_of = encoding.chance, encoding.sight
     explore, (restart, advance, status_of) = explorer_for(encoding), steps_for(encoding)
 
     @inline
@@ -163,25 +164,37 @@ def route_kernels(encoding: Encoding) -> RouteKernels:
         return _write_best_leaves(tree, routes)
 
     @inline
-    def play_on(episode: Episode, tree: Tree, taps: int) -> bool:
+    def go_to(plan: Record, tree: Tree, node: Array, end: int) -> None:
+        if is_masked or tree.links[end, KIND] == INSIDE:
+            copy_node(plan, node, tree.words[end])
+        else:
+            parent = tree.words[tree.links[end, PARENT]]
+            list_moves(plan, parent)
+            make_child(plan, node, parent, tree.links[end, LISTED_AT])
+
+    @inline
+    def play_on(episode: Episode, tree: Tree, memo: Array, taps: int) -> bool:
         """To the end, or to the limit that `horizon` or `ahead` sets. Was it cut short?"""
         plan, node, links = episode.plans[0], episode.nodes[NOW], tree.links
-        settings, is_last, is_cut = tree.planners[0].settings, False, False
+        planner, is_last, is_cut = tree.planners[0], False, False
+        settings = planner.settings
         for made in range(1, MOST_ROUTES + 1):
             if is_last or is_cut or not cards_out(plan, node):
                 break
-            seen = observe(episode.plans, node)
-            end, is_last = explore(seen, tree, node, settings.breadth, settings.patience)
-            is_cut = made == settings.ahead and not is_last
-            if links[end, KIND] == TAPPED:
-                taps += 1
-                if taps == settings.horizon:
-                    end, is_cut = links[end, PARENT], True
-            if is_masked or links[end, KIND] == INSIDE:
-                copy_node(plan, node, tree.words[end])
-            else:
-                list_moves(plan, tree.words[links[end, PARENT]])
-                make_child(plan, node, tree.words[links[end, PARENT]], links[end, LISTED_AT])
+            sight = sight_of(plan, node) if len(memo) else 0
+            is_recalled, is_last = recall(plan, planner, memo, sight, node)
+            if not is_recalled:
+                seen, before = observe(episode.plans, node), planner.work
+                end, is_last = explore(seen, tree, node, settings.breadth, settings.patience)
+                if links[end, KIND] == TAPPED:
+                    taps += 1
+                    if taps == settings.horizon:
+                        end, is_cut = links[end, PARENT], True
+                elif sight:
+                    work = planner.work - before
+                    remember(plan, memo, sight, node, tree.words[end], work, is_last)
+                go_to(plan, tree, node, end)
+            is_cut |= made == settings.ahead and not is_last
             if not is_cut:
                 turn_up(plan, node)
         return is_cut
@@ -207,6 +220,7 @@ def route_kernels(encoding: Encoding) -> RouteKernels:
         tree: Tree,
         probes: Any,
         routes: Array,
+        memo: Array,
         games: int,
         work: int,
         resamples: bool,
@@ -227,7 +241,7 @@ def route_kernels(encoding: Encoding) -> RouteKernels:
                 take_steps(sampled, route, route.length - 1 if is_cut else route.length, 0)
                 copy_node(plan, sampled.nodes[NEXT], sampled.nodes[NOW])
                 if not (route.is_last or is_cut):
-                    is_cut = play_on(sampled, tree, route.taps)
+                    is_cut = play_on(sampled, tree, memo, route.taps)
                 planner.work += SETUP_WORK
                 has_won = record(plan, sampled.nodes[NOW], route, settings, is_cut)
                 if settings.hindsight and not has_won:

@@ -76,6 +76,8 @@ class Encoding(NamedTuple):
     cost: Callable[[Record, Array, Array, bool], int]
     stock_cost: Measure = _zero  # What a position costs more when the stock is to be tapped.
     chance: Measure = _zero  # Of a win, where a rollout is cut short.
+    # A hash of all that a choice reads and a rollout can change, or 0. See players/memo.py.
+    sight: Measure = _zero
     begin: Callable[[Record, Array], None] = _nothing  # Forget what has shown since the root.
     turn_up: Callable[[Record, Array], None] = _nothing  # Turn up what the last move uncovered.
     observe: Callable[[Array, Array], Record] = _own_plan

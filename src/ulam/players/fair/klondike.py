@@ -24,7 +24,7 @@ from ulam.referee.line import Line
 from ulam.rules.schema import Rules
 from ulam.search.core.probe import State, forget, state_at, store, this_threads_probe
 from ulam.search.core.sets_by_suit import bit_of, from_the_ace
-from ulam.search.core.workspace import WON
+from ulam.search.core.workspace import WON, mixed
 from ulam.search.games.klondike import plan as klondike
 from ulam.search.games.klondike.deadlock import cards_in_reach
 from ulam.search.games.klondike.engine import try_to_win
@@ -37,7 +37,7 @@ HINDSIGHT_BUDGET = 150
 CHILDREN_EACH = 4  # About so many positions are made for each that the probe expands.
 PLAN = extended(
     klondike.PLAN,
-    *numbers("cards key_words stock_unseen has_network"),
+    *numbers("cards key_words stock_unseen has_network pooled rotations"),
     ("network", NETWORK),
     ("player_weights", WEIGHTS),
     ("under", np.int64, 64),  # What `beneath` would hold.
@@ -234,14 +234,29 @@ def _begin(plan: Record, node: Array) -> None:
     _turn_up(plan, node)
 
 
+@inline
+def _next_order(plan: Record, cards: int, dice: Array) -> int:
+    """Each shuffle is used in every rotation, so each card comes to each place equally often."""
+    pool, count = plan.pool, count_bits(cards)
+    if cards == plan.pooled and plan.rotations:
+        first, plan.rotations = pool[0], plan.rotations - 1
+        for place in range(count - 1):
+            pool[place] = pool[place + 1]
+        pool[count - 1] = first
+        return count
+    plan.pooled, plan.rotations = cards, max(count - 1, 0)
+    for place in range(count):
+        pool[place], cards = lowest_bit(cards), cards & (cards - 1)
+    shuffle(dice, pool, count)
+    return count
+
+
 @inner
 def _determinise(sampled: Record, real: Record, node: Array, dice: Array) -> None:
     state = state_at(node)
-    to_come, pool, count = still_to_come(real, state), sampled.pool, 0
-    unseen = cards = state.hidden | to_come
-    while cards:
-        pool[count], count, cards = lowest_bit(cards), count + 1, cards & (cards - 1)
-    shuffle(dice, pool, count)
+    to_come, pool = still_to_come(real, state), sampled.pool
+    unseen = state.hidden | to_come
+    count = _next_order(sampled, unseen, dice)
     for bit in range(64):
         sampled.stock_order[bit] = real.stock_order[bit]
         sampled.under[bit] = sampled.depth[bit] = 0
@@ -300,6 +315,21 @@ def _chance(plan: Record, node: Array) -> int:
     return chance_at(network_cost(plan, state_at(node))) if plan.has_network else 0
 
 
+@inner
+def _sight(plan: Record, node: Array) -> int:
+    """An unseen king on a pile's floor counts as moved, which must not show here."""
+    state = state_at(node)
+    unseen = state.hidden | still_to_come(plan, state)
+    known, bases = state.unmoved & ~unseen, face_up(plan, state) & state.unmoved
+    sight = mixed(mixed(mixed(mixed(0, known), state.home), unseen), state.clock)
+    for digit in range(4):
+        sight = mixed(sight, bases & plan.deep[digit])
+    for place in range(plan.stock_size):
+        card = plan.stock_order[place]
+        sight = mixed(sight, -1 if card & unseen else card & known)
+    return mixed(sight, 0)
+
+
 @inline
 def _upper_bound(plan: Record, node: Array) -> int:
     return count_bits(cards_in_reach(plan, state_at(node)))
@@ -334,6 +364,7 @@ KLONDIKE = Encoding(
     cards_home=_cards_home,
     cost=_cost,
     chance=_chance,
+    sight=_sight,
     begin=_begin,
     turn_up=_turn_up,
     hindsight=_hindsight,

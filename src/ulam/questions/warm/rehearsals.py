@@ -17,6 +17,7 @@ from ulam.jit import compile_for
 from ulam.players.episode import Episode
 from ulam.players.expert import Expert
 from ulam.players.fair.roster import expert_encoding, general_encoding
+from ulam.players.memo import NO_MEMO
 from ulam.players.planner import Tree
 from ulam.players.routes import ROUTE, route_kernels
 from ulam.players.simple import play
@@ -98,7 +99,7 @@ def rollouts(rules: Rules) -> None:
     encoding = expert_encoding(rules, _start(rules))
     episode = Episode.at(encoding, rules, _start(rules))
     arrays = episode, episode, Tree.of_size(2, 2), encoding.probes(), np.zeros(1, ROUTE)
-    compile_for(route_kernels(encoding).roll_out_routes, *arrays, 1, 1, True)
+    compile_for(route_kernels(encoding).roll_out_routes, *arrays, NO_MEMO, 1, 1, True)
     _expert(rules)
 
 

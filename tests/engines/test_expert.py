@@ -23,6 +23,8 @@ from ulam.search.games.groups import weights as search
 slow = pytest.mark.slow
 EIGHT_CARDS = {"deck.suits": 2, "deck.ranks": 4, "tableau.piles": 3}
 TEN_CARDS = {"deck.suits": 2, "deck.ranks": 5}
+EASY = """double-klondike double-trigon gargantua-redeal indian griffon grounds-for-a-divorce
+    quadruple-canfield"""
 
 
 @pytest.mark.parametrize(
@@ -103,9 +105,9 @@ def test_a_game_with_gaps_keeps_the_rules_and_is_sometimes_won():
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("game", ["double-klondike", "double-trigon", "gargantua-redeal", "indian"])
-def test_the_quickest_expert_wins_most_deals_of_an_easy_game_with_two_decks(game):
-    """One that sends cards home too soon, or asks the solver too late, wins half at most."""
+@pytest.mark.parametrize("game", EASY.split())
+def test_the_quickest_expert_wins_most_deals_of_an_easy_game_with_several_decks(game):
+    """One that goes home too soon, stalls, or asks the solver too late, wins half at most."""
     assert ulam.odds(game, player="expert", effort=0, deals=16, workers=1).hits >= 12
 
 

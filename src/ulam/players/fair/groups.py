@@ -37,9 +37,14 @@ Weights = Mapping[str, float]
 
 @lru_cache(maxsize=64)
 def _kind_of(rules: Rules) -> str:
-    table = table_of(rules)
-    kind, runs = kind_of(table), {pile.giving.runs for pile in table.piles.values()}
-    return "groups-loose-runs" if kind == "runs" and "loose" in runs else f"groups-{kind}"
+    """The search's kind, with the first of the game's traits that has a table of its own."""
+    kind, piles = f"groups-{kind_of(table_of(rules))}", table_of(rules).piles.values()
+    traits = {
+        "loose": any(pile.giving.runs == "loose" for pile in piles),
+        "refilled": any(pile.refill for pile in piles),
+    }
+    names = (f"{kind}-{trait}" for trait, has_it in traits.items() if has_it)
+    return next((name for name in names if name in weights.WEIGHTS.tables), kind)
 
 
 def _greedy_weights(rules: Rules) -> Weights:

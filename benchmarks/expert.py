@@ -10,9 +10,10 @@ import statistics
 import subprocess
 import sys
 import time
+import types
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from common import heading, row
 from scipy.stats import spearmanr
 
 import ulam
+from ulam import clock
 from ulam.deals.layout import deal
 from ulam.deals.shuffle import Dealer
 from ulam.players.effort import Aims
@@ -27,6 +29,7 @@ from ulam.players.roster import play_game
 from ulam.players.view import unseen
 from ulam.rules.schema import Rules
 from ulam.rules.shape import is_captive
+from ulam.stats.intervals import proportion
 
 GOALS = (  # The game, its changes, the effort, and the deals.
     ("klondike", {}, 0, 4000),
@@ -54,7 +57,8 @@ OTHERS = {  # With the deals for each: more where games are quick or wins are ra
     "yukon": 300,
 }
 CASINO = {"klondike-vegas": 46_000, "klondike-vegas-draw-1": 36_000, "canfield-casino": 46_000}
-SAMPLED_GAMES, PAIRED_DEALS = 60, 100
+SAMPLED_GAMES, RIVALS = 60, ("expert", "greedy")
+LEAST_PAIRS, MOST_PAIRS, DUEL_SECONDS = 10, 200, 60
 GRADED = ("klondike", "canfield", "east-haven")
 
 
@@ -93,16 +97,28 @@ def others() -> None:
 def catalogue() -> None:
     """To beat greedy is to win more of the same deals, or as many with more cards home."""
     heading("Game", "Deals", "The expert wins", "Its cards", "Greedy wins", "Its cards", "Result")
-    aims, deals, results = Aims(arguments.effort or 0), scaled(PAIRED_DEALS), []
+    results = []
     for rules in [*map(ulam.load, arguments.games)] or sample_of_games(arguments.seed):
-        sums = {"expert": np.zeros(2, int), "greedy": np.zeros(2, int)}
-        for number, player in product(range(1, deals + 1), sums):
-            start = deal(rules, Dealer(arguments.seed), number)
-            sums[player] += play_game(rules, start, player, arguments.seed, number, aims)[:2]
-        expert, greedy = [*sums["expert"]], [*sums["greedy"]]
+        pairs = duel(rules)
+        expert, greedy = np.sum(pairs, axis=0).tolist()
         results.append("ahead" if expert > greedy else "level" if expert == greedy else "behind")
-        row(rules.name, deals, *expert, *greedy, results[-1])
+        row(rules.name, len(pairs), *expert, *greedy, results[-1])
     print("\nThe expert is", ", ".join(f"{each} in {n}" for each, n in Counter(results).items()))
+
+
+def duel(rules: Rules) -> list[list[tuple[bool, int]]]:
+    """Each deal's wins and cards, until a sign test bears out the totals, or a limit is reached."""
+    aims, seed = Aims(20 if arguments.effort is None else arguments.effort), arguments.seed
+    pairs, began = [], clock.now()
+    for number in range(1, scaled(MOST_PAIRS) + 1):
+        start = deal(rules, Dealer(seed), number)
+        pairs.append([play_game(rules, start, each, seed, number, aims)[:2] for each in RIVALS])
+        expert, greedy = np.sum(pairs, axis=0).tolist()
+        agree = [(a > b) == (expert > greedy) for a, b in pairs if a != b]
+        is_clear = agree and proportion(sum(agree), 0, len(agree), 0.01)[0] > 1 / 2
+        if number >= LEAST_PAIRS and (is_clear or clock.now() - began > DUEL_SECONDS):
+            break
+    return pairs
 
 
 def sample_of_games(seed: int) -> list[Rules]:
@@ -163,4 +179,5 @@ if __name__ == "__main__":
     parser.add_argument("--effort", type=int, help="in place of each row's own")
     parser.add_argument("--seed", type=int, default=0, help="of `goals` and `catalogue`")
     arguments = parser.parse_args()
+    clock.time = types.SimpleNamespace(monotonic=time.process_time)
     tables[arguments.table]()

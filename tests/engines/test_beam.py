@@ -27,8 +27,8 @@ pytestmark = pytest.mark.thorough
 ANY_LENGTH = replace(BEAM, covers=lambda rules, start: honours(rules))
 
 
-def small_rules(rng, decks):
-    """Any mix of the rules that the beam honours."""
+def small_rules(rng, decks, further=False):
+    """Any mix of the rules that the beam honours, and perhaps ranks that wrap or skipped spaces."""
     pick = rng.choice
     while True:
         suits, ranks, copies = pick(decks)
@@ -55,6 +55,9 @@ def small_rules(rng, decks):
             data["stock"]["passes"] = pick([1, 1, 2])
         if to == "tableau":
             data["stock"]["needs_full_piles"] = pick([True, False])
+        if further:
+            data["tableau"]["wraps"] = pick([True, True, False])
+            data["stock"] |= {"skips_spaces": pick([True, False])} if to == "tableau" else {}
         try:
             return ulam.load(data)
         except UlamError:
@@ -74,7 +77,22 @@ def test_under_further_rules_its_wins_replay_and_its_losses_are_not_passed_on():
     assert len(counts) == 4
 
 
-@pytest.mark.parametrize("game", ["gypsy", "black-widow", "milligan-cell"])
+def test_with_wrapping_ranks_and_skipped_spaces_it_finds_nearly_every_win():
+    rng, counts = random.Random(6), Counter()
+    decks = [(4, 3, 1), (2, 5, 1), (2, 3, 2), (1, 4, 3), (4, 2, 1), (3, 1, 2)]
+    for number in range(400):
+        rules = small_rules(rng, decks, further=True)
+        start = wander(rules, deal(rules, Dealer(), number), rng, rng.choice([0, 3, 8]))
+        if can_play(rules) and not start.dealing:
+            found = alone(PARTIAL_BEAM, rules, start)
+            assert found.won is None or wins(rules, start, found.line.moves), (rules, number)
+            counts[found.won, general(rules, start)] += 1
+    assert counts[True, True] > 100 + 10 * counts[None, True]
+
+
+@pytest.mark.parametrize(
+    "game", ["gypsy", "black-widow", "milligan-cell", "york", "very-big-divorce", "quadruple-yukon"]
+)
 def test_the_partial_beam_wins_most_long_games(game):
     rules = ulam.load(game)
     limits = replace(BRIEF, states=400_000)
@@ -108,7 +126,7 @@ def test_digging_loses_no_win():
     assert min(counts[True], counts[False]) > 60
 
 
-@pytest.mark.parametrize("game", ["spider", "spiderette", "mrs-mop", "josephine"])
+@pytest.mark.parametrize("game", ["spider", "spiderette", "mrs-mop", "josephine", "spider-4-decks"])
 def test_wins_long_games_the_same_way_each_time(game):
     rules = ulam.load(game)
     starts = [deal(rules, Dealer(), number) for number in range(1, 7)]

@@ -81,6 +81,7 @@ SEARCHES: tuple[Stages, ...] = (
     (_OF_TWO_DECKS, PARTIAL_BEAM, _WITH_LOOSE_RUNS),
     (_OF_TWO_DECKS, PARTIAL_BEAM),
     (replace(GENERAL, share=PROVING_TURNS), PARTIAL_BEAM),
+    (PARTIAL_BEAM, replace(GROUPS, share=_SHORT_TURNS)),
     (BEAM,),
     (CANFIELD,),
     (

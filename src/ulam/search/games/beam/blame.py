@@ -23,5 +23,5 @@ def blamed(earlier: Array, plan: Record, nodes: Array) -> Array:
     while card != NO_CARD:
         face, depth = plan["face"][card], min(depth + 1, DEEP)
         blame[face] += BLAME * need[face] * depth / DEEP
-        card = closest[UNDER + card] & NO_CARD
+        card = closest[UNDER + card]
     return blame

@@ -21,7 +21,7 @@ from ulam.search.core.workspace import mixed
 from ulam.search.games.beam.nodes import height
 from ulam.search.games.beam.weights import BUILT, MAX_CARDS
 
-MAX_PILES = 20  # So that the depths fit in a word.
+MAX_PILES = 20
 MAX_MEMO = 1 << 17
 ROOMY = 2  # With so many free spaces, digging on would seldom show a loss.
 _FRAME = np.dtype([(name, np.int64) for name in "depths loose pile level spaces".split()])

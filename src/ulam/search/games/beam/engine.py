@@ -32,7 +32,7 @@ KEYS = """deck.suits deck.ranks deck.copies tableau.piles tableau.depth tableau.
     reserve.size reserve.stacked"""
 # With these too its moves are legal, but it may miss some, so it proves nothing.
 PLAYABLE_KEYS = f"""{KEYS} tableau.deal tableau.wraps foundations.removable cells.count cells.filled
-    cells.waiving"""
+    cells.waiving stock.skips_spaces"""
 FIRST_WIDTH = 8
 QUEUE_WORDS = 9  # For each node: two rows of 12 bytes in each of three queues.
 DIG_BUDGET = 200
@@ -86,11 +86,13 @@ def _as_played(rules: Rules) -> Rules:
 
 
 def _can_dig(rules: Rules) -> bool:
+    piles = rules.tableau.piles
     return (
         honours(rules)
         and rules.foundations.kind != "cards"
         and rules.tableau.groups == "same-suit"
-        and rules.tableau.piles <= MAX_PILES
+        and piles <= MAX_PILES
+        and (1 + rules.deck.size / piles) ** piles < 2**63  # The depths must fit in a word.
         and rules.stock.to != "waste"
         and not rules.reserve.size
     )

@@ -21,7 +21,7 @@ from ulam.search.games.beam.plan import CLUSTER, DETOUR_SHIFT, MAX_OFFERS, THEN_
 from ulam.search.games.beam.queues import FIELDS, LAST, drop, pop, push
 from ulam.search.games.beam.weights import NEXT_LEVEL, NEXT_PHASE, SAME_LEVEL
 
-SCORE_SHIFT, LOWEST_SCORE = 3, -2048
+LOWEST_SCORE = -2048
 FIRST_TABLE = 256
 MAX_CLUSTERS = 1 << 16
 RUN = record(
@@ -87,7 +87,7 @@ def _queue_offers(
         score = offer[1]
         if beam.per_move:  # Halved, to stay within the buckets.
             score = (score + beam.per_move * (made + _length_of(offer[0]))) >> 1
-        bucket = min(max(score - LOWEST_SCORE >> SCORE_SHIFT, 0), LAST - 1)
+        bucket = min(max(score - LOWEST_SCORE >> plan.score_shift, 0), LAST - 1)
         push(beam, queues, offer[2], bucket, node, offer[0])
     beam.room -= count > 0 and plan.offers[0, 1] != AT_ONCE
 

@@ -14,7 +14,7 @@ from ulam.jit import Array, Record, as_bytes, inline, inner
 from ulam.search.core.node_bytes import byte
 from ulam.search.games.beam.costs import link_to, row_cost, sums_of, with_card, worth
 from ulam.search.games.beam.digging import is_hopeless
-from ulam.search.games.beam.nodes import face_of, height, rows_to_come, top, under
+from ulam.search.games.beam.nodes import face_of, height, is_on_hidden, rows_to_come, top, under
 from ulam.search.games.beam.plan import (
     CARDS,
     DETOUR_SHIFT,
@@ -105,10 +105,12 @@ def _offer_home(plan: Record, layers: Array, node: Array, slot: int) -> None:
         fits = plan.wanted >> face & 1 != 0
     else:
         card = top(plan, node, slot)
-        while not under(node, card) & FACE_DOWN and (
-            face_of(plan, under(node, card)) == face + 4 * count
-        ):
-            card, count = under(node, card), count + 1
+        while count < plan.ranks and not is_on_hidden(node, card):
+            card, face = under(node, card), face + 4
+            face -= 4 * plan.ranks * (plan.wraps and face >> 2 == plan.ranks)
+            if face_of(plan, card) != face:
+                break
+            count += 1
         fits = count == plan.ranks and slot < plan.piles
         fits &= plan.kind == WHOLE_SUITS or count == cards
     if fits:
@@ -192,7 +194,8 @@ def _offer_stock(plan: Record, words: Array) -> None:
     waste = height(plan, node, plan.waste)
     if rows_to_come(plan, node):
         if not (plan.needs_full_piles and plan.spaces and plan.in_play >= plan.piles):
-            score = plan.score - plan.space_costs[plan.spaces] + plan.row_score
+            filled = 0 if plan.skips_spaces else plan.spaces
+            score = plan.score - plan.space_costs[filled] + plan.row_score
             _offer(plan, THEN_DEAL, score, NEXT_PHASE)
     elif height(plan, node, plan.stock):
         face, beneath = face_of(plan, top(plan, node, plan.stock)), faces_in_waste(plan, words)

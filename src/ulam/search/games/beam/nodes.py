@@ -12,10 +12,10 @@ from ulam.search.core.node_bytes import byte, put
 from ulam.search.core.workspace import mixed
 from ulam.search.games.beam.plan import (
     CLUSTER,
-    FACE_DOWN,
     HASH,
     HOME,
     NO_CARD,
+    ON_HIDDEN,
     REDEALS,
     THEN_DEAL,
     TURNED,
@@ -26,8 +26,13 @@ from ulam.search.games.beam.weights import BREAK
 
 
 @inline
+def is_on_hidden(node: Array, card: int) -> bool:
+    return byte(node, UNDER + card) == ON_HIDDEN
+
+
+@inline
 def under(node: Array, card: int) -> int:
-    return byte(node, UNDER + card)
+    return card - 1 if is_on_hidden(node, card) else byte(node, UNDER + card)
 
 
 @inline
@@ -42,12 +47,17 @@ def height(plan: Record, node: Array, slot: int) -> int:
 
 @inline
 def face_of(plan: Record, card: int) -> int:
-    return byte(plan.face, card & NO_CARD)
+    return byte(plan.face, card)
 
 
 @inline
 def rows_to_come(plan: Record, node: Array) -> bool:
     return bool(plan.deals_rows and height(plan, node, plan.stock))
+
+
+@inline
+def is_skipped(plan: Record, node: Array, pile: int) -> bool:
+    return bool(plan.skips_spaces and not height(plan, node, pile))
 
 
 @inline
@@ -70,7 +80,7 @@ def _count_in(plan: Record, words: Array, slot: int, cards: int, sign: int) -> i
         words[HASH] += sign * term
         if slot >= plan.piles or (level > 1 and plan.link[face, lower] == BREAK):
             words[CLUSTER] += sign * term
-        lowest, card, level = card, beneath & NO_CARD, level - 1
+        lowest, card, level = card, beneath, level - 1
     return lowest
 
 
@@ -91,7 +101,7 @@ def fill_in(plan: Record, root: Array) -> None:
     for depth in range(height(plan, node, plan.waste) - 1, -1, -1):
         card = top(plan, node, plan.waste)
         for _ in range(depth):
-            card = under(node, card) & NO_CARD
+            card = under(node, card)
         note_in_waste(plan, root, face_of(plan, card), 1)
 
 
@@ -99,16 +109,17 @@ def fill_in(plan: Record, root: Array) -> None:
 def _shift(plan: Record, words: Array, count: int, source: int, target: int) -> None:
     node = as_bytes(words)
     highest, lowest = top(plan, node, source), _count_in(plan, words, source, count, -1)
-    put(node, plan.tops + source, under(node, lowest) & NO_CARD)
+    put(node, plan.tops + source, under(node, lowest))
     put(node, plan.heights + source, height(plan, node, source) - count)
     if source == plan.waste or target == plan.waste:
         note_in_waste(plan, words, face_of(plan, lowest), 1 if target == plan.waste else -1)
     if target == HOME:
         face = face_of(plan, lowest)
         home = plan.homes + (face & 3) * plan.copies
-        while byte(node, home) != (face >> 2) + 1 - count:
+        held = face >> 2 if count == 1 else 0
+        while byte(node, home) != held:
             home += 1
-        put(node, home, (face >> 2) + 1)
+        put(node, home, held + count)
         for _ in range(count):
             card, highest = highest, under(node, highest)
             put(node, UNDER + card, NO_CARD)
@@ -131,8 +142,9 @@ def make_child(plan: Record, child: Array, parent: Array, move: int) -> None:
         _shift(plan, child, count, source, target)
     put(node, TURNED, source == plan.stock or target == plan.stock)
     if move & THEN_DEAL:
-        for pile in range(min(plan.piles, height(plan, node, plan.stock))):
-            _shift(plan, child, 1, plan.stock, pile)
+        for pile in range(plan.piles):
+            if height(plan, node, plan.stock) and not is_skipped(plan, node, pile):
+                _shift(plan, child, 1, plan.stock, pile)
         if not rows_to_come(plan, node):
             _rehash(plan, child)
 
@@ -164,8 +176,10 @@ def _is_alike(plan: Record, known: Array, node: Array) -> bool:
 @inline
 def _has_same_faces(plan: Record, known: Array, other: int, node: Array, slot: int) -> bool:
     first, second = top(plan, known, other), top(plan, node, slot)
-    while face_of(plan, first) == face_of(plan, second) and not (first ^ second) & FACE_DOWN:
+    while face_of(plan, first) == face_of(plan, second):
         if first == NO_CARD:
             return True
-        first, second = under(known, first & NO_CARD), under(node, second & NO_CARD)
+        if is_on_hidden(known, first) != is_on_hidden(node, second):
+            break
+        first, second = under(known, first), under(node, second)
     return False

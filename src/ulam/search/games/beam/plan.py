@@ -6,11 +6,12 @@ the tableau's piles, the reserve's, the cells, the waste and the stock. Each is 
 A node is a row of words. The first two are HASH and CLUSTER (see `nodes.py`), and then come bytes:
 
     TURNED, REDEALS     the last move was a turn of the stock; the redeals that are left
-    UNDER + card        the card beneath it or NO_CARD, plus FACE_DOWN if that card is
+    UNDER + card        the card beneath it, NO_CARD, or ON_HIDDEN if that card is face down
     tops + slot         the top card, or NO_CARD
     heights + slot      the number of cards
     homes + foundation  its number of cards; each suit's foundations are adjacent
 
+A card on a face-down one has never moved, so their numbers are adjacent.
 Where there is a waste, the words of `waste.py` follow.
 """
 
@@ -28,14 +29,15 @@ from ulam.rules.table import Kind
 from ulam.rules.traits import host_suits
 from ulam.search.core.records import record
 from ulam.search.core.sets_by_rank import face_in
-from ulam.search.games.beam.weights import BREAK, BUILT, JOINED, MAX_CARDS, TABLES, Weights, tables
+from ulam.search.games.beam.weights import BREAK, BUILT, JOINED, TABLES, Weights, tables
 
 MAX_SLOTS = 32
 MAX_OFFERS = 1024
 KNOWN_WASTES, WASTE_WORDS = 4096, 3
 HASH, CLUSTER = range(2)
 TURNED, REDEALS, UNDER = range(16, 19)
-NO_CARD, FACE_DOWN = 127, 128
+ON_HIDDEN, NO_CARD = 254, 255
+FACE_DOWN = 256  # A layer's `tag` is its card, plus this if the card beneath is face down.
 NO_FACE = 60
 # A move is count | source << 8 | target << 16, plus THEN_DEAL if a row follows it, and from
 # DETOUR_SHIFT the further moves that it takes through spaces.
@@ -45,8 +47,8 @@ CARDS, WHOLE_SUITS, WHOLE_PILES = range(3)
 _KINDS = ["cards", "whole-suits", "whole-piles"]
 
 _NUMBERS = """cards ranks suits copies piles first_cell waste stock kind deals_rows needs_full_piles
-    any_groups space_takes cells_wait supermoves twin_shifts tops heights homes node_words
-    waste_word waste_heads"""
+    skips_spaces wraps any_groups space_takes cells_wait supermoves twin_shifts score_shift
+    tops heights homes node_words waste_word waste_heads"""
 # Scratch space, about the node in hand.
 _SCRATCH = "listed score row_score in_play spaces top_faces wanted"
 # What the cards from the bottom of a slot up to some height come to. Height 0 stands for none.
@@ -59,9 +61,9 @@ PLAN = record(
     ("lags", np.int64, (4, 4)),  # How far a suit's foundations may trail a safe card's rank.
     ("kinds", np.int64, (4, 2)),  # Suits that have the same hosts, and those hosts' suits.
     ("link", np.uint8, (64, 64)),  # By the upper face and the lower.
-    ("face", np.uint8, 128),
+    ("face", np.uint8, 256),
     ("surveyed", np.int64, MAX_SLOTS),  # The height up to which `layers` holds.
-    ("surveyed_under", np.uint8, 2 * LANES),  # The UNDER bytes for which it does.
+    ("surveyed_under", np.uint8, 4 * LANES),  # The UNDER bytes for which it does.
     ("worth", np.int64, MAX_SLOTS),
     ("row_faces", np.int64, MAX_SLOTS),  # What the next row brings to each pile.
     ("row_costs", np.int64, MAX_SLOTS),
@@ -95,6 +97,9 @@ def _plan_for(rules: Rules, weights: Weights, run: int) -> Array:
         "kind": _KINDS.index(rules.foundations.kind),
         "deals_rows": rules.stock.to == "tableau",
         "needs_full_piles": rules.stock.needs_full_piles,
+        "skips_spaces": rules.stock.skips_spaces,
+        "wraps": tableau.wraps,
+        "score_shift": 3 if deck.size <= 120 else 4,  # So that the scores fit the buckets.
         "space_takes": takes[tableau.spaces],
         "any_groups": tableau.groups == "any",
         "cells_wait": rules.cells.waiving,
@@ -117,9 +122,10 @@ def _plan_for(rules: Rules, weights: Weights, run: int) -> Array:
         kind[:] = kind[0] | 1 << suit, sum(1 << low for low in lowers)
         for low in lowers:
             joins = low == suit if tableau.groups == "same-suit" else tableau.groups != "none"
-            for rank in range(deck.ranks - 1):
-                plan["hosts"][4 * rank + suit] |= 1 << 4 * (rank + 1) + low
-                plan["link"][4 * rank + suit, 4 * (rank + 1) + low] = JOINED if joins else BUILT
+            for rank in range(deck.ranks - 1 + tableau.wraps):
+                face, host = 4 * rank + suit, 4 * ((rank + 1) % deck.ranks) + low
+                plan["hosts"][face] |= 1 << host
+                plan["link"][face, host] = JOINED if joins else BUILT
         riders = {suit}
         for lag in range(deck.suits):
             plan["lags"][suit, list(riders)] = np.minimum(plan["lags"][suit, list(riders)], lag)
@@ -128,7 +134,7 @@ def _plan_for(rules: Rules, weights: Weights, run: int) -> Array:
 
 
 def empty_layers(rules: Rules) -> Array:
-    layers = np.empty((len(slot_names(rules)), MAX_CARDS + 1), LAYER)
+    layers = np.empty((len(slot_names(rules)), rules.deck.size + 1), LAYER)
     layers[:, 0] = 0, NO_FACE, 0, 0, 0, 0, 0
     return layers
 
@@ -141,7 +147,7 @@ def encode(rules: Rules, position: Position, weights: Weights, run: int) -> tupl
     for name in slot_names(rules):
         pile, hidden, beneath = position.piles.get(name, []), position.hidden.get(name, 0), NO_CARD
         for height, card in enumerate(pile):
-            under.append(beneath | FACE_DOWN * (0 < height <= hidden))
+            under.append(ON_HIDDEN if 0 < height <= hidden else beneath)
             beneath = len(faces)
             faces.append(face_in(rules, position, card))
         tops.append(beneath)

@@ -4,7 +4,15 @@ from ulam.jit import Array, Record, as_bytes, inline, inner
 from ulam.jit.vectors import LANES, as_bits, load, store
 from ulam.search.core.sets_by_rank import minus
 from ulam.search.games.beam.costs import link_to, row_cost, sums_of, with_card, worth
-from ulam.search.games.beam.nodes import face_of, height, rows_to_come, top, under
+from ulam.search.games.beam.nodes import (
+    face_of,
+    height,
+    is_on_hidden,
+    is_skipped,
+    rows_to_come,
+    top,
+    under,
+)
 from ulam.search.games.beam.plan import FACE_DOWN, NO_CARD, UNDER
 from ulam.search.games.beam.waste import cost_on_waste, faces_in_waste, waste_link
 from ulam.search.games.beam.weights import ASIDE, BREAK
@@ -29,10 +37,11 @@ def survey(plan: Record, layers: Array, words: Array) -> None:
         card, plan.row_score = top(plan, node, plan.stock), 0
         for pile in range(plan.piles):
             layer = layers[pile, height(plan, node, pile)]
-            plan.row_faces[pile] = face_of(plan, card)
+            dealt = NO_CARD if is_skipped(plan, node, pile) else card
+            plan.row_faces[pile] = face_of(plan, dealt)
             plan.row_costs[pile] = row_cost(plan, pile, sums_of(layer), layer.face)
             plan.row_score += plan.row_costs[pile]
-            card = card if card == NO_CARD else under(node, card)
+            card = card if dealt == NO_CARD else under(node, card)
 
 
 @inline
@@ -66,16 +75,16 @@ def _lay_out(plan: Record, layers: Array, node: Array, slot: int, moved: int) ->
     cards, card = height(plan, node, slot), top(plan, node, slot)
     changed = min(plan.surveyed[slot], cards) + 1
     for level in range(cards, 0, -1):
-        beneath = under(node, card)
-        tag = card | beneath & FACE_DOWN
+        tag = card | FACE_DOWN * is_on_hidden(node, card)
         if layers[level].tag != tag:
             changed = min(changed, level)
         elif level <= plan.surveyed[slot] and not layers[level].cards & moved:
             break
-        layers[level].tag, card = tag, beneath & NO_CARD
+        layers[level].tag, card = tag, under(node, card)
     for level in range(changed, cards + 1):
         layer, lower = layers[level], layers[level - 1]
-        layer.face, layer.cards = face_of(plan, layer.tag), lower.cards | 1 << (layer.tag & 63)
+        layer.face = face_of(plan, layer.tag & ~FACE_DOWN)
+        layer.cards = lower.cards | 1 << (layer.tag & 63)
         link = BREAK if layer.tag & FACE_DOWN else link_to(plan, layer.face, lower.face)
         layer.link = link if slot < plan.piles else ASIDE
         layer.cost, layer.load, layer.faces = with_card(

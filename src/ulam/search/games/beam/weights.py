@@ -10,7 +10,7 @@ from ulam.search.core.sets_by_rank import ONE_SUIT
 from ulam.search.core.weights import WeightsFile, factors
 
 WEIGHTS = WeightsFile(__file__)
-MAX_CARDS = 120
+MAX_CARDS = 216
 # How a card lies: on one that it moves with, on one that it only fits, on any other, on a
 # tableau's floor, in the waste of the last pass, or elsewhere outside the tableau.
 JOINED, BUILT, BREAK, ON_FLOOR, IN_WASTE, ASIDE = LINKS = range(6)

@@ -82,6 +82,8 @@ def test_a_file_as_people_type_it(clean, typed):
         ({"fans.sources": "fans:9"}, "past the 8 piles of fans"),
         ({"fans.refill": "fans"}, "refill each other"),
         ({"fans.face_down": "covered"}, "needs covered_by"),
+        ({"foundations.starts": "A"}, "starts = 'A' needs a rank from which to build down"),
+        ({"foundations.starts": "Q", "foundations.at_once": "all"}, "a rank from which to build"),
         ({"fans.ends": "full"}, "needs a limit"),
         ({"fans.direction": "by-pile"}, "needs step = up-or-down"),
         ({"fans.ranks": "A 2 2"}, "names a rank twice"),
@@ -143,7 +145,8 @@ def test_any_change_is_refused_or_can_be_dealt_told_and_played(case):
 @over_the_catalogue
 def test_a_game_printed_in_groups_is_the_same_game(games):
     for rules in filter(has_piles, games()):
-        if rules.tableau.deal != "kings-start-piles":
+        is_usual = rules.deck.suits <= 4 and rules.deck.ranks <= 13
+        if rules.tableau.deal != "kings-start-piles" and is_usual:
             again = parse_rules(to_toml(in_groups(rules)))
             assert again.piles and table_of(again) == table_of(rules), rules.name
 

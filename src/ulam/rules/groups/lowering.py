@@ -11,7 +11,7 @@ from ulam import cards
 from ulam.cards import JOKER, Card
 from ulam.errors import UlamError, clip, naming
 from ulam.rules.card_sets import CardSet, parse_cards, words_of
-from ulam.rules.groups.building import Build, Order, checked_step
+from ulam.rules.groups.building import Build, Order, checked_step, ways_of
 from ulam.rules.groups.keys import Group
 from ulam.rules.groups.names import kind_of, names_by_group, parse_piles
 from ulam.rules.groups.stock import has_stock, stock_rule
@@ -102,9 +102,12 @@ class _Pile:
         self._need("shows", group.shows != "backs" or group.gives == "none", "gives = none")
         self._need("ends", group.ends != "full" or taking.limit, "a limit")
         self._need("refill_cards", refill or group.refill_cards == 1, "a refill")
+        dealing = self._dealing()
+        if self.kind == Kind.FOUNDATION and not (dealing.size or self.game.base):
+            self._need("starts", _leads_on(taking), f"a rank from which to build {group.step}")
         return PileRule(
             kind=self.kind,
-            dealing=self._dealing(),
+            dealing=dealing,
             taking=taking,
             giving=self._giving(taking.build),
             top_only=top_only,
@@ -258,6 +261,17 @@ class _Pile:
 def _one_by_one(text: str) -> str:
     """Where a value is one word, spaces part the piles' values as slashes do."""
     return " / ".join(words_of(text.replace("/", " ")))
+
+
+def _leads_on(taking: Taking) -> bool:
+    """Can a second card follow some first one, or a whole run where only that is taken?"""
+    ranks, ways = {*map(cards.rank, taking.starts.cards)}, ways_of(taking.build, 1)
+    if not (ranks and ways) or taking.limit == 1 or any(way.ranks is None for way in ways):
+        return True
+    steps = {step for way in ways for step in way.ranks or ()}
+    for _ in range(1 if taking.at_once in ("any", "one") else taking.limit - 1):
+        ranks = {upper for upper, lower in steps if lower in ranks}
+    return bool(ranks) or len(taking.build.order[0]) == 1
 
 
 def _number(word: str) -> int:

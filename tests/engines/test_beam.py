@@ -17,9 +17,11 @@ from ulam.search.core.limits import Budget
 from ulam.search.core.workspace import release_workspace
 from ulam.search.games.beam import engine, plan
 from ulam.search.games.beam.blame import blamed
-from ulam.search.games.beam.engine import BEAM, PARTIAL_BEAM, can_play, honours
+from ulam.search.games.beam.engine import BEAM, PARTIAL_BEAM
+from ulam.search.games.beam.form import can_play, honours
 from ulam.search.games.beam.waste import cost_on_waste
 from ulam.search.games.beam.weights import IN_WASTE, Weights, weights_for
+from ulam.search.games.groups.engine import GROUPS
 from ulam.search.solver import solve_position
 
 pytestmark = pytest.mark.thorough
@@ -59,7 +61,8 @@ def small_rules(rng, decks, further=False):
             data["tableau"]["wraps"] = pick([True, True, False])
             data["stock"] |= {"skips_spaces": pick([True, False])} if to == "tableau" else {}
         try:
-            return ulam.load(data)
+            if honours(rules := ulam.load(data)) or further:
+                return rules
         except UlamError:
             continue
 
@@ -90,8 +93,71 @@ def test_with_wrapping_ranks_and_skipped_spaces_it_finds_nearly_every_win():
     assert counts[True, True] > 100 + 10 * counts[None, True]
 
 
+ODD_KEYS = [
+    *[{f"piles.tableau.{key}": value} for key, value in [
+        ("limit", 4), ("keeps", 1), ("stops", "2"), ("starts_singly", True), ("only", "A 2"),
+        ("sources", "tableau:1-2"), ("starts_after", "stock"), ("runs", "loose"), ("step", "up"),
+        ("gives", "whole-pile"), ("refill", "stock"), ("ends", "any"), ("ranks", "2 A 3"),
+    ]],
+    *[{f"piles.homes.{key}": value} for key, value in [
+        ("starts", "last own-suit"), ("takes_after", "stock"), ("sources", "tableau:1"),
+        ("only", "clubs"), ("count", 1), ("or_build", "any-suit"), ("at_once", "one"),
+    ]],
+    *[{f"piles.cells.{key}": value} for key, value in [("starts", "A"), ("gives_after", "stock")]],
+    {"stock.draw": 2}, {"stock.passes": 2}, {"deck.jokers": 1}, {"deck.without": "2"},
+]  # fmt: skip
+
+
+def game_of_whole_runs(rng):
+    """In groups of piles, and often with one rule more, which the beam may not know."""
+    pick, builds = rng.choice, ["any-suit", "any-suit", "red-black", "same-suit", "same-colour"]
+    while True:
+        suits, ranks, copies = pick([(4, 3, 1), (2, 3, 2), (2, 4, 1), (2, 5, 1), (3, 3, 1)])
+        runs, wraps = suits * copies, pick([False, False, True])
+        tableau = {
+            "count": runs + pick([0, 1, 1]),
+            "depth": pick([1, 2, 3]),
+            "face_down": pick(["0", "all", "odd", "even"]),
+            "build": pick(builds),
+            "wraps": wraps,
+            "starts": pick(["any", "any", "last"]),
+        }
+        tableau |= pick([{}, {"gives": "runs"}, {"gives": "runs", "runs": pick(builds)}])
+        tableau |= pick([{}, {}, {"or_build": "any-suit", "or_step": "equal"}])
+        home = {"kind": "foundation", "count": runs, "build": pick(builds), "step": "down"}
+        home |= {"at_once": pick(["all", "whole-pile"]), "wraps": wraps}
+        home["starts"] = pick(["any", "last"])
+        piles = pick(
+            [{"tableau": tableau, "homes": home}, {"tableau": tableau | {"ends": "in-order"}}]
+        )
+        data = {
+            "deck": {"suits": suits, "ranks": ranks, "copies": copies},
+            "piles": piles | pick([{}, {"cells": {"count": 1}}]),
+            "stock": {"to": "tableau"}
+            | pick([{}, {"needs_full_piles": True}, {"skips_spaces": True}]),
+        }
+        try:
+            return ulam.load(data, pick([{}, pick(ODD_KEYS)]))
+        except UlamError:
+            continue
+
+
+def test_in_groups_its_wins_replay_and_it_finds_most():
+    rng, counts = random.Random(7), Counter()
+    for number in range(700):
+        rules = game_of_whole_runs(rng)
+        start = wander(rules, deal(rules, Dealer(), number), rng, rng.choice([0, 3, 8]))
+        if rules.layout and PARTIAL_BEAM.covers(rules, start):
+            found = alone(PARTIAL_BEAM, rules, start)
+            assert found.won is None or wins(rules, start, found.line.moves), (rules, number)
+            counts[found.won, alone(GROUPS, rules, start, moves=False).won] += 1
+    assert counts[True, True] > 50 + 5 * counts[None, True]
+
+
 @pytest.mark.parametrize(
-    "game", ["gypsy", "black-widow", "milligan-cell", "york", "very-big-divorce", "quadruple-yukon"]
+    "game",
+    """gypsy black-widow milligan-cell york very-big-divorce quadruple-yukon spider-3x3
+    trillium""".split(),
 )
 def test_the_partial_beam_wins_most_long_games(game):
     rules = ulam.load(game)

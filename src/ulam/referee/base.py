@@ -1,7 +1,7 @@
 """What every family's referee shares: making moves, the stock, and face-down cards."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from ulam.cards import Card, pretty
 from ulam.deals.position import Position
@@ -62,6 +62,10 @@ class Referee(ABC):
         return self.rules.stock.to == "tableau" and bool(position.piles[STOCK])
 
     def builds_on(self, position: Position, upper: Card, lower: Card) -> bool:
+        return False
+
+    def is_run(self, position: Position, name: str, cards: Sequence[Card]) -> bool:
+        """Do these cards of a pile belong together, so that they may move at once?"""
         return False
 
     def goes_singly(self, source: str, target: str) -> bool:

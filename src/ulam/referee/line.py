@@ -1,5 +1,7 @@
 """Write down a line of play, from steps that name piles but not cards."""
 
+from functools import partial
+
 from ulam.cards import Card
 from ulam.deals.position import Position
 from ulam.errors import IllegalMove
@@ -42,13 +44,15 @@ class Line:
         self.play(Move(cards, source, target))
 
     def move_run(self, source: str, target: str, count: int) -> None:
-        """Where only cards of one suit move together, half of the groups wait in a space."""
-        run = self.position.piles[source][-count:]
-        by_suit = self.referee.rules.tableau.groups == "same-suit"
-        cuts = [count - i for i in range(1, count) if by_suit and (run[i - 1] ^ run[i]) & 255]
-        if not cuts:
+        """Where the cards don't move as one, half of the parts that do wait in a space."""
+        is_run = partial(self.referee.is_run, self.position, source)
+        pile, cuts = self.position.piles[source], list[int]()
+        if is_run(pile[-count:]):
             self.move(source, target, count)
             return
+        for above in range(1, count):
+            if not is_run(pile[-above - 1 : -cuts[0] if cuts else None]):
+                cuts.insert(0, above)
         space = next(name for name in self._empty("T") if name != target)
         parked = cuts[len(cuts) // 2]
         self.move_run(source, space, parked)

@@ -45,7 +45,7 @@ class PileReferee(StockReferee):
         if len(pile) != rule.complete or not self._keeps_to_its_sequence(position, name):
             return False
         is_open = name not in position.hidden
-        is_in_order = self._is_built(position, name, pile) and self._is_run(position, name, pile)
+        is_in_order = self._is_built(position, name, pile) and self.is_run(position, name, pile)
         return rule.ends == "full" or (is_open and is_in_order)
 
     def cards_home(self, position: Position) -> int:
@@ -89,13 +89,13 @@ class PileReferee(StockReferee):
             return "cards move one at a time"
         if giving.cards.endswith("whole-pile") and len(cards) < len(pile):
             return "only a whole pile moves as one"
-        if self._is_run(position, source, cards):
+        if self.is_run(position, source, cards):
             return None
         if self._is_built(position, source, cards):
             return f"only a run {RUNS[giving.runs]} moves as one"
         return "the cards are not a built run"
 
-    def _is_run(self, position: Position, name: str, cards: Sequence[Card]) -> bool:
+    def is_run(self, position: Position, name: str, cards: Sequence[Card]) -> bool:
         runs = self.rule[name].giving.runs
         if runs == "loose":
             return True

@@ -3,7 +3,7 @@
 Rules that play alike have equal tables, however they were written.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Literal
 
@@ -239,6 +239,25 @@ class PileTable:
     @cached_property
     def _suits(self) -> list[int]:
         return sorted({suit(card) for card in self.pack if card != JOKER})
+
+
+def has_only(rule: PileRule | Taking | Giving | StockRule, names: str) -> bool:
+    """Are all its other fields unset? So a search declines any rule that it doesn't know."""
+    return not any(
+        getattr(rule, each.name) for each in fields(rule) if each.name not in names.split()
+    )
+
+
+def moves_freely(pile: PileRule, givers: set[str]) -> bool:
+    """Does it give and take by its own cards alone, and take from all of these piles?"""
+    taking = pile.taking
+    return (
+        has_only(pile, "kind dealing taking giving top_only refill refill_cards ends complete")
+        and has_only(pile.giving, "cards runs")
+        and has_only(taking, "starts starts_from build only limit at_once sources")
+        and taking.first_pass_sources is None
+        and givers <= taking.sources & (givers if pile.refill else taking.starts_from)
+    )
 
 
 def _lists_in(pile: PileRule) -> list[Names | frozenset[str]]:

@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from msgspec import structs
 
 from ulam.deals.position import Position
 from ulam.referee.line import Line
 from ulam.rules.schema import Rules
-from ulam.rules.traits import is_over_one_deck, uses_only
 from ulam.search.core.limits import Budget, Found, Limits
 from ulam.search.core.stages import WIN, WINNING_TURNS, Stage
 from ulam.search.core.workspace import (
@@ -22,49 +20,16 @@ from ulam.search.core.workspace import (
 )
 from ulam.search.games.beam.blame import blamed
 from ulam.search.games.beam.digging import DIG, MAX_MEMO, MAX_PILES
+from ulam.search.games.beam.form import can_play, honours, is_long, slot_names
 from ulam.search.games.beam.loop import MAX_CLUSTERS, RUN, advance
-from ulam.search.games.beam.plan import HOME, MAX_SLOTS, THEN_DEAL, empty_layers, encode, slot_names
-from ulam.search.games.beam.weights import IN_WASTE, MAX_CARDS, Weights, weights_for
+from ulam.search.games.beam.plan import HOME, THEN_DEAL, empty_layers, encode
+from ulam.search.games.beam.weights import IN_WASTE, Weights, weights_for
 
-KEYS = """deck.suits deck.ranks deck.copies tableau.piles tableau.depth tableau.depths
-    tableau.hidden tableau.face_down tableau.build tableau.groups tableau.spaces foundations.kind
-    foundations.base foundations.laid_out stock.to stock.size stock.passes stock.needs_full_piles
-    reserve.size reserve.stacked"""
-# With these too its moves are legal, but it may miss some, so it proves nothing.
-PLAYABLE_KEYS = f"""{KEYS} tableau.deal tableau.wraps foundations.removable cells.count cells.filled
-    cells.waiving stock.skips_spaces"""
 FIRST_WIDTH = 8
 QUEUE_WORDS = 9  # For each node: two rows of 12 bytes in each of three queues.
 DIG_BUDGET = 200
 FADING = 200_000  # After so many positions a move costs half as much, as a hard deal needs any win.
 PER_MOVE_OF_A_SHORT_WIN = 120, 170, 240  # In turn.
-
-
-def can_play(rules: Rules) -> bool:
-    tableau, passes = rules.tableau, rules.stock.passes
-    return (
-        uses_only(rules, PLAYABLE_KEYS)
-        and rules.foundations.kind != "hole"
-        and tableau.groups in ("none", "runs", "same-suit", "any")
-        and tableau.spaces in ("any", "kings", "none")
-        and passes != "unlimited"
-        and passes < 256
-        and tableau.piles > 0
-        and len(slot_names(rules)) < MAX_SLOTS
-        and rules.deck.size <= MAX_CARDS
-    )
-
-
-def honours(rules: Rules) -> bool:
-    is_usual = rules.tableau.spaces != "none" and rules.tableau.groups != "any"
-    return can_play(rules) and uses_only(rules, KEYS) and is_usual
-
-
-def is_long(rules: Rules) -> bool:
-    """Shorter games are decided sooner by the general search."""
-    groups, has_rows = rules.tableau.groups, rules.stock.to == "tableau"
-    is_loose = groups == "any" and has_rows and rules.foundations.kind == "cards"
-    return groups == "same-suit" or is_loose or is_over_one_deck(rules)
 
 
 def covers(rules: Rules, start: Position) -> bool:
@@ -73,16 +38,7 @@ def covers(rules: Rules, start: Position) -> bool:
 
 def covers_in_part(rules: Rules, start: Position) -> bool:
     """Can it look for a win among only some of the legal moves?"""
-    if not is_long(rules) or not can_play(rules) or start.dealing:
-        return False
-    return not honours(rules) or _as_played(rules) != rules
-
-
-def _as_played(rules: Rules) -> Rules:
-    """Where whole suits must be gathered, moving only runs of one suit shows the beam the way."""
-    if rules.foundations.kind == "cards" or rules.tableau.groups != "runs":
-        return rules
-    return structs.replace(rules, tableau=structs.replace(rules.tableau, groups="same-suit"))
+    return is_long(rules) and can_play(rules) and not (honours(rules) or start.dealing)
 
 
 def _can_dig(rules: Rules) -> bool:
@@ -121,7 +77,7 @@ class Beam:
         beam["cluster_mask"] = min(8 << width.bit_length(), MAX_CLUSTERS) - 1
         self.digs["budget"] = DIG_BUDGET + 4 * width if _can_dig(self.rules) else 0
         # With few piles there are few ways to dig, and a small memo stays in the cache.
-        memo = min(64 << width.bit_length(), 32 << self.rules.tableau.piles, MAX_MEMO)
+        memo = min(64 << width.bit_length(), 32 << int(self.plans["piles"][0]), MAX_MEMO)
         self.digs["memo_mask"] = memo - 1
         space.progress["nodes"] = 0
         own = self.plans, self.beams, self.digs, self.layers, self.queues
@@ -175,15 +131,11 @@ def runs(rules: Rules, start: Position, budget: Budget, moves: bool) -> Iterator
         yield Found(None, states)
 
 
-def _partial_runs(rules: Rules, start: Position, budget: Budget, moves: bool) -> Iterator[Found]:
-    return runs(_as_played(rules), start, budget, moves)
-
-
 def _short_win(rules: Rules, start: Position, limits: Limits) -> Found:
     """The shortest win of ever wider runs, in which moves are dear."""
-    budget, played, width, lines = Budget(limits), _as_played(rules), 8 * FIRST_WIDTH, []
+    budget, width, lines = Budget(limits), 8 * FIRST_WIDTH, []
     for run, per_move in enumerate(itertools.cycle(PER_MOVE_OF_A_SHORT_WIN)):
-        beam = Beam(played, start, limits.memory, weights_for(played), run)
+        beam = Beam(rules, start, limits.memory, weights_for(rules), run)
         won = beam.run(width, budget.left(), per_move)
         budget.states, width = budget.states + states_in(beam.space), width + width // 2
         if won:
@@ -195,6 +147,4 @@ def _short_win(rules: Rules, start: Position, limits: Limits) -> Found:
 
 
 BEAM = Stage("beam", covers, runs, short_win=_short_win)
-PARTIAL_BEAM = Stage(
-    "partial-beam", covers_in_part, _partial_runs, WIN, WINNING_TURNS, short_win=_short_win
-)
+PARTIAL_BEAM = Stage("partial-beam", covers_in_part, runs, WIN, WINNING_TURNS, short_win=_short_win)

@@ -16,7 +16,7 @@ from ulam.search.core.records import record
 from ulam.search.core.workspace import FULL, LOST, NODE_MASK, PAUSED, ROOT, WON, enter, resize_table
 from ulam.search.games.beam.digging import reset
 from ulam.search.games.beam.moves import AT_ONCE, list_offers
-from ulam.search.games.beam.nodes import fill_in, hash_of, height, is_same, make_child
+from ulam.search.games.beam.nodes import fill_in, hash_of, height, is_same, is_sorted, make_child
 from ulam.search.games.beam.plan import CLUSTER, DETOUR_SHIFT, MAX_OFFERS, THEN_DEAL
 from ulam.search.games.beam.queues import FIELDS, LAST, drop, pop, push
 from ulam.search.games.beam.weights import NEXT_LEVEL, NEXT_PHASE, SAME_LEVEL
@@ -97,7 +97,7 @@ def _is_won(plan: Record, node: Array) -> bool:
     cards = 0
     for slot in range(plan.stock + 1):
         cards += height(plan, node, slot)
-    return cards == 0
+    return cards == 0 or is_sorted(plan, node)
 
 
 @kernel

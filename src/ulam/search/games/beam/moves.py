@@ -14,9 +14,16 @@ from ulam.jit import Array, Record, as_bytes, inline, inner
 from ulam.search.core.node_bytes import byte
 from ulam.search.games.beam.costs import link_to, row_cost, sums_of, with_card, worth
 from ulam.search.games.beam.digging import is_hopeless
-from ulam.search.games.beam.nodes import face_of, height, is_on_hidden, rows_to_come, top, under
+from ulam.search.games.beam.form import CARDS, WHOLE_PILES, WHOLE_RUNS
+from ulam.search.games.beam.nodes import (
+    face_of,
+    has_whole_run,
+    height,
+    is_sorted,
+    rows_to_come,
+    top,
+)
 from ulam.search.games.beam.plan import (
-    CARDS,
     DETOUR_SHIFT,
     FACE_DOWN,
     HOME,
@@ -25,7 +32,6 @@ from ulam.search.games.beam.plan import (
     REDEALS,
     THEN_DEAL,
     TURNED,
-    WHOLE_SUITS,
 )
 from ulam.search.games.beam.survey import survey
 from ulam.search.games.beam.waste import cost_on_waste, faces_in_waste, waste_link
@@ -39,8 +45,10 @@ def list_offers(plan: Record, dig: Record, layers: Array, words: Array, has_dug:
     """Fill `plan.offers`, and return how many there are. `has_dug` asks for a test for a loss."""
     node = as_bytes(words)
     plan.listed, first = 0, plan.waste if byte(node, TURNED) else 0
-    if plan.kind == CARDS and _offer_safe_move(plan, node, first):
+    if plan.goal == CARDS and _offer_safe_move(plan, node, first):
         return 1
+    if is_sorted(plan, node):
+        return 0
     survey(plan, layers, words)
     may_test = has_dug and dig.budget > 0 and not rows_to_come(plan, node)
     if may_test and is_hopeless(plan, dig, layers, node):
@@ -101,18 +109,12 @@ def _score_without(plan: Record, layers: Array, slot: int, left: int, filled: in
 def _offer_home(plan: Record, layers: Array, node: Array, slot: int) -> None:
     cards, count = height(plan, node, slot), 1
     face = layers[slot, cards].face
-    if plan.kind == CARDS:
+    if plan.goal == CARDS:
         fits = plan.wanted >> face & 1 != 0
     else:
-        card = top(plan, node, slot)
-        while count < plan.ranks and not is_on_hidden(node, card):
-            card, face = under(node, card), face + 4
-            face -= 4 * plan.ranks * (plan.wraps and face >> 2 == plan.ranks)
-            if face_of(plan, card) != face:
-                break
-            count += 1
-        fits = count == plan.ranks and slot < plan.piles
-        fits &= plan.kind == WHOLE_SUITS or count == cards
+        count = plan.ranks
+        fits = slot < plan.piles and has_whole_run(plan, node, slot)
+        fits &= plan.goal == WHOLE_RUNS or (plan.goal == WHOLE_PILES and count == cards)
     if fits:
         step = plan.steps[int(height(plan, node, plan.stock) > 0), BREAK, JOINED]
         score = _score_without(plan, layers, slot, cards - count, 0)

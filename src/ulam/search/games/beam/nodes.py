@@ -10,6 +10,7 @@ from ulam.jit import Array, Record, as_bytes, inline, inner
 from ulam.search.core.best_first import copy_node
 from ulam.search.core.node_bytes import byte, put
 from ulam.search.core.workspace import mixed
+from ulam.search.games.beam.form import IN_PLACE
 from ulam.search.games.beam.plan import (
     CLUSTER,
     HASH,
@@ -58,6 +59,30 @@ def rows_to_come(plan: Record, node: Array) -> bool:
 @inline
 def is_skipped(plan: Record, node: Array, pile: int) -> bool:
     return bool(plan.skips_spaces and not height(plan, node, pile))
+
+
+@inline
+def has_whole_run(plan: Record, node: Array, pile: int) -> bool:
+    """On its top."""
+    card = top(plan, node, pile)
+    for _ in range(plan.ranks - 1):
+        lower = under(node, card)
+        is_gathered = plan.gathered_on[face_of(plan, card)] >> face_of(plan, lower) & 1
+        if is_on_hidden(node, card) or not is_gathered:
+            return False
+        card = lower
+    return True
+
+
+@inner
+def is_sorted(plan: Record, node: Array) -> bool:
+    """Is it a game of runs that stay in place, with each in a pile of its own?"""
+    if plan.goal != IN_PLACE:
+        return False
+    runs = 0
+    for pile in range(plan.piles):
+        runs += height(plan, node, pile) == plan.ranks and has_whole_run(plan, node, pile)
+    return bool(runs * plan.ranks == plan.cards)
 
 
 @inline

@@ -24,14 +24,14 @@ from ulam.deals.position import Position
 from ulam.jit import Array
 from ulam.jit.vectors import LANES
 from ulam.rules.schema import Rules
-from ulam.rules.shape import shape_of
+from ulam.rules.shape import shape_of, table_of
 from ulam.rules.table import Kind
 from ulam.rules.traits import host_suits
 from ulam.search.core.records import record
 from ulam.search.core.sets_by_rank import face_in
-from ulam.search.games.beam.weights import BREAK, BUILT, JOINED, TABLES, Weights, tables
+from ulam.search.games.beam.form import CARDS, MAX_SLOTS, form_of, slot_names
+from ulam.search.games.beam.weights import TABLES, Weights, tables
 
-MAX_SLOTS = 32
 MAX_OFFERS = 1024
 KNOWN_WASTES, WASTE_WORDS = 4096, 3
 HASH, CLUSTER = range(2)
@@ -43,11 +43,9 @@ NO_FACE = 60
 # DETOUR_SHIFT the further moves that it takes through spaces.
 HOME = 255  # As a target.
 THEN_DEAL, DETOUR_SHIFT = 1 << 24, 25
-CARDS, WHOLE_SUITS, WHOLE_PILES = range(3)
-_KINDS = ["cards", "whole-suits", "whole-piles"]
 
-_NUMBERS = """cards ranks suits copies piles first_cell waste stock kind deals_rows needs_full_piles
-    skips_spaces wraps any_groups space_takes cells_wait supermoves twin_shifts score_shift
+_NUMBERS = """cards ranks suits copies piles first_cell waste stock goal deals_rows needs_full_piles
+    skips_spaces any_groups space_takes cells_wait supermoves twin_shifts score_shift
     tops heights homes node_words waste_word waste_heads"""
 # Scratch space, about the node in hand.
 _SCRATCH = "listed score row_score in_play spaces top_faces wanted"
@@ -57,7 +55,7 @@ LAYER = np.dtype([(name, np.int64) for name in "tag face link cost load faces ca
 PLAN = record(
     f"{_NUMBERS} {_SCRATCH}",
     *TABLES,
-    ("hosts", np.int64, 64),  # By face: the faces that it may be built on.
+    *[(name, np.int64, 64) for name in ("hosts", "gathered_on")],  # See `Form`.
     ("lags", np.int64, (4, 4)),  # How far a suit's foundations may trail a safe card's rank.
     ("kinds", np.int64, (4, 2)),  # Suits that have the same hosts, and those hosts' suits.
     ("link", np.uint8, (64, 64)),  # By the upper face and the lower.
@@ -72,60 +70,45 @@ PLAN = record(
 )
 
 
-def slot_names(rules: Rules) -> tuple[str, ...]:
-    names = shape_of(rules).names
-    in_play = *names[Kind.TABLEAU], *names[Kind.RESERVE], *names[Kind.CELL]
-    return *in_play, Kind.WASTE.value, Kind.STOCK.value
-
-
 @lru_cache(maxsize=64)
 def _plan_for(rules: Rules, weights: Weights, run: int) -> Array:
     plans = np.zeros(1, PLAN)
     plan, deck, tableau = plans[0], rules.deck, rules.tableau
     slots, tops = len(slot_names(rules)), UNDER + deck.size
     size = max(tops + 2 * slots + deck.suits * deck.copies, UNDER + -(-deck.size // LANES) * LANES)
-    takes = {"any": -1, "kings": 15 << 4 * (deck.ranks - 1), "none": 0}
+    form, names = form_of(rules), shape_of(rules).names
     numbers = {
         "cards": deck.size,
         "ranks": deck.ranks,
         "suits": deck.suits,
         "copies": deck.copies,
-        "piles": tableau.piles,
-        "first_cell": slots - 2 - rules.cells.count,
+        "piles": len(names[Kind.TABLEAU]),
+        "first_cell": slots - 2 - len(names[Kind.CELL]),
         "waste": slots - 2,
         "stock": slots - 1,
-        "kind": _KINDS.index(rules.foundations.kind),
         "deals_rows": rules.stock.to == "tableau",
         "needs_full_piles": rules.stock.needs_full_piles,
         "skips_spaces": rules.stock.skips_spaces,
-        "wraps": tableau.wraps,
         "score_shift": 3 if deck.size <= 120 else 4,  # So that the scores fit the buckets.
-        "space_takes": takes[tableau.spaces],
         "any_groups": tableau.groups == "any",
         "cells_wait": rules.cells.waiving,
-        "supermoves": tableau.spaces == "any",
+        "supermoves": form.space_takes.bit_count() == len({*deck.pack}),
         "twin_shifts": tableau.groups == "runs"
         and tableau.build != "other-suit"
-        and rules.foundations.kind == "cards",
+        and form.goal == CARDS,
         "tops": tops,
         "heights": tops + slots,
         "homes": tops + 2 * slots,
         "waste_word": -(-size // 8),
         "node_words": -(-size // 8) + WASTE_WORDS * (rules.stock.to == "waste"),
     }
-    for name, value in (numbers | tables(rules, weights, run)).items():
+    for name, value in (numbers | form._asdict() | tables(rules, weights, run)).items():
         plan[name] = value
-    plan["face"], plan["link"], plan["lags"] = NO_FACE, BREAK, deck.ranks
+    plan["face"], plan["lags"] = NO_FACE, deck.ranks
     hosts = host_suits(rules)
     for suit, lowers in enumerate(hosts):
         kind = plan["kinds"][hosts.index(lowers)]
         kind[:] = kind[0] | 1 << suit, sum(1 << low for low in lowers)
-        for low in lowers:
-            joins = low == suit if tableau.groups == "same-suit" else tableau.groups != "none"
-            for rank in range(deck.ranks - 1 + tableau.wraps):
-                face, host = 4 * rank + suit, 4 * ((rank + 1) % deck.ranks) + low
-                plan["hosts"][face] |= 1 << host
-                plan["link"][face, host] = JOINED if joins else BUILT
         riders = {suit}
         for lag in range(deck.suits):
             plan["lags"][suit, list(riders)] = np.minimum(plan["lags"][suit, list(riders)], lag)
@@ -146,8 +129,10 @@ def encode(rules: Rules, position: Position, weights: Weights, run: int) -> tupl
     faces, under, tops, heights = list[int](), [], [], []
     for name in slot_names(rules):
         pile, hidden, beneath = position.piles.get(name, []), position.hidden.get(name, 0), NO_CARD
+        shown = table_of(rules).piles[name].dealing.face_up_between if hidden else ()
         for height, card in enumerate(pile):
-            under.append(ON_HIDDEN if 0 < height <= hidden else beneath)
+            is_on_hidden = 0 < height <= hidden and height - 1 not in shown
+            under.append(ON_HIDDEN if is_on_hidden else beneath)
             beneath = len(faces)
             faces.append(face_in(rules, position, card))
         tops.append(beneath)

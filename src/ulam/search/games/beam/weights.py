@@ -74,10 +74,16 @@ VARIED = [name for name in Weights._fields if name not in STEADY]
 NOISE = 100  # About four times the usual change in one card's cost.
 
 
+def _moves_by_suit(rules: Rules) -> bool:
+    """As the beam plays it. In groups of piles it takes only games of whole runs."""
+    groups, is_whole = rules.tableau.groups, rules.foundations.kind != "cards"
+    return bool(rules.layout) or groups == "same-suit" or (groups == "runs" and is_whole)
+
+
 def family_of(rules: Rules) -> str:
     """Games that share a set of weights."""
     to = rules.stock.to
-    if rules.foundations.kind != "cards" or rules.tableau.groups == "same-suit":
+    if rules.foundations.kind != "cards" or _moves_by_suit(rules):
         if to == "tableau" and not is_over_one_deck(rules):
             return "one-deck-with-rows"
         return "whole-suits" if to == "none" else "whole-suits-with-stock"
@@ -114,7 +120,7 @@ def tables(rules: Rules, weights: Weights, run: int) -> dict[str, Any]:
     blocking[BREAK] = w.suit * some + w.suit_each * count, w.rank * some + w.rank_each * count
     blocking[IN_WASTE, 0] = w.waste_suit * some + w.waste_suit_each * count
     blocking[IN_WASTE, 1] = w.waste_any * some + w.waste_each * count
-    if rules.tableau.groups != "same-suit":
+    if not _moves_by_suit(rules):
         blocking[JOINED] = blocking[BUILT] = blocking[BREAK] * w.built_blocks / 100
         blocked = (1 << 4 * rank) - 1
     else:

@@ -13,7 +13,7 @@ from ulam.deals.position import Position
 from ulam.referee.roster import referee_for
 from ulam.rulebook import book
 from ulam.rules.groups.building import Way, ways_of
-from ulam.rules.groups.table import PileRule, PileTable
+from ulam.rules.groups.table import PileRule, PileTable, moves_freely
 from ulam.rules.schema import Rules
 from ulam.rules.shape import table_of
 from ulam.rules.table import HOME_KINDS
@@ -47,7 +47,7 @@ def _parking(rules: Rules) -> Parking | None:
         and all(n in heaps or not (p.refill or p.taking.build.steps) for n, p in others.items())
         and all(_gives_its_top(pile) for pile in others.values())
         and all(len(home.taking.build.steps) == 1 and home.ends == "any" for home in homes.values())
-        and all(traits.moves_freely(home, {*others, hand}) for home in homes.values())
+        and all(moves_freely(home, {*others, hand}) for home in homes.values())
     )
     reserves = [name for name in others if name not in (*heaps, hand)]
     game = Parking({}, heaps, reserves, hand, refills != {()}, piles != table.piles)
@@ -81,7 +81,7 @@ def _is_a_heap(table: PileTable, pile: PileRule, hand: str) -> bool:
     is_started = taking.starts.from_base is None and taking.starts.cards >= {*table.pack}
     return (
         taking.build.steps == (("any-suit", "any"),)
-        and traits.moves_freely(pile, {hand})
+        and moves_freely(pile, {hand})
         and taking.only >= {*table.pack}
         and not taking.limit
         and (pile.refill_cards == 1 if pile.refill else is_started)
@@ -89,7 +89,7 @@ def _is_a_heap(table: PileTable, pile: PileRule, hand: str) -> bool:
 
 
 def _gives_its_top(pile: PileRule) -> bool:
-    return pile.giving.cards in ("top", "runs") and traits.moves_freely(pile, set())
+    return pile.giving.cards in ("top", "runs") and moves_freely(pile, set())
 
 
 def _wants(table: PileTable, start: Position) -> dict[str, list[set[Card]]]:

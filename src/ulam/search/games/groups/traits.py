@@ -4,11 +4,10 @@ A game has up to three phases, which come in order: a pass is still to come, the
 way, and the stock is spent.
 """
 
-from dataclasses import fields
 from itertools import groupby
 
 from ulam.cards import JOKER, suit
-from ulam.rules.groups.table import Giving, Names, PileRule, PileTable, StockRule, Taking
+from ulam.rules.groups.table import Names, PileTable, has_only
 from ulam.rules.table import HOME_KINDS, Kind
 
 PASS_TO_COME, LAST_PASS, SPENT, NEVER = range(4)
@@ -210,25 +209,6 @@ def parking_sources(table: PileTable) -> set[str]:
     takers = [p.taking for p in table.piles.values() if p.takes_cards and p.kind not in HOME_KINDS]
     return set[str]().union(
         *(each.sources | each.starts_from | (each.first_pass_sources or set()) for each in takers)
-    )
-
-
-def has_only(rule: PileRule | Taking | Giving | StockRule, names: str) -> bool:
-    """Are all its other fields unset? So a search declines any rule that it doesn't know."""
-    return not any(
-        getattr(rule, each.name) for each in fields(rule) if each.name not in names.split()
-    )
-
-
-def moves_freely(pile: PileRule, givers: set[str]) -> bool:
-    """Does it give and take by its own cards alone, and take from all of these piles?"""
-    taking = pile.taking
-    return (
-        has_only(pile, "kind dealing taking giving top_only refill refill_cards ends complete")
-        and has_only(pile.giving, "cards runs")
-        and has_only(taking, "starts starts_from build only limit at_once sources")
-        and taking.first_pass_sources is None
-        and givers <= taking.sources & (givers if pile.refill else taking.starts_from)
     )
 
 

@@ -9,7 +9,7 @@ from ulam.cards import Card, card, rank, suit
 from ulam.deals.position import Position
 from ulam.rulebook import book
 from ulam.rules.groups.building import suits_fit, ways_of
-from ulam.rules.groups.table import Names, PileRule, PileTable
+from ulam.rules.groups.table import Names, PileRule, PileTable, moves_freely
 from ulam.rules.schema import Rules
 from ulam.rules.shape import table_of
 from ulam.rules.table import HOME_KINDS
@@ -138,6 +138,6 @@ def _is_plain(table: PileTable, form: Form, name: str) -> bool:
         holds &= taking.at_once == "any" and not (taking.limit or pile.top_only)
     else:
         holds = giving.cards == "top" and not (name in table.dealt_to and taking.limit)
-        return holds and not pile.refill and traits.moves_freely(pile, set())
+        return holds and not pile.refill and moves_freely(pile, set())
     holds &= not (pile.refill or name in table.dealt_to | table.dealt_from)
-    return holds and cards <= taking.only and traits.moves_freely(pile, givers)
+    return holds and cards <= taking.only and moves_freely(pile, givers)

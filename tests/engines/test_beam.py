@@ -105,6 +105,7 @@ ODD_KEYS = [
     ]],
     *[{f"piles.cells.{key}": value} for key, value in [("starts", "A"), ("gives_after", "stock")]],
     {"stock.draw": 2}, {"stock.passes": 2}, {"deck.jokers": 1}, {"deck.without": "2"},
+    {"deck.without": "3"}, {"stock.to": "none", "stock.onto": "tableau"},
 ]  # fmt: skip
 
 
@@ -152,6 +153,14 @@ def test_in_groups_its_wins_replay_and_it_finds_most():
             assert found.won is None or wins(rules, start, found.line.moves), (rules, number)
             counts[found.won, alone(GROUPS, rules, start, moves=False).won] += 1
     assert counts[True, True] > 50 + 5 * counts[None, True]
+
+
+@pytest.mark.parametrize(
+    "change", [{"deck.without": "Q K"}, {"stock.to": "none", "stock.onto": "tableau"}]
+)
+def test_it_reads_the_ranks_and_the_rows_from_the_table(change):
+    rules, start = ulam.deal(ulam.load("wake-robin", change), 1).dealt
+    assert wins(rules, start, alone(PARTIAL_BEAM, rules, start).line.moves)
 
 
 @pytest.mark.parametrize(

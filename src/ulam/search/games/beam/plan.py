@@ -76,23 +76,23 @@ def _plan_for(rules: Rules, weights: Weights, run: int) -> Array:
     plan, deck, tableau = plans[0], rules.deck, rules.tableau
     slots, tops = len(slot_names(rules)), UNDER + deck.size
     size = max(tops + 2 * slots + deck.suits * deck.copies, UNDER + -(-deck.size // LANES) * LANES)
-    form, names = form_of(rules), shape_of(rules).names
+    form, table, names = form_of(rules), table_of(rules), shape_of(rules).names
     numbers = {
         "cards": deck.size,
-        "ranks": deck.ranks,
+        "ranks": len(table.ranks),
         "suits": deck.suits,
         "copies": deck.copies,
         "piles": len(names[Kind.TABLEAU]),
         "first_cell": slots - 2 - len(names[Kind.CELL]),
         "waste": slots - 2,
         "stock": slots - 1,
-        "deals_rows": rules.stock.to == "tableau",
+        "deals_rows": bool(table.stock) and Kind.WASTE not in table.piles,
         "needs_full_piles": rules.stock.needs_full_piles,
         "skips_spaces": rules.stock.skips_spaces,
         "score_shift": 3 if deck.size <= 120 else 4,  # So that the scores fit the buckets.
         "any_groups": tableau.groups == "any",
         "cells_wait": rules.cells.waiving,
-        "supermoves": form.space_takes.bit_count() == len({*deck.pack}),
+        "supermoves": form.space_takes.bit_count() == len({*table.pack}),
         "twin_shifts": tableau.groups == "runs"
         and tableau.build != "other-suit"
         and form.goal == CARDS,

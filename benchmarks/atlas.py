@@ -19,7 +19,7 @@ from typing import NamedTuple
 import ulam
 from ulam import clock
 from ulam.questions.openings import can_have_no_move, has_hidden_cards
-from ulam.rules.atlas import ATLAS_FILE, QUESTIONS
+from ulam.rules.atlas import ATLAS_FILE, QUESTIONS, QUESTIONS_IN_STEPS
 from ulam.rules.function import StepGame
 from ulam.rules.schema import Rules
 from ulam.rules.shape import is_captive
@@ -51,21 +51,28 @@ def game_of(row):
 
 
 def facts_of(game):
-    is_rules = isinstance(game, Rules)
+    is_rules, in_steps = isinstance(game, Rules), isinstance(game, StepGame)
     return {
         "decks": math.ceil(game.deck.size / 54),  # Jokers make no second deck.
-        "has_choices": not is_captive(game) if is_rules else isinstance(game, StepGame),
+        "has_choices": not is_captive(game) if is_rules else in_steps,
         "has_hidden_cards": has_hidden_cards(game) if is_rules else True,
-    }
+    } | ({"in_steps": True} if in_steps else {})
 
 
 def keys_of(row, game):
-    """Those that apply. A game in steps has no built-in players, and may be played for a score."""
+    """Those that apply. A game that is played for a score has none."""
     if isinstance(game, StepGame):
-        return []
+        is_chance = ulam.odds(game, player="random", deals=1, workers=1).kind == "chance"
+        return [*QUESTIONS_IN_STEPS] * is_chance
     if " " in row or not facts_of(game)["has_choices"]:
         return ["all_known"]
     return [key for key in QUESTIONS if key != "no_move" or can_have_no_move(game)]
+
+
+def asked(game, key, **options):
+    question = (QUESTIONS_IN_STEPS if isinstance(game, StepGame) else QUESTIONS)[key]
+    answer = ulam.odds(game, **question, **options, workers=1)
+    return answer.all_known or answer
 
 
 def with_more_deals(figure, answer):
@@ -98,9 +105,11 @@ def measured(game, key, stored, quota, deal_seconds):
     ):
         done = figure["deals"]
         affordable = done * (quota.seconds / max(figure["seconds"], 1e-3) - 1)
-        count = max(LEAST_DEALS - done, 10, int(min(quota.deals - done, affordable, 9 * done)))
+        # Deals differ in cost, so the time is approached in steps, and hardly overrun.
+        step = min(quota.deals - done, affordable / 3, 9 * done)
+        count = max(LEAST_DEALS - done, 1, int(step))
         goes_on = {"first": done + 1} if done else {}
-        answer = ulam.odds(game, **QUESTIONS[key], **limit, **goes_on, deals=count, workers=1)
+        answer = asked(game, key, **limit, **goes_on, deals=count)
         if answer.probability is None and not answer.undecided:
             return None
         if answer.exact is not None:
@@ -148,9 +157,13 @@ def measure(row, given):
     )
 
 
-def main(given):
-    # Limits then count CPU time, so a busy machine leaves no more deals undecided.
+def count_cpu_time():
+    """So that a busy machine leaves no more deals undecided."""
     clock.time = types.SimpleNamespace(monotonic=time.process_time)
+
+
+def main(given):
+    count_cpu_time()
     rows = [row for row in sorted({*ulam.games(), *PUBLISHED}) if re.fullmatch(given.rows, row)]
     random.Random(0).shuffle(rows)
     part, parts = map(int, given.part.split("/"))

@@ -91,6 +91,15 @@ def test_a_figures_command_asks_its_question(command):
         assert least <= high and low <= most
 
 
+def test_a_game_in_steps_has_figures_unless_it_is_for_a_score(command):
+    assert told("poker-squares") == []
+    solver, expert = (
+        json.loads(command(*shlex.split(words)[1:], "--json").out)
+        for words in (re.sub("--deals [0-9]+", "--deals 1", e.command) for e in told("scoundrel"))
+    )
+    assert solver["all_known"]["deals"] == 1 and expert["player"] == "expert"
+
+
 def test_a_newcomer_is_told_how_to_ask_without_peeking(command):
     printed = command("odds", "klondike", "--set", "stock.draw=1", "--deals", "5").out
     assert "No person wins so often" in printed

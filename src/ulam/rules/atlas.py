@@ -19,6 +19,11 @@ QUESTIONS: dict[Key, dict[str, Any]] = {
     "casual": {"player": "greedy"},
     "no_move": {"of": "no-move"},
 }
+# A game in steps is solved only beside a player, and has no greedy one.
+QUESTIONS_IN_STEPS: dict[Key, dict[str, Any]] = {
+    "all_known": {"player": "random", "all_known": True},
+    "fair": QUESTIONS["fair"],
+}
 
 
 class Figure(TypedDict):
@@ -35,6 +40,7 @@ class Row(TypedDict):
     decks: int
     has_choices: bool
     has_hidden_cards: bool
+    in_steps: NotRequired[bool]
     odds: dict[Key, Figure]
 
 

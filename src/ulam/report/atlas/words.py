@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ulam.report import digits
-from ulam.rules.atlas import QUESTIONS, Figure, Key, Row, atlas
+from ulam.rules.atlas import QUESTIONS, QUESTIONS_IN_STEPS, Figure, Key, Row, atlas
 
 _WIDE = 0.1  # An interval wider than this is shown whole.
 TITLES: dict[Key, str] = {
@@ -63,12 +63,15 @@ def _method(figure: Figure) -> str:
     return f"{figure['deals']:,} deals{undecided}; {interval} at 95% confidence"
 
 
-def _command(name: str, key: Key, figure: Figure) -> str:
-    options = QUESTIONS[key] | {
-        "deals": figure["deals"] or None,
-        "deal-seconds": figure.get("deal_seconds"),
-    }
-    given = (f" --{flag} {value}" for flag, value in options.items() if value is not None)
+def _command(name: str, row: Row, key: Key) -> str:
+    figure = row["odds"][key]
+    question = (QUESTIONS_IN_STEPS if row.get("in_steps") else QUESTIONS)[key]
+    budget = {"deals": figure["deals"] or None, "deal_seconds": figure.get("deal_seconds")}
+    given = (
+        f" --{option.replace('_', '-')}" + ("" if value is True else f" {value}")
+        for option, value in (question | budget).items()
+        if value is not None
+    )
     return f"ulam odds {name}{''.join(given)}"
 
 
@@ -80,7 +83,7 @@ def told(name: str) -> list[Told]:
             TITLES[key] if row["has_choices"] else "Odds",
             _claim(row, key),
             _method(figure),
-            _command(name, key, figure),
+            _command(name, row, key),
         )
         for key in QUESTIONS
         if (figure := row["odds"].get(key))

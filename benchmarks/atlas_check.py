@@ -8,12 +8,13 @@ from atlas import asked, count_cpu_time, game_of
 import ulam
 from ulam.rules.atlas import odds_of
 
-LEAST_DEALS, MOST_DEALS = 20, 10**7
+LEAST_DEALS = 20
 
 
 def agrees(name, key, stored, given):
     """Do the two intervals overlap? Each is at 95%, so under 1 pair in 100 misses by chance."""
-    deals = min(max(round(given.share * stored["deals"]), LEAST_DEALS), MOST_DEALS)
+    share = given.seconds / max(stored["seconds"], given.seconds)
+    deals = max(round(share * stored["deals"]), LEAST_DEALS)
     limit = stored.get("deal_seconds")
     answer = asked(game_of(name), key, seed=given.seed, deals=deals, deal_seconds=limit)
     (low, high), (least, most) = stored["interval"], answer.interval
@@ -42,5 +43,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=30)
     parser.add_argument("--seed", type=int, default=1, help="of the games drawn and their deals")
-    parser.add_argument("--share", type=float, default=1, help="of each figure's deals")
+    parser.add_argument("--seconds", type=float, default=60, help="for a figure, roughly")
     main(parser.parse_args())
